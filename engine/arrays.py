@@ -1,0 +1,35 @@
+"""Names for the kinds of array that the engine passes around, and work in blocks of rows."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating]
+Ints = NDArray[np.integer]
+Bools = NDArray[np.bool_]
+
+BLOCK_CELLS = 1 << 20
+
+
+def row_blocks(rows: int, width: int, cells: int = BLOCK_CELLS) -> Iterator[slice]:
+    """Slices over `rows` rows, each small enough that rows x `width` stays within `cells`."""
+    step = max(1, cells // max(width, 1))
+    for start in range(0, rows, step):
+        yield slice(start, min(start + step, rows))
+
+
+def column_sums_by_label(labels: Ints, values: NDArray, count: int) -> Floats:
+    """(count, columns) sums of the rows of `values` that share each label."""
+    sums = np.empty((count, values.shape[1]))
+    for column in range(values.shape[1]):
+        sums[:, column] = np.bincount(labels, values[:, column], minlength=count)
+    return sums
+
+
+def means_by_label(labels: Ints, values: Floats, count: int) -> Floats:
+    """(count, columns) means that pass over NaN, and are NaN where a label has no value."""
+    known = ~np.isnan(values)
+    sums = column_sums_by_label(labels, np.where(known, values, 0), count)
+    counts = column_sums_by_label(labels, known, count)
+    return np.divide(sums, counts, out=np.full_like(sums, np.nan), where=counts > 0)

@@ -1,0 +1,1 @@
+"""The methods that put students into groups."""

@@ -1,0 +1,37 @@
+"""The user's choices. All compare by value, which is how a stale result is recognised."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class SubspaceSettings:
+    depth: float = 0.1
+    width: float = 0.2
+    bin_width: float = 0.1
+    within: str = "mixture"
+    # Cutpoints set by hand, by skill. An empty tuple means "do not cut this skill".
+    by_hand: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Settings:
+    method: str = "kmeans"  # a key of engine.methods.METHODS
+    refine: bool = True
+    subspace: SubspaceSettings = field(default_factory=SubspaceSettings)
+
+
+@dataclass(frozen=True)
+class TeachingPlan:
+    kind: str = "count"  # "count": `number` groups; "size": at most `number` in each; "skill": one a skill
+    number: int = 5
+    by: str | None = None  # the roster column to group within
+    skills: tuple[str, ...] = ()  # none means all
+
+
+@dataclass(frozen=True)
+class HandEdits:
+    """Changes to teaching groups. They name students by id and groups by key, so they outlast a run."""
+
+    moves: Mapping[str, str] = field(default_factory=dict)  # student id -> group key
+    names: Mapping[str, str] = field(default_factory=dict)  # group key -> name

@@ -1,0 +1,1 @@
+"""Simulated students, baseline methods and measures of agreement."""

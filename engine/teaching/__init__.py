@@ -1,0 +1,1 @@
+"""Teaching groups: students who are taught together."""

@@ -1,0 +1,1 @@
+"""Plots. They know nothing of tabs or of the document."""
