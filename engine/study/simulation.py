@@ -85,9 +85,9 @@ def simulate(design: Design, seed: int | Sequence[int], progress: Progress = sil
     if q is None:
         q = random_q(rng, design.items, design.skills, design.single_share, design.balanced)
     items, skills = q.shape
-    count = items if design.model == "dina" else skills
-    slip = given_or_drawn(design.slip, rng.uniform(0, LARGEST_SLIP, count))
-    guess = given_or_drawn(design.guess, rng.uniform(0, LARGEST_GUESS, count))
+    shape = (items if design.model == "dina" else skills,)
+    slip = given_or_drawn(design.slip, rng.uniform(0, LARGEST_SLIP, shape))
+    guess = given_or_drawn(design.guess, rng.uniform(0, LARGEST_GUESS, shape))
     profiles = draw_profiles(rng, design.students, design.mastery or (0.5,) * skills, design.correlation)
 
     chances = dina_chances if design.model == "dina" else nida_chances
