@@ -1,0 +1,1 @@
+"""Matching, editing, checking and saving a Q-matrix."""

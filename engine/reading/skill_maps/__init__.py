@@ -1,0 +1,1 @@
+"""Reading the files that say which skills each item needs."""
