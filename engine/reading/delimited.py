@@ -1,0 +1,71 @@
+"""Rows of CSV and its relatives."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain, islice
+
+from engine.errors import InputError
+from engine.progress import Progress
+
+# What Excel and the quiz tools write, strictest first. The user can choose any other.
+USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+SEPARATORS = "\t;,|"  # a tie goes to the earlier, since commas also turn up in names and decimals
+SAMPLE_LINES = 200
+BLOCK_CHARACTERS = 200_000
+
+
+def text_encoding(data: bytes, source: str) -> str:
+    from charset_normalizer import from_bytes
+
+    matches = from_bytes(data, cp_isolation=USUAL_ENCODINGS, threshold=10, preemptive_behaviour=False)
+    if not matches:
+        raise InputError(f"{source} is not a workbook, nor text in a usual encoding. Save it as CSV UTF-8.")
+    return min((name for match in matches for name in match.could_be_from_charset), key=USUAL_ENCODINGS.index)
+
+
+def delimited_rows(data: bytes, encoding: str, source: str, progress: Progress) -> Iterator[list[str]]:
+    stream = io.BytesIO(data)
+    text = io.TextIOWrapper(stream, encoding, newline="")
+
+    def more_lines() -> list[str]:
+        progress(stream.tell() / max(len(data), 1), f"Reading {source}")
+        return text.readlines(BLOCK_CHARACTERS)
+
+    lines = chain.from_iterable(iter(more_lines, []))
+    try:
+        sample = [line.removeprefix("\ufeff") for line in islice(lines, SAMPLE_LINES)]
+        if any("\0" in line or line.startswith("%PDF") for line in sample):
+            raise InputError(f"{source} is not a table. Save it as CSV or as an Excel workbook.")
+        if sample and (declared := re.fullmatch(r"sep=([^\w\s\"]|\t)\s*", sample[0])):
+            separator, sample[0] = declared[1], "\n"
+        else:
+            separator = _separator(sample)
+        reader = csv.reader(chain(sample, lines), delimiter=separator, skipinitialspace=True, strict=True)
+        yield from reader
+    except csv.Error as error:
+        raise InputError(
+            f'{source} has a quotation mark (") out of place, on or before line {reader.line_num}.'
+        ) from error
+    except UnicodeError as error:
+        raise InputError(f"{source} is not text in the encoding {encoding}.") from error
+
+
+def _separator(lines: list[str]) -> str:
+    """The separator that splits the most lines, and most evenly."""
+
+    def fit(separator: str) -> int:
+        widths: Counter[int] = Counter()
+        with suppress(csv.Error):
+            for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
+                # A quotation mark left in a cell shows that the row was split in the wrong places.
+                if len(row) > 1:
+                    widths[len(row)] += 1 if any(cell.count('"') % 2 for cell in row) else 2
+        return widths.total() + max(widths.values(), default=0)
+
+    if all(re.fullmatch(r"[\d. \r\n]*", line) for line in lines):
+        return " "
+    return max(SEPARATORS, key=fit)
