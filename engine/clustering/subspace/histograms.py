@@ -1,0 +1,103 @@
+"""Each skill's scores as the bars that are scanned and drawn."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import ceil
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.clustering.subspace.marks import Marks, usual_marks
+from engine.clustering.subspace.points import DECIMALS
+from engine.clustering.subspace.valleys import deepest_dip
+from engine.levels import ROUNDING
+from engine.progress import Progress, portion, silent
+from engine.scores import Scores
+
+
+@dataclass(frozen=True, eq=False)
+class Distribution:
+    """One skill's scores in order, so that counting a band needs no pass over the students."""
+
+    values: Floats  # the different scores, rising
+    below: Ints  # (values + 1,): the students under each value, then all who have a score
+    marks: Marks
+    in_marks: bool  # everyone answered as many items, and every score is a multiple of 1 / marks.steps
+
+    @property
+    def students(self) -> int:
+        return int(self.below[-1])
+
+    def counts_between(self, cuts: Floats) -> Ints:
+        """The students under the first cut, between each two, and from the last on."""
+        passed = self.below[np.searchsorted(self.values, cuts - ROUNDING)]
+        return np.diff(passed, prepend=0, append=self.students)
+
+
+@dataclass(frozen=True, eq=False)
+class Histogram:
+    """A bar for each bin in which a possible score falls."""
+
+    distribution: Distribution
+    bin_width: float
+    bins: tuple[int, ...]  # each bar's bin, counted from 0
+    starts: Floats  # (bars - 1,): the score at which each bar after the first begins
+    # (bars, 2): each bar's lowest and highest possible score, in steps. None where scores fall anywhere.
+    steps: Ints | None
+
+    @cached_property
+    def counts(self) -> tuple[int, ...]:
+        return tuple(self.distribution.counts_between(self.starts).tolist())
+
+    @cached_property
+    def deepest_dip(self) -> float:
+        return deepest_dip(self.counts)
+
+
+def band_of(capability: Floats, cuts: Floats | tuple[float, ...]) -> Ints:
+    """0 for the lowest band, and -1 with no evidence. A score at a cut belongs above it."""
+    bands = np.searchsorted(np.subtract(cuts, ROUNDING), capability.round(DECIMALS), side="right")
+    return np.where(np.isnan(capability), -1, bands)
+
+
+def distributions(scores: Scores, progress: Progress = silent) -> tuple[Distribution, ...]:
+    if "distributions" not in scores.memo:
+        found = []
+        for skill, marks in enumerate(usual_marks(scores, portion(progress, 0, 0.5))):
+            progress(0.5 + 0.5 * skill / len(scores.skills), "Counting the scores")
+            found.append(distribution_of(scores.capability[:, skill], scores.answered[:, skill], marks))
+        scores.memo["distributions"] = tuple(found)
+    return scores.memo["distributions"]
+
+
+def distribution_of(capability: Floats, answered: Ints, marks: Marks) -> Distribution:
+    known = answered > 0
+    values, counts = np.unique(capability[known].round(DECIMALS), return_counts=True)
+    on_steps = np.abs(values - np.rint(values * marks.steps) / marks.steps) <= ROUNDING
+    in_marks = bool(known.any() and (answered[known] == marks.items).all() and on_steps.all())
+    return Distribution(values, np.concatenate([[0], counts.cumsum()]), marks, in_marks)
+
+
+def histogram_of(distribution: Distribution, bin_width: float) -> Histogram:
+    steps, bin_count = distribution.marks.steps, ceil(1 / bin_width - ROUNDING)
+    short_test = steps * bin_width < 1 - ROUNDING
+    if not (short_test or distribution.in_marks):
+        starts = np.arange(1, bin_count) * bin_width
+        return Histogram(distribution, bin_width, tuple(range(bin_count)), starts, None)
+    # Each score counts as the nearest possible one, so a few odd scores cannot open a valley.
+    possible = np.arange(steps + 1)
+    bin_of = np.minimum((possible / steps / bin_width + ROUNDING).astype(int), bin_count - 1)
+    bins, first, held = np.unique(bin_of, return_index=True, return_counts=True)
+    spans = np.column_stack([first, first + held - 1])
+    return Histogram(distribution, bin_width, tuple(bins.tolist()), (first[1:] - 0.5) / steps, spans)
+
+
+def histograms(scores: Scores, bin_width: float, progress: Progress = silent) -> tuple[Histogram, ...]:
+    """Only the first call on these scores passes over the students."""
+    made = scores.memo.get("histograms")
+    if not made or made[0].bin_width != bin_width:
+        made = tuple(
+            histogram_of(distribution, bin_width) for distribution in distributions(scores, progress)
+        )
+        scores.memo["histograms"] = made
+    return made

@@ -1,0 +1,54 @@
+"""The scan of a histogram for valleys, after Nugent, Ayers and Dean (2009)."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from math import sqrt
+
+from engine.levels import ROUNDING
+
+# In standard errors. It is above the usual 2 because the scan picks the highest and lowest bars.
+BEYOND_CHANCE = 2.2
+
+
+@dataclass(frozen=True)
+class Valley:
+    """Positions are indices into the bars that were scanned."""
+
+    left_peak: int
+    first_low: int
+    last_low: int  # the same as first_low, unless a run of bars is equally low
+    right_peak: int
+    may_be_chance: bool
+
+
+def scan(counts: Sequence[int], depth: float) -> Iterator[Valley]:
+    """The valleys whose fall and rise each exceed `depth`, a share of the students, however narrow."""
+    needed = depth * sum(counts) + ROUNDING
+    peak = low = 0
+    for bar, count in enumerate(counts):
+        fallen = counts[peak] - counts[low] > needed
+        at_top = bar + 1 == len(counts) or counts[bar + 1] < count
+        if fallen and count - counts[low] > needed:
+            if at_top:
+                yield valley_between(counts, peak, bar)
+                peak = low = bar
+        elif count > counts[peak] or (count == counts[peak] and bar == peak + 1):
+            peak = low = bar
+        elif count < counts[low]:
+            low = bar
+
+
+def valley_between(counts: Sequence[int], left_peak: int, right_peak: int) -> Valley:
+    lowest = min(counts[left_peak:right_peak])
+    runs = groupby(range(left_peak, right_peak), key=counts.__getitem__)
+    floor = max((list(bars) for count, bars in runs if count == lowest), key=len)
+    lower_peak = min(counts[left_peak], counts[right_peak])
+    may_be_chance = lower_peak - lowest < BEYOND_CHANCE * sqrt(lower_peak + lowest)
+    return Valley(left_peak, floor[0], floor[-1], right_peak, may_be_chance)
+
+
+def deepest_dip(counts: Sequence[int]) -> float:
+    """The depth threshold, as a share of the students, from which the scan finds nothing."""
+    dips = (min(max(counts[: bar + 1]), max(counts[bar:])) - count for bar, count in enumerate(counts))
+    return max(dips) / max(sum(counts), 1)
