@@ -1,0 +1,31 @@
+"""What the two ways of weighing a student's answers have in common."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from engine.arrays import Bools, Floats
+from engine.clustering.refinement.ability import SkillCurves
+
+# Log odds beyond this mean certainty. It keeps float32 arithmetic from overflowing or crawling.
+CERTAIN = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Posterior:
+    """A demand is a distinct row of the Q-matrix: the skills that some item needs."""
+
+    skills: Floats  # (students, skills): the chance of having the skill
+    able: Floats  # (students, demands): the chance of having all of its skills
+    students_by_ability: Floats  # (abilities,): expected counts
+    masters_by_ability: Floats  # (abilities, skills): likewise
+
+
+class Inference(Protocol):
+    """`evidence` is (students, demands): the log likelihood ratio for having all of a demand's skills."""
+
+    cells: int  # the work for one student, which sets the size of a block
+
+    def posterior(self, evidence: Floats, curves: SkillCurves) -> Posterior: ...
+
+    def most_likely(self, evidence: Floats, curves: SkillCurves, skills: Floats) -> Bools:
+        """(students, skills) profiles. `skills` is the posterior's."""
