@@ -55,8 +55,8 @@ def with_skill_map(
             raise AnotherTest(describe_mismatch(results, skill_map))
     ticks = matched_ticks(results.items, skill_map.items, skill_map.ticks, matches)
     # A map of a whole item bank has skills that this test does not touch.
-    kept = ticks.any(axis=0) | ~skill_map.ticks.any(axis=0)
-    q = QMatrix(results.items, tuple(compress(skill_map.skills, kept)), ticks[:, kept], matches=matches)
+    kept = np.flatnonzero(ticks.any(axis=0) | ~skill_map.ticks.any(axis=0))
+    q = QMatrix(results.items, tuple(skill_map.skills[k] for k in kept), ticks[:, kept], matches=matches)
     return settle(project, results, q, skill_map)
 
 

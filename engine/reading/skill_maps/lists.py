@@ -1,0 +1,223 @@
+"""Reads lists of each item's standards, lists of each standard's items, and blueprints."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import TypeVar
+
+from engine.errors import InputError
+from engine.qmatrices.names import folded
+from engine.qmatrix import SkillMap
+from engine.reading.skill_maps import vocabulary as words
+from engine.reading.skill_maps.item_cells import DATE, counting_order, split_item_cells
+from engine.reading.skill_maps.list_layouts import ListLayout, is_ticks
+from engine.reading.skill_maps.sheet import ItemNames, filled
+from engine.reading.skill_maps.tags import DOTTED_CODE, NO_SKILL, skill_map_from_tags
+from engine.reading.skill_maps.vocabulary import heading, heads, plain_mark
+from engine.words import listed
+
+Detail = TypeVar("Detail")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One row of the list."""
+
+    row: int
+    cells: list[str]
+    items: list[str]
+    section: str  # the divider above it, or its form or session
+
+
+def read_list(layout: ListLayout, items: Sequence[str]) -> list[SkillMap]:
+    """A reading for each choice of skill columns. Only the likeliest one's faults are the file's."""
+    entries = entries_of(layout, items)
+    readings = [read_choice(layout, entries, layout.skills[0])]
+    for columns in layout.skills[1:]:
+        try:
+            readings.append(read_choice(layout, entries, columns))
+        except InputError:
+            continue
+    return readings
+
+
+def entries_of(layout: ListLayout, known: Sequence[str]) -> list[Entry]:
+    sheet, item_column = layout.sheet, layout.items[0]
+    rows = {
+        number: row
+        for number, row in enumerate(sheet.rows)
+        if row != layout.header and not heads(words.TOTAL, next(filter(None, row), ""))
+    }
+    leads_with_skills = layout.skills[0][0] < item_column
+    are_lists = leads_with_skills and bool(words.MANY_ITEMS.search(heading(layout.header[item_column])))
+    cells = (row[column] for row in rows.values() for column in layout.items)
+    split = split_item_cells((cell for cell in cells if cell.lower() not in NO_SKILL), known, are_lists)
+    names = ItemNames((row[item_column] for row in rows.values() if filled(row) > 1), known)
+    part, section_column = layout.column(words.PART), layout.column(words.SECTION)
+
+    entries: list[Entry] = []
+    divider, above = "", []
+    for number, row in rows.items():
+        if filled(row) == 1 and not is_lone_entry(layout, row, names):
+            divider, above = next(filter(None, row)), []
+            continue
+        if DATE.fullmatch(row[item_column]):
+            problem = (
+                f"“{row[item_column]}” is a date. A spreadsheet may have made it from items such as 1-4."
+            )
+            raise sheet.error(number, item_column, problem)
+        items = [item for column in layout.items for item in split.get(row[column], [])]
+        # An item with several standards is often named only on its first row.
+        above = items = items or ([] if leads_with_skills or row[item_column] else above)
+        if (
+            part is not None
+            and re.fullmatch(r"\(?([a-z]|[ivx]+)\)?", row[part].lower())
+            and part > item_column
+        ):
+            items = [item + row[part] for item in items]
+        section_at = (
+            section_column if section_column is not None or part is None or part > item_column else part
+        )
+        entries.append(Entry(number, row, items, divider if section_at is None else row[section_at]))
+    check_item_numbers(layout, entries, are_lists, known)
+    return without_unticked(layout, entries)
+
+
+def is_lone_entry(layout: ListLayout, row: list[str], names: ItemNames) -> bool:
+    """Whether a row with one cell is an item, or one more skill, and not a divider or a footnote."""
+    if item := row[layout.items[0]]:
+        return names.include(item)
+    cell = next(filter(None, (row[column] for column in layout.skills[0])), "")
+    return bool(cell) and (not row[0] or bool(DOTTED_CODE.fullmatch(cell)))
+
+
+def check_item_numbers(
+    layout: ListLayout, entries: list[Entry], are_lists: bool, known: Sequence[str]
+) -> None:
+    if not are_lists:
+        return
+    column = layout.items[0]
+    items = [item for entry in entries for item in entry.items]
+    decimals = [
+        e for e in entries if re.fullmatch(r"\d+\.\d+", e.cells[column]) and e.cells[column] not in known
+    ]
+    if decimals and sum(item.isdigit() for item in items) == len(items) - len(decimals) > 0:
+        cell = decimals[0].cells[column]
+        problem = (
+            f"“{cell}” may be one item, or two that a spreadsheet took for a number. Part items with “;”."
+        )
+        raise layout.sheet.error(decimals[0].row, column, problem)
+    skills = [entry.cells[layout.skills[0][0]] for entry in entries]
+    one_each = all(len(entry.items) < 2 for entry in entries) and len(set(skills)) == len(skills)
+    if one_each and all(map(str.isdigit, items)) and set(items) != {str(n + 1) for n in range(len(items))}:
+        raise InputError(
+            f"{layout.sheet.source}: “{layout.header[column]}” seems to say how many items each skill has "
+            f"({listed(items)}), not which. List the items themselves, such as “1, 2, 6”."
+        )
+
+
+def without_unticked(layout: ListLayout, entries: list[Entry]) -> list[Entry]:
+    """Some lists have a row for every pair of item and skill, with a 0 or 1 beside it."""
+    skill = layout.skills[0][0]
+    pairs = len({entry.cells[skill] for entry in entries}) * len({tuple(entry.items) for entry in entries})
+    if len(entries) == pairs:
+        for column in set(range(layout.sheet.width)) - {skill, *layout.items}:
+            cells = [entry.cells[column] for entry in entries]
+            if any(cells) and is_ticks(cells) and len({tuple(entry.items) for entry in entries}) < pairs:
+                unticked = [""] * layout.sheet.width
+                return [
+                    e if plain_mark(e.cells[column]) in words.YES else replace(e, cells=unticked)
+                    for e in entries
+                ]
+    return entries
+
+
+def read_choice(layout: ListLayout, entries: list[Entry], columns: list[int]) -> SkillMap:
+    sheet = layout.sheet
+    leads = columns[0] < layout.items[0]
+    tags = [[entry.cells[column] for column in columns] for entry in entries]
+    notes = []
+    if leads and fill_down(tags):
+        notes.append(f"Rows with no “{layout.header[columns[0]]}” were given the one above.")
+    check_alignment(layout, entries, columns)
+    check_sections(layout, entries, tags)
+
+    spelling: dict[str, str] = {}
+    pairs = [
+        (spelling.setdefault(folded(item), item), tag)
+        for entry, cells in zip(entries, tags, strict=True)
+        for item in entry.items
+        for tag in cells
+    ]
+    title = listed([layout.header[column] for column in columns if layout.header[column]])
+    source = f"{sheet.source} ({title})" if len(layout.skills) > 1 else sheet.source
+    skill_map = skill_map_from_tags(source, pairs)
+    if not skill_map.skills:
+        raise InputError(f"{sheet.source} gives no item a skill.")
+    order = list(range(len(skill_map.items)))
+    if leads:
+        order.sort(key=lambda row: counting_order(skill_map.items[row]))
+
+    def details(kind: re.Pattern[str], parse: Callable[[str], Detail | None]) -> dict[str, Detail]:
+        """Points beside a list of items are their total, so such a list gives none."""
+        column = layout.column(kind)
+        if column is None or (leads and any(len(entry.items) > 1 for entry in entries)):
+            return {}
+        given = defaultdict(set)
+        for entry in entries:
+            if len(entry.items) == 1 and (value := parse(entry.cells[column])):
+                given[spelling[folded(entry.items[0])]].add(value)
+        return {item: values.pop() for item, values in given.items() if len(values) == 1}
+
+    return replace(
+        skill_map,
+        items=tuple(skill_map.items[row] for row in order),
+        ticks=skill_map.ticks[order],
+        maxima=details(words.POINTS, words.points_in),
+        keys=details(words.KEY, str),
+        notes=(*skill_map.notes, *notes),
+    )
+
+
+def fill_down(tags: list[list[str]]) -> bool:
+    """A standard that heads its items is written once, above empty cells. Says whether any were filled."""
+    given = [cells[0] for cells in tags if cells[0]]
+    if not tags or not tags[0][0] or len(given) == len(tags) or len(set(given)) < len(given):
+        return False
+    for above, cells in pairwise(tags):
+        cells[0] = cells[0] or above[0]
+    return True
+
+
+def check_alignment(layout: ListLayout, entries: list[Entry], columns: list[int]) -> None:
+    """A list of codes typed without quotes pushes the rest of its row past the header."""
+    after = max(columns) + 1
+    if after < layout.sheet.width and layout.header[after] and not layout.header[-1]:
+        for entry in entries:
+            if (
+                entry.cells[-1]
+                and DOTTED_CODE.fullmatch(entry.cells[after])
+                and not words.points_in(entry.cells[after])
+            ):
+                problem = f"“{entry.cells[after]}” is under “{layout.header[after]}”. Keep an item's skills in one cell."
+                raise layout.sheet.error(entry.row, after, problem)
+
+
+def check_sections(layout: ListLayout, entries: list[Entry], tags: list[list[str]]) -> None:
+    """Item 1 of two forms or sessions is two items, whose skills must not be pooled."""
+    seen: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+    last_row = {}
+    for entry, cells in zip(entries, tags, strict=True):
+        for item in entry.items:
+            seen[item][entry.section].update(map(folded, cells))
+            last_row[item] = entry.row
+    # Dividers in a list of standards are their domains, and an item may serve several.
+    by_standard = layout.skills[0][0] < layout.items[0] and layout.column(words.SECTION) is None
+    for item, sections in seen.items():
+        named = {name: frozenset(skills) for name, skills in sections.items() if name}
+        if len(set(named.values())) > 1 and not by_standard:
+            where = listed([f"“{name}”" for name in named])
+            problem = f"item {item} has different skills under {where}. Keep one of them, or number the items apart."
+            raise layout.sheet.error(last_row[item], layout.items[0], problem)

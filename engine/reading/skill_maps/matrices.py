@@ -1,0 +1,281 @@
+"""Reads a grid of ticks or 0s and 1s, either way round, with or without names."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from engine.arrays import Bools
+from engine.errors import InputError
+from engine.limits import MAX_SKILLS, check_size
+from engine.progress import Progress
+from engine.qmatrices.names import folded, tidy
+from engine.qmatrix import SkillMap
+from engine.reading.skill_maps import vocabulary as words
+from engine.reading.skill_maps.sheet import ItemNames, Sheet, filled, matching, sheet_of
+from engine.reading.skill_maps.vocabulary import heads, heads_detail, heads_skills, is_mark, plain_mark
+from engine.words import listed
+
+HEADER_DEPTH = 30
+CORNER_WEIGHT = 1.5  # less than numbers against words, since a corner may name the row that it starts
+
+
+def tick_columns(sheet: Sheet) -> list[int]:
+    """The columns that mostly hold marks, judged by their lower half, which is clear of any header."""
+    counted = [row for row in sheet.rows if filled(row) > 1 and not heads(words.TOTAL, row[0])]
+    found = []
+    for number in range(sheet.width):
+        cells = [row[number] for row in counted if row[number]]
+        lower = Counter(cells[len(cells) // 2 :])
+        marks = sum(count for cell, count in lower.items() if is_mark(cell))
+        is_numbering = number == 0 and len(set(cells)) == len(cells) and "0" not in cells[1:]
+        if marks and 2 * marks >= lower.total() and not is_numbering:
+            found.append(number)
+    return found
+
+
+def unpacked(sheet: Sheet) -> Sheet:
+    """Research files often part their 0s and 1s by spaces, or by nothing."""
+    if sheet.width != 1 or not re.search(r"[01] *[01]$", sheet.rows[-1][0]):
+        return sheet
+    rows = [list(cell) if re.fullmatch("[01]+", cell) else cell.split() for cell in sheet.columns[0]]
+    return replace(sheet_of(sheet.source, rows), row_places=sheet.row_places)
+
+
+def read_matrix(sheet: Sheet, items: Sequence[str], progress: Progress) -> list[SkillMap]:
+    """One reading, or both directions where nothing settles which is meant. None if there are no ticks."""
+    sheet = sheet.without_titles()
+    ticked = tick_columns(sheet)
+    if not ticked:
+        return []
+    progress(0.3, "Reading the Q-matrix")
+    sheet = with_one_header(sheet, ticked)
+    across = with_names_first(sheet, ticked, items, of_items=True)
+    down = with_names_first(sheet, ticked, (), of_items=False).turned()
+    lean = leaning(across, down, items)
+    first, second = (across, down) if lean > 0 or (lean == 0 and is_long(across)) else (down, across)
+    if heads(words.MAYBE_STUDENT, across.rows[0][0]) and first is down:
+        raise InputError(
+            f"{sheet.source} looks like results, with a row for each “{across.rows[0][0]}”. "
+            "If its rows are skills, head their column “Skill”."
+        )
+    best = read_items_down(first, items, progress)
+    if abs(lean) >= 1 or len(second.rows[0]) > MAX_SKILLS:
+        return [best]
+    try:
+        readings = [best, read_items_down(second, items, progress)]
+    except InputError:
+        return [best]
+    return [
+        say_direction(reading, way.is_turned) for reading, way in zip(readings, (first, second), strict=True)
+    ]
+
+
+def say_direction(skill_map: SkillMap, is_turned: bool) -> SkillMap:
+    way = "column" if is_turned else "row"
+    note = f"{skill_map.source} does not say which way round it is; each {way} was taken for an item."
+    return replace(
+        skill_map, source=f"{skill_map.source} (an item in each {way})", notes=(*skill_map.notes, note)
+    )
+
+
+def is_long(sheet: Sheet) -> bool:
+    """Tests have more items than skills."""
+    return len(sheet.rows) >= sheet.width
+
+
+def with_one_header(sheet: Sheet, ticked: list[int]) -> Sheet:
+    """The sheet from its header down. The header is empty where the file has none."""
+    above = []
+    for number, row in enumerate(sheet.rows[:HEADER_DEPTH]):
+        cells = [row[column] for column in ticked if row[column]]
+        mostly_marks = 2 * sum(map(is_mark, cells)) > len(cells)
+        if (mostly_marks and not is_corner(row[0])) or (
+            ticked[0] > 0 and words.is_item_number(row[0]) and cells
+        ):
+            break
+        above.append(number)
+
+    def merit(number: int) -> tuple[int, bool, int]:
+        row = sheet.rows[number]
+        names = {row[column] for column in ticked} - {"", "0"}
+        named = sum(row[column] in names for column in ticked)
+        return named, any(map(is_corner, row[: max(ticked[0], 1)])), number
+
+    top = max(above, key=merit, default=None)
+    if top is None or not merit(top)[0]:
+        return replace(sheet, rows=[[""] * sheet.width, *sheet.rows], row_places=[0, *sheet.row_places])
+    header = full_header(sheet.rows[top], sheet.rows[top - 1] if top else [""] * sheet.width, ticked)
+    body = sheet.with_rows(range(top, len(sheet.rows)))
+    return replace(body, rows=[header, *body.rows[1:]])
+
+
+def is_corner(cell: str) -> bool:
+    return heads(words.ITEM, cell) or (heads_skills(cell) and not re.search(r"\d", cell))
+
+
+def full_header(header: list[str], upper: list[str], ticked: list[int]) -> list[str]:
+    if header[0] and not header[-1] and ticked[0] == 1 and not is_corner(header[0]) and all(header[:-1]):
+        return ["", *header[:-1]]  # R writes no corner cell
+    header = [cell or (upper[column] if column < ticked[0] else "") for column, cell in enumerate(header)]
+    names = [header[column] for column in ticked]
+    if len(set(names)) < len(names) and upper[ticked[0]]:  # "Applying" under both "Number" and "Data"
+        group = ""
+        for column in range(ticked[0], len(header)):
+            group = upper[column] or group
+            header[column] = header[column] and f"{group} - {header[column]}"
+    return header
+
+
+def with_names_first(sheet: Sheet, ticked: list[int], items: Sequence[str], of_items: bool) -> Sheet:
+    """Moves the column that names the rows to the front, or puts an empty one there."""
+
+    def merit(column: int) -> tuple[int, bool, bool, int, int]:
+        header, *cells = sheet.columns[column]
+        is_headed = heads(words.ITEM, header) if of_items else heads_skills(header)
+        return (
+            matching(items, cells),
+            not heads_detail(header),
+            is_headed,
+            bool(header) * len(set(cells)),
+            -column,
+        )
+
+    others = [
+        column for column in range(sheet.width) if column not in ticked and any(sheet.columns[column][1:])
+    ]
+    before = [column for column in others if column < ticked[0] or heads(words.ITEM, sheet.rows[0][column])]
+    if not before:
+        rows = [["", *row] for row in sheet.rows]
+        return replace(sheet, rows=rows, column_places=[0, *sheet.column_places])
+    names = max(before, key=merit)
+    unused = {column for column in before if not sheet.rows[0][column] or is_corner(sheet.rows[0][column])}
+    order = [names, *(column for column in range(sheet.width) if column != names and column not in unused)]
+    return sheet if order == list(range(sheet.width)) else sheet.with_columns(order)
+
+
+def leaning(across: Sheet, down: Sheet, items: Sequence[str]) -> float:
+    """Above 0 where the rows seem to be the items. From 1 either way, the evidence is clear."""
+    rows, columns = ([row[0] for row in way.rows[1:] if not heads_detail(row[0])] for way in (across, down))
+    fits = [
+        matching(items, names) if any(names) else len(items) * (len(names) == len(items))
+        for names in (rows, columns)
+    ]
+    if fits[0] != fits[1] and 2 * max(fits) >= min(len(items), len(rows if fits[0] > fits[1] else columns)):
+        return np.inf if fits[0] > fits[1] else -np.inf
+    corner = heads(words.ITEM, across.rows[0][0]) - heads_skills(down.rows[0][0])
+    return words.item_likeness(rows) - words.item_likeness(columns) + CORNER_WEIGHT * corner
+
+
+def read_items_down(sheet: Sheet, items: Sequence[str], progress: Progress) -> SkillMap:
+    """The first row holds the skills and the first column the items; either may be empty."""
+    sheet = sheet.with_rows([0, *item_rows(sheet, items)])
+    skill_columns = [column for column in range(1, sheet.width) if is_skill_column(sheet, column)]
+    if not skill_columns or len(sheet.rows) < 2:
+        raise InputError(f"{sheet.source} has no column of ticks for a skill.")
+    check_size(sheet.source, items=len(sheet.rows) - 1, skills=len(skill_columns))
+    names, is_named = item_names(sheet)
+    skills = skill_names(sheet, skill_columns)
+    ticks = np.empty((len(names), len(skills)), bool)
+    for number, column in enumerate(skill_columns):
+        progress(0.5 + 0.5 * number / len(skills), "Reading the Q-matrix")
+        ticks[:, number] = ticks_in(sheet, column, names, skills[number])
+
+    first_row: dict[str, int] = {}
+    for row, name in enumerate(names):
+        if (ticks[first_row.setdefault(name, row)] != ticks[row]).any():
+            raise sheet.error(row + 1, 0, f"item “{name}” is listed twice, with different skills.")
+    details = {
+        sheet.rows[0][c]: sheet.columns[c][1:] for c in range(1, sheet.width) if c not in skill_columns
+    }
+    points, keys = (
+        next((dict(zip(names, cells, strict=True)) for h, cells in details.items() if heads(kind, h)), {})
+        for kind in (words.POINTS, words.KEY)
+    )
+    unknown = [f"“{header}”" for header in details if header and not heads_detail(header)]
+    return SkillMap(
+        sheet.source,
+        tuple(first_row),
+        skills,
+        ticks[list(first_row.values())],
+        is_named,
+        maxima={item: most for item, cell in points.items() if (most := words.points_in(cell))},
+        keys={item: key for item, key in keys.items() if key},
+        notes=(f"Not read as skills, since they hold no ticks: {listed(unknown)}.",) if unknown else (),
+    )
+
+
+def item_rows(sheet: Sheet, items: Sequence[str]) -> list[int]:
+    """Passes over totals, dividers, footnotes, descriptions and repeats of the header."""
+    names = ItemNames((row[0] for row in sheet.rows[1:] if any(row[1:])), items)
+    is_named = any(row[0] for row in sheet.rows[1:] if filled(row) > 1)
+    kept = []
+    for number, row in enumerate(sheet.rows[1:], 1):
+        name, cells = row[0], set(row[1:]) - {""}
+        if not cells:
+            is_item = bool(name) and is_named and names.include(name) and not heads_detail(name)
+        elif name in names.known or words.is_item_number(name):
+            is_item = True
+        elif heads(words.TOTAL, name) or heads(words.POINTS, name) or row == sheet.rows[0]:
+            is_item = False
+        else:
+            is_item = any(map(is_mark, cells)) if heads_detail(name) else not is_prose(cells)
+        if is_item:
+            kept.append(number)
+    return kept
+
+
+def is_prose(cells: set[str]) -> bool:
+    """Descriptions, as against marks that were mistyped or that we do not know."""
+    is_wordy = any(len(cell) > 3 and re.search(r"[^\W\d]", cell) for cell in cells)
+    return is_wordy and not any(map(is_mark, cells))
+
+
+def is_skill_column(sheet: Sheet, column: int) -> bool:
+    header, *cells = sheet.columns[column]
+    distinct = set(cells)
+    if heads(words.TOTAL, header) and all(
+        row[column] == str(sum(plain_mark(cell) in words.YES for cell in row[1:]) - (row[column] == "1"))
+        for row in sheet.rows[1:]
+    ):
+        return False
+    if heads_detail(header):  # "Points" or "Key" can be a skill too
+        return {cell.lower() for cell in distinct} <= {"0", "1", "x", ""} and distinct not in ({"1"}, {""})
+    return bool(header or any(distinct)) and not is_prose(distinct)
+
+
+def item_names(sheet: Sheet) -> tuple[list[str], bool]:
+    corner, *names = sheet.columns[0]
+    # An index that counts from 0 would match each item to its neighbour.
+    if not any(names) or (not corner and names == [str(number) for number in range(len(names))]):
+        return [str(number + 1) for number in range(len(names))], False
+    if "" in names:
+        raise sheet.error(names.index("") + 1, 0, "there are ticks here, but no item is named.")
+    return names, True
+
+
+def skill_names(sheet: Sheet, columns: list[int]) -> tuple[str, ...]:
+    names = [tidy(sheet.rows[0][column]) for column in columns]
+    if not any(names):
+        return tuple(f"Skill {number + 1}" for number in range(len(names)))
+    seen = set()
+    for column, name in zip(columns, names, strict=True):
+        if not name:
+            raise sheet.error(0, column, "this skill has ticks but no name.")
+        if folded(name) in seen:
+            raise sheet.error(0, column, f"the skill “{name}” is listed twice.")
+        seen.add(folded(name))
+    return tuple(names)
+
+
+def ticks_in(sheet: Sheet, column: int, items: list[str], skill: str) -> Bools:
+    cells = sheet.columns[column][1:]
+    meaning = {cell: plain_mark(cell) in words.YES for cell in dict.fromkeys(cells)}
+    for cell in meaning:
+        if cell and not is_mark(cell):
+            row = cells.index(cell)
+            problem = f"item {items[row]} has “{cell}” for {skill}. Use 1 or x for a tick, and 0 or nothing for none."
+            raise sheet.error(row + 1, column, problem)
+    return np.array([meaning[cell] for cell in cells], bool)

@@ -1,0 +1,152 @@
+"""Finds the skill maps in a file: in any of its sheets, or as tags inside results."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from engine.errors import InputError
+from engine.limits import MAX_ITEMS, MAX_SKILLS
+from engine.progress import Progress, portion, silent
+from engine.project import Project
+from engine.qmatrices.matching import fits
+from engine.qmatrix import SkillMap
+from engine.reading.skill_maps import vocabulary as words
+from engine.reading.skill_maps.list_layouts import HEADER_DEPTH, guessed_layout, headed_layout
+from engine.reading.skill_maps.lists import read_list
+from engine.reading.skill_maps.matrices import read_matrix, unpacked
+from engine.reading.skill_maps.sheet import Sheet, filled, sheet_of
+from engine.reading.skill_maps.vocabulary import heads
+from engine.reading.table import Table, read_tables
+from engine.words import listed
+
+MOST_ROWS = 10 * MAX_ITEMS  # a list may give each item several rows
+
+
+def read_skill_maps(
+    path: Path, progress: Progress = silent, items: Sequence[str] = ()
+) -> tuple[SkillMap, ...]:
+    """Every reading of the file, the likeliest first. `items` are the results' items, where known."""
+    tables = read_tables(path, portion(progress, 0, 0.3))
+    found: list[SkillMap] = []
+    errors: list[InputError] = []
+    results = [table for table in tables if holds_results(table.rows(HEADER_DEPTH))]
+    for table in tables:
+        try:
+            if table not in results:
+                found += maps_in_table(table, items, portion(progress, 0.3, 0.9))
+        except InputError as error:
+            errors.append(error)
+    if results or not found:
+        try:
+            found += tags_in_results(path, portion(progress, 0.3, 1))
+        except InputError as error:
+            errors.append(error)
+    if not found:
+        raise (
+            errors[0] if errors else InputError(f"{path.name} holds results, with no skills for their items.")
+        )
+    return ranked(found, items)
+
+
+def maps_in_table(table: Table, items: Sequence[str], progress: Progress) -> list[SkillMap]:
+    rows = table.rows(MOST_ROWS + 1)
+    if len(rows) > MOST_ROWS:
+        raise InputError(f"{table.title} has over {MOST_ROWS:,} rows; the limit is {MAX_ITEMS:,} items.")
+    return maps_in_rows(table.title, rows, items, progress)
+
+
+def maps_in_rows(
+    source: str, rows: Sequence[Sequence[str]], items: Sequence[str] = (), progress: Progress = silent
+) -> list[SkillMap]:
+    progress(0, "Reading the Q-matrix")
+    sheet = sheet_of(source, rows)
+    if not sheet.rows:
+        raise InputError(f"{source} is empty.")
+    sheet = unpacked(sheet)
+    progress(0.2, "Reading the Q-matrix")
+    turned = sheet.without_titles().turned()
+    if layout := headed_layout(sheet, items) or headed_layout(turned, items):
+        lists = read_list(layout, items)
+        matrices = ticks_beside_list(sheet, items, progress) if not layout.sheet.is_turned else []
+        return matrices + lists
+    try:
+        if matrices := read_matrix(sheet, items, progress):
+            return matrices
+        refusal = InputError(
+            f"{source} does not look like a Q-matrix. It begins {listed([f'“{c[:40]}”' for c in sheet.rows[0] if c], 4)}. "
+            "It needs columns headed “Item” and “Skill”, or a column of ticks for each skill."
+        )
+    except InputError as error:
+        if is_mostly_marks(sheet):
+            raise
+        refusal = error
+    if layout := guessed_layout(sheet, items) or guessed_layout(turned, items):
+        return read_list(layout, items)
+    raise refusal
+
+
+def is_mostly_marks(sheet: Sheet) -> bool:
+    cells = [cell for row in sheet.without_titles().rows[1:HEADER_DEPTH] for cell in row[1:] if cell]
+    return 2 * sum(map(words.is_mark, cells)) >= len(cells)
+
+
+def ticks_beside_list(sheet: Sheet, items: Sequence[str], progress: Progress) -> list[SkillMap]:
+    """A matrix may carry a "Domain" column too. A list's yes-or-no columns do not make it a matrix."""
+    try:
+        matrices = read_matrix(sheet, items, progress)[:1]
+    except InputError:
+        if is_mostly_marks(sheet) and sheet.width > 4:
+            raise
+        return []
+    return [
+        matrix
+        for matrix in matrices
+        if sum(
+            ticks.any() and not heads(words.FLAG, skill)
+            for skill, ticks in zip(matrix.skills, matrix.ticks.T, strict=True)
+        )
+        > 1
+        and matrix.ticks.any(axis=1).mean() > 0.8
+    ]
+
+
+def holds_results(top: Sequence[Sequence[str]]) -> bool:
+    """Whether a header names a column of students. A title such as "Student name:" does not."""
+    widest = max(map(filled, top), default=0)
+    for row in top:
+        if filled(row) > 1 and 2 * filled(row) > widest and not heads(words.ITEM, row[0]):
+            if any(heads(words.STUDENT, cell) for cell in row[:MAX_SKILLS]):
+                return True
+            if heads(words.MAYBE_STUDENT, row[0]) and sum(map(words.is_item_number, row)) > 1:
+                return True
+    return False
+
+
+def tags_in_results(path: Path, progress: Progress) -> list[SkillMap]:
+    from engine.reading.open_results import open_results, tag_candidates
+
+    return [tags for tags in tag_candidates(open_results([path], Project(), progress).sources) if tags.skills]
+
+
+def ranked(found: list[SkillMap], items: Sequence[str]) -> tuple[SkillMap, ...]:
+    """Those that fit the results come first, and each notes that there was a choice."""
+    distinct: list[SkillMap] = []
+    for candidate in sorted(found, key=lambda candidate: bool(items) and not fits(items, candidate)):
+        if not any(is_same_reading(candidate, other) for other in distinct):
+            distinct.append(candidate)
+    fitting = [candidate for candidate in distinct if fits(items, candidate)] or distinct
+    if len(fitting) == 1:
+        return tuple(fitting)
+
+    def with_note(candidate: SkillMap) -> SkillMap:
+        others = listed([other.source for other in fitting if other is not candidate])
+        return replace(candidate, notes=(*candidate.notes, f"The skills could also come from {others}."))
+
+    return tuple(map(with_note, fitting))
+
+
+def is_same_reading(one: SkillMap, other: SkillMap) -> bool:
+    """As with a column of codes and one of their descriptions."""
+    return one.items == other.items and np.array_equal(one.ticks, other.ticks)
