@@ -1,24 +1,23 @@
 """The groups table: a row for every student."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import compress
 from pathlib import Path
 
 from engine.analysis import Analysis
 from engine.arrays import Bools, Ints
-from engine.export.handout import Handout
+from engine.export.handout import Handout, hand_out
+from engine.export.seats import MOVED, SPARE
 from engine.export.table import Column, Kind, Table, array_column, text_column, write_table
 from engine.grouping import NOT_TESTED, SKILL_SEPARATOR, Grouping, group_name
 from engine.levels import is_needed
 from engine.progress import Progress, silent
 from engine.teaching.groups import Teaching
 
-MOVED = "moved by hand"
-SPARE = "does not need the first lesson"
-
 
 def write_groups_csv(path: Path, analysis: Analysis, progress: Progress = silent) -> None:
-    write_table(path, groups_table(Handout(analysis)), progress)
+    write_table(path, groups_table(hand_out(analysis)), progress)
 
 
 def groups_table(handout: Handout) -> Table:
@@ -30,7 +29,7 @@ def groups_table(handout: Handout) -> Table:
         skills_column("check", grouping.skills, grouping.check.__getitem__),
     ]
     if handout.analysis.teaching:
-        found += teaching_columns(handout.analysis.teaching, len(roster))
+        found += teaching_columns(handout, handout.analysis.teaching)
     found += skill_columns(grouping)
     headers = distinct_headers(roster.columns, ["student", *(column.header for column in found)])
     given = map(text_column, headers, roster.columns.values())
@@ -54,21 +53,27 @@ def skill_columns(grouping: Grouping) -> list[Column]:
     return columns
 
 
-def teaching_columns(teaching: Teaching, students: int) -> list[Column]:
-    names, notes = [""] * students, [""] * students
-    for student in teaching.untested.tolist():
-        names[student] = NOT_TESTED
-    for group in teaching.groups:
-        for student in group.members.tolist():
-            names[student] = joined(names[student], group.name)
-        for note, marked in ((MOVED, group.moved), (SPARE, group.spare)):
-            for student in group.members[marked].tolist():
-                notes[student] = joined(notes[student], f"{group.name}: {note}")
-    return [text_column("teaching group", names), text_column("teaching note", notes)]
+def teaching_columns(handout: Handout, teaching: Teaching) -> list[Column]:
+    tested = handout.analysis.grouping.scores.tested
 
+    def names(rows: Ints) -> list[str]:
+        seats, found = handout.seats.taken_by(rows), defaultdict(list)
+        for student, group in zip(seats.student.tolist(), seats.group.tolist(), strict=True):
+            found[student].append(teaching.groups[group].name)
+        return [
+            SKILL_SEPARATOR.join(found[row]) or ("" if tested[row] else NOT_TESTED) for row in rows.tolist()
+        ]
 
-def joined(earlier: str, text: str) -> str:
-    return f"{earlier}{SKILL_SEPARATOR}{text}" if earlier else text
+    def notes(rows: Ints) -> list[str]:
+        seats, found = handout.seats.taken_by(rows), defaultdict(list)
+        for note, marked in ((MOVED, seats.moved), (SPARE, seats.spare)):
+            for student, group in zip(
+                seats.student[marked].tolist(), seats.group[marked].tolist(), strict=True
+            ):
+                found[student].append(f"{teaching.groups[group].name}: {note}")
+        return [SKILL_SEPARATOR.join(found[row]) for row in rows.tolist()]
+
+    return [Column("teaching group", Kind.TEXT, names), Column("teaching note", Kind.TEXT, notes)]
 
 
 def distinct_headers(given: Iterable[str], ours: Sequence[str]) -> list[str]:

@@ -1,77 +1,76 @@
 """An analysis as it is handed over: which students, under which names, in which classes."""
 
-import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from engine.analysis import Analysis
-from engine.arrays import Ints
+from engine.arrays import Ints, rows_by_label
+from engine.export.seats import Seats, seats_of
 from engine.roster import Roster
-
-
-@dataclass(frozen=True, eq=False)
-class SchoolClass:
-    name: str  # "" when the students are not split into classes
-    students: Ints
 
 
 @dataclass(frozen=True, eq=False)
 class Handout:
     analysis: Analysis
-    hide_names: bool = False
-    selection: Ints | None = None  # None means everyone
-    class_column: str | None = None  # the roster column that splits pages and files
+    roster: Roster  # the only source of names in an export
+    students: Ints  # in the file's order
+    seats: Seats
+    names_hidden: bool
+    is_selection: bool
+    class_column: str | None  # the roster column that splits pages and files
+    stand_ins: Mapping[str, str]  # for the teaching groups' classes, where those are hidden
+    class_name: str = ""  # set when this is one class of a larger handout
 
     @cached_property
-    def students(self) -> Ints:
-        """In the file's order."""
-        if self.selection is None:
-            return np.arange(len(self.analysis.results.roster))
-        return np.unique(self.selection)
-
-    @cached_property
-    def roster(self) -> Roster:
-        """The only source of names in an export."""
-        roster = self.analysis.results.roster
-        if not self.hide_names:
-            return roster
-        # Groups make no sense without the column they were formed within, so it stays, as numbers.
-        columns = dict(roster.anonymous.columns)
-        for header in (teaching_column(self.analysis), self.class_column):
-            if header in roster.columns and header not in columns:
-                columns[header] = numbered(header, roster.columns[header])
-        return Roster(roster.anonymous.ids, columns)
-
-    @cached_property
-    def classes(self) -> tuple[SchoolClass, ...]:
-        if self.class_column is None:
-            return (SchoolClass("", self.students),)
-        cells = self.roster.columns[self.class_column]
-        members: dict[str, list[int]] = {}
-        for student in self.students.tolist():
-            members.setdefault(cells[student], []).append(student)
+    def classes(self) -> tuple["Handout", ...]:
+        """A handout for each class that has any of the students, in the order of their names."""
+        if self.class_column is None or self.class_name:
+            return (self,)
+        names, class_of = self.roster.classes(self.class_column)
+        members = rows_by_label(class_of[self.students], len(names))
         return tuple(
-            SchoolClass(name or f"No {self.class_column}", np.array(members[name]))
-            for name in sorted(members, key=lambda name: (not name, natural_order(name)))
+            replace(self, students=self.students[rows], class_name=name)
+            for name, rows in zip(names, members, strict=True)
+            if len(rows)
         )
+
+    def shown_class(self, name: str) -> str:
+        """A teaching group's class."""
+        return self.stand_ins.get(name, name)
+
+
+def hand_out(
+    analysis: Analysis,
+    hide_names: bool = False,
+    selection: Ints | None = None,
+    class_column: str | None = None,
+) -> Handout:
+    """With no `selection`, everyone is in it."""
+    real, stand_ins = analysis.results.roster, {}
+    roster = real.anonymous if hide_names else real
+    for header in (teaching_column(analysis), class_column):
+        # Pages and groups need the column that splits them, so a hidden one stays, as numbers.
+        if header is not None and header not in roster.columns:
+            names, class_of = real.classes(header)
+            numbers = [f"{header} {number + 1}" for number in range(len(names))]
+            numbered = tuple(numbers[place] for place in class_of.tolist())
+            roster = Roster(roster.ids, {**roster.columns, header: numbered})
+            if header == teaching_column(analysis):
+                stand_ins = dict(zip(names, numbers, strict=True))
+    students = np.arange(len(roster)) if selection is None else np.unique(selection)
+    seats = seats_of(analysis.teaching)
+    return Handout(
+        analysis, roster, students, seats, hide_names, len(students) < len(roster), class_column, stand_ins
+    )
 
 
 def teaching_column(analysis: Analysis) -> str | None:
-    return analysis.project.teaching.by if analysis.project.teaching else None
+    plan = analysis.project.teaching
+    return plan.by if plan and plan.by in analysis.results.roster.columns else None
 
 
 def usual_class_column(analysis: Analysis) -> str | None:
-    roster, planned = analysis.results.roster, teaching_column(analysis)
-    return planned if planned in roster.columns else roster.class_column
-
-
-def numbered(header: str, cells: tuple[str, ...]) -> tuple[str, ...]:
-    stand_ins = {cell: f"{header} {n}" for n, cell in enumerate(dict.fromkeys(filter(None, cells)), 1)}
-    return tuple(stand_ins.get(cell, "") for cell in cells)
-
-
-def natural_order(text: str) -> str:
-    """A sort key under which Room 9 comes before Room 10."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), text.casefold())
+    return teaching_column(analysis) or analysis.results.roster.class_column

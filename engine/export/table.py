@@ -39,9 +39,9 @@ class Table:
     columns: Sequence[Column]
     rows: Ints
 
-    def blocks(self, progress: Progress, step: str) -> Iterator[Ints]:
+    def blocks(self, progress: Progress, step: str, cells: int = BLOCK_CELLS) -> Iterator[Ints]:
         width = len(self.columns)
-        for block in row_blocks(len(self.rows), width, min(BLOCK_CELLS, BLOCK_ROWS * width)):
+        for block in row_blocks(len(self.rows), width, min(cells, BLOCK_ROWS * width)):
             progress(block.start / len(self.rows), step)
             yield self.rows[block]
 

@@ -1,0 +1,187 @@
+"""What the printed report says. The window decides only how it looks."""
+
+import math
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Ints, row_blocks
+from engine.export.handout import Handout, teaching_column
+from engine.export.seats import Seats, places_by_label
+from engine.export.summaries import Tally, tally
+from engine.grouping import UNTESTED, Grouping, group_name
+from engine.words import counted, natural_order
+
+LARGEST_GROUPS = 8
+NAMES_AT_A_TIME = 4096
+
+
+@dataclass(frozen=True)
+class Line:
+    student: int
+    name: str
+    moved: bool = False
+    spare: bool = False
+
+
+@dataclass(frozen=True)
+class Section:
+    name: str  # "Group 2"
+    size: str  # "6 students"
+    needs: str  # "Fractions, 5 of 6"
+    lines: tuple[Line, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class ClassPage:
+    title: str
+    size: int
+    facts: str
+    tally: Tally
+    sections: tuple[Section, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Overview:
+    facts: str
+    tally: Tally
+    trust: tuple[str, ...]  # for each skill, how often its calls should be right, if that is known
+    groups: tuple[tuple[str, int, str], ...]  # the largest profile groups: name, size and needs
+    other_groups: str  # a sentence about the rest, if there are any
+
+
+def overview(handout: Handout) -> Overview:
+    grouping = handout.analysis.grouping
+    labels = grouping.groups.labels[handout.students]
+    sizes = np.bincount(labels[labels != UNTESTED])
+    ranked = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+    shown, rest = ranked[:LARGEST_GROUPS].tolist(), ranked[LARGEST_GROUPS:]
+    other_groups = ""
+    if len(rest):
+        students = counted(int(sizes[rest].sum()), "more student")
+        other_groups = f"And {students} in {counted(len(rest), 'group')} of {sizes[rest[0]]:,} or fewer."
+    if sizes[sizes <= 2].sum() * 2 > sizes.sum():
+        other_groups += (
+            " Most students share their profile with one other at most, so plan from the skills above."
+        )
+    classes = counted(len(handout.classes), "class", "classes") if len(handout.classes) > 1 else ""
+    return Overview(
+        facts=facts(handout, classes, counted(len(grouping.skills), "skill")),
+        tally=tally(handout),
+        trust=trust(grouping),
+        groups=tuple((group_name(group), int(sizes[group]), grouping.describe(group)) for group in shown),
+        other_groups=other_groups.strip(),
+    )
+
+
+def trust(grouping: Grouping) -> tuple[str, ...]:
+    if grouping.fit is None:
+        return ("",) * len(grouping.skills)
+    return tuple(
+        "too few items" if too_few else "" if math.isnan(right) else f"{min(right, 0.99):.0%}"
+        for right, too_few in zip(
+            grouping.fit.expected_right.tolist(), grouping.fit.too_few_items, strict=True
+        )
+    )
+
+
+def class_page(handout: Handout, alive: Callable[[], None] = lambda: None) -> ClassPage:
+    """`handout` is one of `Handout.classes`. `alive` is called often, and raises to cancel."""
+    builder = SectionBuilder(handout, alive)
+    teaching, students = handout.analysis.teaching, handout.students
+    tested = handout.analysis.grouping.scores.tested[students]
+    if teaching:
+        seats = handout.seats.taken_by(students)
+        sections = [builder.teaching_group(group, taken) for group, taken in seats.by_group().items()]
+        groups = counted(len(sections), "teaching group")
+        unseated = ~np.isin(students, seats.student)
+        sections.append(
+            builder.section("In no group", "No clear need for these lessons", students[unseated & tested])
+        )
+        untested = students[unseated & ~tested]
+    else:
+        sections, groups, untested = builder.profile_groups(students[tested]), "", students[~tested]
+    sections.append(builder.section("Not tested", "No answers, so nothing is known yet", untested))
+    return ClassPage(
+        title=class_title(handout),
+        size=len(students),
+        facts=facts(handout, groups),
+        tally=tally(handout),
+        sections=tuple(section for section in sections if section.lines),
+    )
+
+
+def class_title(handout: Handout) -> str:
+    name, header = handout.class_name, handout.class_column
+    if not name or not header:
+        return "Selected students" if handout.is_selection else "All students"
+    # "7A" or "102" needs the word Class in front of it, and "Room 4" or "Mrs Patel" does not.
+    is_code = " " not in name and (len(name) <= 2 or any(map(str.isdigit, name)))
+    return f"{header[:1].upper()}{header[1:]} {name}" if is_code else name
+
+
+def facts(handout: Handout, *more: str) -> str:
+    untested = int((~handout.analysis.grouping.scores.tested[handout.students]).sum())
+    students = counted(len(handout.students), "selected student" if handout.is_selection else "student")
+    return " · ".join(filter(None, [students, f"{untested:,} not tested" if untested else "", *more]))
+
+
+class SectionBuilder:
+    def __init__(self, handout: Handout, alive: Callable[[], None]) -> None:
+        self.handout, self.alive = handout, alive
+        self.names: dict[int, str] = {}
+        self.sort_keys: dict[int, str] = {}
+        for rows in row_blocks(len(handout.students), 1, NAMES_AT_A_TIME):
+            self.alive()
+            for student in handout.students[rows].tolist():
+                self.names[student] = handout.roster.name(student)
+                self.sort_keys[student] = natural_order(self.names[student])
+        self.uses = Counter(self.names.values())
+
+    def section(
+        self, name: str, needs: str, students: Ints, seats: Seats | None = None, size: str = ""
+    ) -> Section:
+        moved, spare = (
+            (set(students[marks].tolist()) for marks in (seats.moved, seats.spare)) if seats else ((), ())
+        )
+        lines = []
+        for number, student in enumerate(sorted(students.tolist(), key=self.sort_keys.__getitem__)):
+            if number % NAMES_AT_A_TIME == 0:
+                self.alive()
+            label = self.names[student]
+            if self.uses[label] > 1:
+                label = f"{label} ({self.handout.roster.ids[student]})"
+            lines.append(Line(student, label, student in moved, student in spare))
+        return Section(name, size or counted(len(lines), "student"), needs, tuple(lines))
+
+    def teaching_group(self, number: int, seats: Seats) -> Section:
+        handout = self.handout
+        assert handout.analysis.teaching is not None
+        group, here = handout.analysis.teaching.groups[number], len(seats.student)
+        name, its_class = group.name, handout.shown_class(group.class_name)
+        on_own_page = (
+            handout.class_column == teaching_column(handout.analysis) and its_class == handout.class_name
+        )
+        if its_class and not on_own_page:
+            name = f"{its_class}: {name}"
+        size = "" if here == len(group.members) else f"{here:,} of its {len(group.members):,} students"
+        return self.section(name, group.title, seats.student, seats, size)
+
+    def profile_groups(self, students: Ints) -> list[Section]:
+        """The largest on this page first. Groups of one would fill it with headings, so they share one."""
+        grouping = self.handout.analysis.grouping
+        members = {g: students[at] for g, at in places_by_label(grouping.groups.labels[students]).items()}
+        alone = [group for group in members if len(members[group]) == 1]
+        folded = [members.pop(group) for group in alone] if len(alone) > 1 else []
+        sections = [
+            self.section(f"Profile group {group_name(group)}", grouping.describe(group), members[group])
+            for group in sorted(members, key=lambda group: -len(members[group]))
+        ]
+        if folded:
+            name = "The others" if sections else "Students"
+            sections.append(
+                self.section(name, "Each has a different pattern of skills", np.concatenate(folded))
+            )
+        return sections

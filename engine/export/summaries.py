@@ -1,0 +1,116 @@
+"""Tables with a row for each profile group, teaching group or skill. They count the handout's students."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats, Ints, column_sums_by_label, means_by_label
+from engine.export.groups_table import skills_column
+from engine.export.handout import Handout
+from engine.export.seats import MOVED, SPARE
+from engine.export.table import Column, Kind, Table, array_column, text_column
+from engine.grouping import SKILL_SEPARATOR, UNTESTED, group_name
+from engine.levels import LEVEL_WORDS, Level, is_needed
+
+MOST_NAMES = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """How a set of students stands on each skill."""
+
+    by_level: Ints  # (skills, levels)
+    to_check: Ints  # (skills,)
+
+    @property
+    def needing(self) -> Ints:
+        return self.by_level[:, is_needed(np.arange(len(Level)))].sum(axis=1)
+
+    @property
+    def share_needing(self) -> Floats:
+        """Of those with evidence, and NaN where nobody has any."""
+        judged = self.by_level[:, : Level.NO_EVIDENCE].sum(axis=1)
+        return np.divide(self.needing, judged, out=np.full(len(judged), np.nan), where=judged > 0)
+
+    @property
+    def most_needed_first(self) -> Ints:
+        return np.argsort(-self.needing, kind="stable")
+
+
+def tally(handout: Handout) -> Tally:
+    """Of the students who were tested."""
+    grouping = handout.analysis.grouping
+    students = handout.students[grouping.scores.tested[handout.students]]
+    levels = grouping.levels[students]
+    by_level = np.stack([(levels == level).sum(axis=0) for level in Level], axis=1)
+    return Tally(by_level, grouping.check[students].sum(axis=0))
+
+
+def skills_table(handout: Handout) -> Table:
+    grouping, counts = handout.analysis.grouping, tally(handout)
+    columns = [
+        text_column("skill", grouping.skills),
+        array_column("items", Kind.COUNT, grouping.scores.q.sum(axis=0)),
+        array_column("students who need it", Kind.COUNT, counts.needing),
+        array_column("students to check", Kind.COUNT, counts.to_check),
+        *(array_column(word, Kind.COUNT, counts.by_level[:, n]) for n, word in enumerate(LEVEL_WORDS)),
+    ]
+    if grouping.fit:
+        columns.append(array_column("calls expected right", Kind.SHARE, grouping.fit.expected_right))
+    return Table(columns, counts.most_needed_first)
+
+
+def profile_groups_table(handout: Handout) -> Table:
+    grouping, students = handout.analysis.grouping, handout.students
+    found, labels, sizes = np.unique(
+        grouping.groups.labels[students], return_inverse=True, return_counts=True
+    )
+    means = means_by_label(labels, grouping.scores.capability[students], len(found))
+    needing = column_sums_by_label(labels, is_needed(grouping.levels[students]), len(found)).astype(np.int32)
+    doubtful = column_sums_by_label(labels, grouping.check[students], len(found)) * 2 >= sizes[:, None]
+    levels = grouping.groups.levels[found]
+    levels[found == UNTESTED] = Level.NO_EVIDENCE
+
+    def in_words(header: str, words: Callable[[int], str]) -> Column:
+        return Column(header, Kind.TEXT, lambda rows: list(map(words, found[rows].tolist())))
+
+    columns = [
+        in_words("group", group_name),
+        array_column("students", Kind.COUNT, sizes),
+        array_column("share of students", Kind.SHARE, sizes / len(students)),
+        in_words("description", grouping.describe),
+        skills_column("check", grouping.skills, doubtful.__getitem__),
+    ]
+    if grouping.cutpoints:
+        columns.append(in_words("bands", lambda n: "" if n == UNTESTED else grouping.describe_scores(n)))
+    for k, skill in enumerate(grouping.skills):
+        columns.append(array_column(f"{skill} score", Kind.SHARE, means[:, k]))
+        columns.append(array_column(f"{skill} level", Kind.LEVEL, levels[:, k]))
+        columns.append(array_column(f"{skill} needed by", Kind.COUNT, needing[:, k]))
+    return Table(columns, np.argsort(found == UNTESTED, kind="stable"))
+
+
+def teaching_groups_table(handout: Handout) -> Table:
+    assert handout.analysis.teaching is not None
+    by_group = handout.seats.taken_by(handout.students).by_group()
+    groups, seats = [handout.analysis.teaching.groups[number] for number in by_group], list(by_group.values())
+
+    def names_column(header: str, members: list[Ints]) -> Column:
+        return Column(header, Kind.TEXT, lambda rows: [names(members[row]) for row in rows.tolist()])
+
+    def names(students: Ints) -> str:
+        more = [f"and {len(students) - MOST_NAMES:,} more"] * (len(students) > MOST_NAMES)
+        return SKILL_SEPARATOR.join([*map(handout.roster.name, students[:MOST_NAMES].tolist()), *more])
+
+    columns = [
+        text_column("teaching group", [group.name for group in groups]),
+        array_column("students", Kind.COUNT, np.array([len(taken.student) for taken in seats])),
+        text_column("needs", [group.title for group in groups]),
+        names_column("members", [taken.student for taken in seats]),
+        names_column(MOVED, [taken.student[taken.moved] for taken in seats]),
+        names_column(SPARE, [taken.student[taken.spare] for taken in seats]),
+    ]
+    if any(group.class_name for group in groups):
+        columns.insert(0, text_column("class", [handout.shown_class(group.class_name) for group in groups]))
+    return Table(columns, np.arange(len(groups)))

@@ -1,0 +1,156 @@
+"""The Excel workbook: students, teaching groups, profile groups, skills and settings."""
+
+import io
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+from xlsxwriter import Workbook
+from xlsxwriter.exceptions import FileCreateError
+
+from engine.arrays import Ints
+from engine.export.groups_table import groups_table
+from engine.export.handout import Handout
+from engine.export.record_of_run import cutpoints_and_notes, method_and_settings
+from engine.export.summaries import profile_groups_table, skills_table, teaching_groups_table
+from engine.export.table import Column, Kind, Table, text_column, thousandths
+from engine.files import replacing
+from engine.levels import LEVEL_WORDS
+from engine.progress import Progress, portion, silent
+
+LEVEL_FILLS = ("#f2994a", "#f7dc8b", "#9cc7ec", "#d5d8dc", "#f4f5f6")
+NARROWEST, WIDEST = 12, 48  # in characters
+SAMPLED_ROWS = 200
+BLOCK_CELLS = 1 << 12
+WRITING = "Writing the workbook"
+
+
+def write_workbook(path: Path, handout: Handout, progress: Progress = silent) -> None:
+    makers: dict[str, Callable[[Handout], Table]] = {"Students": groups_table}
+    if handout.analysis.teaching:
+        makers["Teaching groups"] = teaching_groups_table
+    makers |= {"Profile groups": profile_groups_table, "Skills": skills_table, "Settings": settings_table}
+    tables = {}
+    for name, make in makers.items():
+        progress(0, WRITING)
+        tables[name] = make(handout)
+
+    # Rows pass through scratch files, to bound memory. The folder goes even after a failure or Cancel.
+    with replacing(path) as scratch, TemporaryDirectory(ignore_cleanup_errors=True) as spool:
+        packed = WatchedBytes(lambda: progress(0.9, "Packing the workbook"))
+        book = Workbook(packed, {"constant_memory": True, "tmpdir": spool, "use_zip64": True})
+        try:
+            write_sheets(book, tables, portion(progress, 0, 0.9))
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
+        finally:
+            for sheet in book.worksheets():
+                sheet.row_data_fh.close()
+        scratch.write_bytes(packed.getbuffer())
+
+
+class WatchedBytes(io.BytesIO):
+    """XlsxWriter packs a workbook in one long call, so its writes are the only chance to cancel."""
+
+    def __init__(self, watch: Callable[[], None]) -> None:
+        super().__init__()
+        self.watch, self.cancelled = watch, False
+
+    def write(self, data: Any) -> int:
+        if not self.cancelled:
+            self.cancelled = True  # stays set if `watch` raises, which lets the archive close in peace
+            self.watch()
+            self.cancelled = False
+        return super().write(data)
+
+
+def settings_table(handout: Handout) -> Table:
+    entries = [*method_and_settings(handout), *cutpoints_and_notes(handout)]
+    if len(handout.students) < len(handout.roster):
+        entries.insert(
+            1, ("Students in this workbook", f"{len(handout.students):,} of {len(handout.roster):,}")
+        )
+    names, values = zip(*entries, strict=True)
+    return Table([text_column("setting", names), text_column("value", values)], np.arange(len(entries)))
+
+
+def write_sheets(book: Workbook, tables: dict[str, Table], progress: Progress) -> None:
+    sizes = [len(table.rows) * len(table.columns) for table in tables.values()]
+    edges = np.cumsum([0, *sizes]) / sum(sizes)
+    for number, (name, table) in enumerate(tables.items()):
+        Sheet(book, name, wrap=name in ("Teaching groups", "Settings")).fill(
+            table, portion(progress, edges[number], edges[number + 1])
+        )
+
+
+class Sheet:
+    def __init__(self, book: Workbook, name: str, wrap: bool) -> None:
+        self.sheet = book.add_worksheet(name)
+        top = {"valign": "top"} if wrap else {}
+        self.header = book.add_format(
+            {"bold": True, "text_wrap": True, "valign": "top", "bg_color": "#e8ecf0", "bottom": 1}
+        )
+        self.text = book.add_format({"num_format": "@", **top, "text_wrap": wrap})
+        self.long_text = book.add_format({**top, "text_wrap": wrap})
+        self.count = book.add_format(top)
+        self.share = book.add_format({"num_format": "0.000", **top})
+        self.levels = [book.add_format({"bg_color": fill, "align": "center", **top}) for fill in LEVEL_FILLS]
+
+    def fill(self, table: Table, progress: Progress) -> None:
+        sheet, last = self.sheet, len(table.columns) - 1
+        widths = [width_of(column, table) for column in table.columns]
+        lines = max(
+            -(-len(column.header) // (width - 3)) for column, width in zip(table.columns, widths, strict=True)
+        )
+        sheet.set_row(0, 15 * min(lines + 1, 6))
+        for place, column in enumerate(table.columns):
+            sheet.set_column(place, place, widths[place])
+            self._write_text(0, place, column.header, self.header)
+        sheet.freeze_panes(1, 1)
+        sheet.repeat_rows(0)
+        sheet.set_landscape()
+        sheet.autofilter(0, 0, len(table.rows), last)
+        sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+
+        writers = [self._writer(column.kind) for column in table.columns]
+        row = 0
+        for rows in table.blocks(progress, WRITING, BLOCK_CELLS):
+            for cells in zip(*(plain_cells(column, rows) for column in table.columns), strict=True):
+                row += 1
+                for place, cell in enumerate(cells):
+                    writers[place](row, place, cell)
+
+    def _writer(self, kind: Kind) -> Callable[[int, int, Any], object]:
+        number, string = self.sheet.write_number, self.sheet.write_string
+        if kind is Kind.LEVEL:
+            return lambda row, place, level: string(row, place, LEVEL_WORDS[level], self.levels[level])
+        if kind is Kind.SHARE:
+            return lambda row, place, steps: steps >= 0 and number(row, place, steps / 1000, self.share)
+        if kind is Kind.COUNT:
+            return lambda row, place, count: number(row, place, count, self.count)
+        # Older Excel shows only #### for more than 255 characters in the Text format.
+        return lambda row, place, text: (
+            text and self._write_text(row, place, text, self.text if len(text) <= 255 else self.long_text)
+        )
+
+    def _write_text(self, row: int, place: int, text: str, style: object) -> bool:
+        if text.startswith("<r>") and text.endswith("</r>"):
+            # XlsxWriter would copy this into the file as markup. In pieces, it is escaped.
+            return self.sheet.write_rich_string(row, place, text[0], text[1], text[2:], style)
+        return self.sheet.write_string(row, place, text, style)
+
+
+def plain_cells(column: Column, rows: Ints) -> list[Any]:
+    cells = column.cells(rows)
+    if column.kind is Kind.TEXT:
+        return cells
+    return (thousandths(cells) if column.kind is Kind.SHARE else cells).tolist()
+
+
+def width_of(column: Column, table: Table) -> int:
+    sample = column.cells(table.rows[:SAMPLED_ROWS]) if column.kind is Kind.TEXT else []
+    longest = max(map(len, [*sample, *column.header.split()]), default=0)
+    return min(max(longest + 3, NARROWEST), WIDEST)

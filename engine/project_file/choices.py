@@ -1,0 +1,67 @@
+"""The user's settings, cutpoints, focus skills, teaching plan and hand edits in a project file."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from engine.clustering.subspace import WITHIN
+from engine.methods import METHODS
+from engine.project import Project
+from engine.project_file.record import Record, require
+from engine.settings import HandEdits, Settings, SubspaceSettings, TeachingPlan
+
+PLAN_KINDS = ("count", "size", "skill")
+
+
+def write_cutpoints(cutpoints: Mapping[str, tuple[float, ...]]) -> dict[str, list[float]]:
+    return {skill: [float(cut) for cut in cuts] for skill, cuts in cutpoints.items()}
+
+
+def write_choices(project: Project) -> dict[str, object]:
+    settings, plan = project.settings, project.teaching
+    return {
+        "method": settings.method,
+        "refine": bool(settings.refine),
+        "depth": float(settings.subspace.depth),
+        "width": float(settings.subspace.width),
+        "bin_width": float(settings.subspace.bin_width),
+        "within": settings.subspace.within,
+        "cutpoints_by_hand": write_cutpoints(settings.subspace.by_hand),
+        "focus": project.focus,
+        "teaching": plan
+        and {"kind": plan.kind, "number": int(plan.number), "by": plan.by, "skills": plan.skills},
+        "moves": dict(project.hand_edits.moves),
+        "group_names": dict(project.hand_edits.names),
+    }
+
+
+def read_choices(record: Record, data: Project) -> Project:
+    """`data` with the record's choices. It keeps the same arrays, which is what makes a result current."""
+    subspace = SubspaceSettings(
+        depth=record.number("depth", high=1),
+        width=record.number("width", high=1),
+        bin_width=record.number("bin_width", low=1e-4, high=1),
+        within=record.choice("within", WITHIN),
+        by_hand=record.cutpoints("cutpoints_by_hand"),
+    )
+    moves = record.record("moves")
+    project = replace(
+        data,
+        settings=Settings(record.choice("method", METHODS), record.flag("refine"), subspace),
+        focus=record.texts("focus"),
+        teaching=read_plan(record.record("teaching")) if record.has("teaching") else None,
+        hand_edits=HandEdits(
+            {student: moves.texts(student) for student in moves.fields}, record.text_by_name("group_names")
+        ),
+    )
+    named = {*project.focus, *(project.teaching.skills if project.teaching else ())}
+    require(data.q is None or named <= set(data.q.skills), "its settings name a skill that it does not have")
+    return project
+
+
+def read_plan(record: Record) -> TeachingPlan:
+    return TeachingPlan(
+        kind=record.choice("kind", PLAN_KINDS),
+        number=record.count("number", least=1),
+        by=record.text("by") if record.has("by") else None,
+        skills=record.texts("skills"),
+    )

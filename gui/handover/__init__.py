@@ -1,0 +1,1 @@
+"""Exports, printing and project files, as the window offers them."""

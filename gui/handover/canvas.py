@@ -1,0 +1,101 @@
+"""Text and shapes on paper, measured in points whatever the printer's resolution."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+
+INK, MUTED, RULE, BAND, WHITE = "#111111", "#555555", "#c4c4c4", "#e9ecef", "#ffffff"
+# Fonts come in whole pixels, so the painter's units are finer than points.
+FINE = 10
+ELLIPSIS = "…"
+
+
+@dataclass(frozen=True)
+class Style:
+    size: float
+    bold: bool = False
+    colour: str = INK
+
+    @property
+    def leading(self) -> float:
+        return self.size * 1.2
+
+
+class Canvas:
+    def __init__(self, painter: QPainter, dots_per_point: float) -> None:
+        self.painter = painter
+        painter.scale(dots_per_point / FINE, dots_per_point / FINE)
+        painter.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+        self._fonts: dict[Style, tuple[QFont, QFontMetricsF]] = {}
+        self._wrapped: dict[tuple[str, Style, float], tuple[str, ...]] = {}
+
+    def _font(self, style: Style) -> tuple[QFont, QFontMetricsF]:
+        if style not in self._fonts:
+            font = QFont(["Arial", "Liberation Sans", "Nimbus Sans", "Helvetica"])
+            font.setPixelSize(round(style.size * FINE))
+            font.setBold(style.bold)
+            font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+            self._fonts[style] = font, QFontMetricsF(font, self.painter.device())
+        return self._fonts[style]
+
+    def width(self, text: str, style: Style) -> float:
+        return self._font(style)[1].horizontalAdvance(text) / FINE
+
+    def elided(self, text: str, style: Style, width: float) -> str:
+        one_line = " ".join(text.split())
+        return self._font(style)[1].elidedText(one_line, Qt.TextElideMode.ElideRight, width * FINE + 1)
+
+    def wrapped(self, text: str, style: Style, width: float, most: int | None = None) -> tuple[str, ...]:
+        """With more than `most` lines, the last ends in an ellipsis."""
+        if (text, style, width) not in self._wrapped:
+            self._wrapped[text, style, width] = self._wrap(text, style, width)
+        lines = self._wrapped[text, style, width]
+        if most is None or len(lines) <= most:
+            return lines
+        return *lines[: most - 1], self.elided(" ".join(lines[most - 1 : most + 1]) + ELLIPSIS, style, width)
+
+    def _wrap(self, text: str, style: Style, width: float) -> tuple[str, ...]:
+        lines: list[str] = []
+        rest = " ".join(text.split())
+        while rest:
+            # No letter is narrower than a fifth of the font's size, so this is more than a line.
+            start = rest[: int(width * 5 / style.size) + 2]
+            if start == rest and self.width(rest, style) <= width + 1 / FINE:
+                return *lines, rest
+            fitting = max(len(self.elided(start, style, width)) - 1, 1)
+            space = rest.rfind(" ", 0, fitting + 2)
+            end = space if space > 0 else fitting
+            lines.append(rest[:end])
+            rest = rest[end:].lstrip()
+        return tuple(lines)
+
+    def text(self, x: float, top: float, text: str, style: Style, align: float = 0) -> None:
+        """One line. With `align` 0 it starts at x, with 0.5 it is centred there, and with 1 it ends there."""
+        if align:
+            x -= align * self.width(text, style)
+        self.painter.setFont(self._font(style)[0])
+        self.painter.setPen(QColor(style.colour))
+        self.painter.drawText(QPointF(x * FINE, (top + style.size * 0.95) * FINE), text)
+
+    def lines(self, x: float, top: float, lines: Iterable[str], style: Style, align: float = 0) -> None:
+        for number, line in enumerate(lines):
+            self.text(x, top + number * style.leading, line, style, align)
+
+    def slanted(self, x: float, y: float, degrees: float, text: str, style: Style) -> None:
+        """Text that rises from (x, y), with its middle on that line."""
+        self.painter.save()
+        self.painter.translate(x * FINE, y * FINE)
+        self.painter.rotate(-degrees)
+        self.text(0, -style.leading / 2, text, style)
+        self.painter.restore()
+
+    def box(self, x: float, y: float, width: float, height: float, colour: str) -> None:
+        self.painter.fillRect(QRectF(x * FINE, y * FINE, width * FINE, height * FINE), QColor(colour))
+
+    def rule(
+        self, x: float, y: float, x_end: float, y_end: float, colour: str = RULE, weight: float = 0.4
+    ) -> None:
+        self.painter.setPen(QPen(QColor(colour), weight * FINE))
+        self.painter.drawLine(QPointF(x * FINE, y * FINE), QPointF(x_end * FINE, y_end * FINE))

@@ -1,0 +1,45 @@
+"""A small school with names, classes, teaching groups and hand edits, to export and save."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.analysis import analyse
+from engine.settings import HandEdits, TeachingPlan
+from engine.teaching.groups import move_students, rename_group
+from tests.samples import project_of
+
+FIRST = ("Zoë", "Amir", "Bianca", "Chidi", "Dmitri", "Elif", "Farah", "Gustavo", "Hana", "Ingrid", "Jamal")
+LAST = ("Okafor", "Nguyen", "O'Brien", "Kowalski", "Haddad", "Lindqvist", "Fernández")
+SKILLS = ("Fractions", "Place value", "Ratio", "Area")
+TEACHERS = ("Mrs Patel", "Mr Adeyemi")
+
+
+def school(students=24, skills=SKILLS, class_size=12, items_each=4, seed=0):
+    """The last student was absent."""
+    rng = np.random.default_rng(seed)
+    q = np.repeat(np.eye(len(skills), dtype=bool), items_each, axis=0)
+    has = rng.normal(size=(students, 1)) + rng.normal(size=(students, len(skills))) > -0.3
+    shares = (rng.random((students, len(q))) < np.where(has @ q.T, 0.87, 0.17)).astype(float)
+    shares[-1] = np.nan
+    everyone = range(students)
+    return project_of(
+        shares,
+        q,
+        skills,
+        ids=[f"00{n + 701}" for n in everyone],
+        Name=[f"{FIRST[n % len(FIRST)]} {LAST[n % len(LAST)]}" for n in everyone],
+        Class=[f"7{chr(ord('A') + n // class_size % 26)}" for n in everyone],
+        Teacher=[TEACHERS[n // class_size % 2] for n in everyone],
+    )
+
+
+def taught(project, by="Class", number=3):
+    """With the first member of the first group moved to the second, which is called "Red table"."""
+    project = replace(project, teaching=TeachingPlan("count", number, by))
+    planned = analyse(project)
+    first, second = planned.teaching.groups[:2]
+    move = [(int(first.members[0]), first.key)]
+    edits = move_students(HandEdits(), planned.teaching, project.results.roster, move, second.key)
+    project = replace(project, hand_edits=rename_group(edits, second.key, "Red table"))
+    return analyse(project, earlier=[planned])
