@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Floats
 
 # Ability is standard normal, on a grid.
-ABILITIES = np.linspace(-3, 3, 13)
+ABILITIES = np.linspace(-2.7, 2.7, 7)
 LOG_WEIGHTS = -(ABILITIES**2) / 2 - np.log(np.exp(-(ABILITIES**2) / 2).sum())
 
 # Weak normal priors, so that one class is enough.
@@ -28,6 +28,11 @@ class SkillCurves:
         """(abilities, skills)"""
         return self.intercepts + ABILITIES[:, None] * self.slopes
 
+    @property
+    def log_chance_of_no_skill(self) -> Floats:
+        """(abilities,): jointly with the ability. Any other profile adds its skills' log odds to this."""
+        return LOG_WEIGHTS - np.logaddexp(0, self.log_odds).sum(axis=1)
+
 
 def logistic(log_odds: Floats) -> Floats:
     return 1 / (1 + np.exp(-log_odds))
@@ -35,6 +40,11 @@ def logistic(log_odds: Floats) -> Floats:
 
 def logit(chance: Floats) -> Floats:
     return np.log(chance / (1 - chance))
+
+
+def normalised(log_weights: Floats, axis: int) -> Floats:
+    weights = np.exp(log_weights - log_weights.max(axis=axis, keepdims=True))
+    return weights / weights.sum(axis=axis, keepdims=True)
 
 
 def starting_curves(mastery: Floats) -> SkillCurves:

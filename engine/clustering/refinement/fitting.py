@@ -1,90 +1,79 @@
-"""Fits the DINA model by EM."""
+"""Fits the model by EM."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints, row_blocks
-from engine.clustering.partition import label_rows
-from engine.clustering.refinement import exact
-from engine.clustering.refinement.ability import SkillCurves, improve_curves, logistic, starting_curves
-from engine.clustering.refinement.items import Items, estimate_items, split_credit, starting_items, tally
-from engine.clustering.refinement.posterior import Inference
-from engine.clustering.refinement.propagation import Propagation
-from engine.progress import Progress
+from engine.arrays import Floats
+from engine.clustering.refinement.ability import (
+    ABILITIES,
+    SkillCurves,
+    improve_curves,
+    logistic,
+    logit,
+    starting_curves,
+)
+from engine.clustering.refinement.answers import Answers
+from engine.clustering.refinement.items import estimate_items, starting_items, tally
+from engine.clustering.refinement.model import Model, Structure
+from engine.progress import Progress, portion
 
-MOST_ROUNDS = 200
-SETTLED = 1e-3
-STEP = "Learning how each item behaves"
-FORCE = None
+MOST_STEPS = 60
+SETTLED = 1e-3  # the most that any chance moved in a step
+LONGEST_LEAP = 8
+LARGEST_JUMP = 1.0  # of any log odds in a leap
 LOG = []
 
 
-class Test:
-    """A Q-matrix in which every item has a skill and every skill an item."""
-
-    def __init__(self, q: Bools) -> None:
-        self.q = q
-        self.demand_of = label_rows(q)
-        self.order = np.argsort(self.demand_of, kind="stable")
-        self.starts = np.flatnonzero(np.diff(self.demand_of[self.order], prepend=-1))
-        self.demands = q[self.order[self.starts]]
-
-    def by_demand(self, evidence: Floats) -> Floats:
-        return np.add.reduceat(evidence[:, self.order], self.starts, axis=1)
-
-
-@dataclass(frozen=True, eq=False)
-class Model:
-    test: Test
-    inference: Inference
-    items: Items
-    curves: SkillCurves
-
-    def evidence(self, right: Floats, wrong: Floats) -> Floats:
-        return self.test.by_demand(self.items.evidence(right, wrong))
-
-    def blocks(self, students: int) -> Iterator[slice]:
-        return row_blocks(students, max(self.inference.cells, len(self.test.q)))
-
-
-def fit(shares: Floats, q: Bools, mastery: Floats, progress: Progress) -> Model:
-    test = Test(q)
-    inference = (
-        exact.Exact(test.demands)
-        if (FORCE or ("e" if q.shape[1] <= 10 else "p")) == "e"
-        else Propagation(test.demands)
-    )
-    model = Model(test, inference, starting_items(len(q)), starting_curves(mastery))
-    right, wrong = split_credit(shares)
-    for done in range(MOST_ROUNDS):
-        before, model = model, improve(model, right, wrong, lambda *_: progress(done / (done + 10), STEP))
-        if change(before, model) < SETTLED:
+def fit_model(answers: Answers, mastery: Floats, progress: Progress) -> Model:
+    """`mastery` is a first guess at the share of students with each skill."""
+    model = Model(Structure(answers.q), starting_items(len(answers.q)), starting_curves(mastery))
+    path: list[Model] = []
+    for step in range(MOST_STEPS):
+        if len(path) == 3:
+            model, path = leap(*path), []
+        # The number of steps is not known, so each covers a tenth of what is left.
+        covered = portion(progress, 1 - 0.9**step, 1 - 0.9 ** (step + 1))
+        before, model = model, improve(model, answers, covered)
+        if np.abs(chances(model) - chances(before)).max() < SETTLED:
             break
-    LOG.append(done)
+        path.append(model)
+    LOG.append(step + 1)
     return model
 
 
-def improve(model: Model, right: Floats, wrong: Floats, progress: Progress) -> Model:
-    tallies = students = masters = 0
-    for rows in model.blocks(len(right)):
-        progress(0, STEP)
-        posterior = model.inference.posterior(model.evidence(right[rows], wrong[rows]), model.curves)
-        tallies += tally(right[rows], wrong[rows], posterior.able[:, model.test.demand_of])
+def improve(model: Model, answers: Answers, progress: Progress) -> Model:
+    """One step of EM."""
+    structure = model.structure
+    tallies = np.zeros((5, len(answers.q)))
+    students, masters = np.zeros(len(ABILITIES)), np.zeros(model.curves.log_odds.shape)
+    for rows in structure.blocks(len(answers.sample)):
+        progress(rows.start / len(answers.sample), "Learning how each item behaves")
+        right, wrong = answers.credit(answers.sample[rows])
+        posterior = structure.inference.posterior(model.evidence(right, wrong), model.curves)
+        tallies += tally(right, wrong, posterior.able[:, structure.demand_of])
         students += posterior.students_by_ability
         masters += posterior.masters_by_ability
     return Model(
-        model.test,
-        model.inference,
-        estimate_items(tallies, model.test.q),
-        improve_curves(model.curves, students, masters),
+        structure, estimate_items(tallies, answers.q), improve_curves(model.curves, students, masters)
     )
 
 
-def change(before: Model, after: Model) -> float:
-    return max(
-        np.abs(before.items.slip - after.items.slip).max(),
-        np.abs(before.items.guess - after.items.guess).max(),
-        np.abs(logistic(before.curves.log_odds) - logistic(after.curves.log_odds)).max(),
+def chances(model: Model) -> Floats:
+    return np.concatenate([model.items.slip, model.items.guess, logistic(model.curves.log_odds).ravel()])
+
+
+def leap(first: Model, second: Model, third: Model) -> Model:
+    """Carries on along the path of three successive models (SQUAREM), as plain EM crawls on real tests."""
+    one, two, three = (
+        np.concatenate([logit(m.items.slip), logit(m.items.guess), m.curves.intercepts, m.curves.slopes])
+        for m in (first, second, third)
+    )
+    step, bend = two - one, three - 2 * two + one
+    length = np.clip(np.linalg.norm(step) / (np.linalg.norm(bend) + 1e-12), 1, LONGEST_LEAP)
+    ahead = np.clip(one + 2 * length * step + length**2 * bend, three - LARGEST_JUMP, three + LARGEST_JUMP)
+    rates, curves = np.split(ahead, [2 * len(third.items.slip)])
+    slip, guess = logistic(rates).reshape(2, -1)
+    return Model(
+        third.structure, replace(third.items, slip=slip, guess=guess), SkillCurves(*curves.reshape(2, -1))
     )

@@ -28,12 +28,6 @@ class Items:
         return right * if_right.astype(np.float32) + wrong * if_wrong.astype(np.float32)
 
 
-def split_credit(shares: Floats) -> tuple[Floats, Floats]:
-    """The shares earned and lost, both 0 for an unknown answer."""
-    shares = shares.astype(np.float32)
-    return np.fmax(shares, 0), np.fmax(1 - shares, 0)
-
-
 def tally(right: Floats, wrong: Floats, able: Floats) -> Floats:
     """(5, items): credit earned and lost by the able, the same by everyone, and the partial credit."""
     pairs = ((right, able), (wrong, able), (right, wrong))

@@ -3,11 +3,8 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from engine.arrays import Bools, Floats
+from engine.arrays import Floats
 from engine.clustering.refinement.ability import SkillCurves
-
-# Log odds beyond this mean certainty. It keeps float32 arithmetic from overflowing or crawling.
-CERTAIN = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +23,3 @@ class Inference(Protocol):
     cells: int  # the work for one student, which sets the size of a block
 
     def posterior(self, evidence: Floats, curves: SkillCurves) -> Posterior: ...
-
-    def most_likely(self, evidence: Floats, curves: SkillCurves, skills: Floats) -> Bools:
-        """(students, skills) profiles. `skills` is the posterior's."""

@@ -1,45 +1,112 @@
-"""From the fitted model to each student's profile."""
+"""From the fitted model to each student's profile, and how far to trust it."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints, row_blocks
+from engine.arrays import Bools, Floats, Ints
 from engine.clustering.centres import starting_centres
 from engine.clustering.partition import Fit, Partition, label_rows
-from engine.clustering.refinement.fitting import fit
-from engine.clustering.refinement.items import split_credit
+from engine.clustering.refinement.answers import Answers, gather_answers
+from engine.clustering.refinement.fitting import fit_model
+from engine.clustering.refinement.model import Model
 from engine.levels import Level, calls_from_profiles
 from engine.progress import Progress, portion
 from engine.scores import Scores
 from engine.words import counted
 
+FEWEST_STUDENTS = 10
+FEWEST_ITEMS_A_SKILL = 1.5  # on average
+# A skill that misses either of these has too few items to be judged.
+FEWEST_ANSWERS_TO_JUDGE, LEAST_OFTEN_RIGHT = 3, 0.8
+MEMO_KEY = "refinement"
+
+
+@dataclass(frozen=True, eq=False)
+class Refined:
+    answers: Answers
+    model: Model
+    partition: Partition
+
 
 def refine(scores: Scores, published: Partition, progress: Progress) -> Partition:
-    if scores.tested.sum() < 10 or scores.answered.max() < 2:
-        return replace(published, notes=(*published.notes, "There are too few answers to refine the groups."))
-    items, skills = scores.q.any(axis=1), scores.q.any(axis=0)
-    shares = scores.shares[:, items]
-    start = published.calls == Level.MASTERED
-    mastery = (start[scores.tested].sum(axis=0) + 1) / (scores.tested.sum() + 2)
-    model = fit(shares[scores.tested], scores.q[items][:, skills], mastery[skills], portion(progress, 0, 0.8))
-    probabilities = np.full(start.shape, 0.5)
-    for rows in model.blocks(len(shares)):
-        probabilities[rows, skills] = model.inference.posterior(
-            model.evidence(*split_credit(shares[rows])), model.curves
-        ).skills
-    probabilities = probabilities.clip(0, 1)
-    profiles = probabilities > 0.5
-    slip, guess = np.full((2, len(items)), np.nan)
-    slip[items], guess[items] = model.items.slip, model.items.guess
-    right = np.where(skills, np.maximum(probabilities, 1 - probabilities).mean(axis=0), np.nan)
-    moved = int((profiles != start).any(axis=1)[scores.tested].sum())
-    scores.memo["refinement"] = model
-    return Partition(
-        label_rows(profiles),
-        calls_from_profiles(profiles),
-        (*published.notes, f"Refinement moved {counted(moved, 'student')}."),
-        probabilities,
-        starting_centres(profiles, scores.q),
-        fit=Fit(slip, guess, right, ~(right > 0.8), moved),
-    )
+    """`published` is the result of empty k-means, which stands where there is too little to work on."""
+    if reason := obstacle(scores):
+        return replace(published, notes=(*published.notes, f"The groups were not refined: {reason}."))
+    return refined(scores, published, progress).partition
+
+
+def obstacle(scores: Scores) -> str:
+    """Why refinement cannot run, or nothing if it can."""
+    tested = int(scores.tested.sum())
+    if tested < FEWEST_STUDENTS:
+        return (
+            f"learning how each item behaves takes the answers of at least {FEWEST_STUDENTS} students, "
+            f"and this test has {tested}"
+        )
+    most_answers = scores.answered.max(axis=0)
+    if most_answers[most_answers > 0].mean() < FEWEST_ITEMS_A_SKILL:
+        return "most skills have only one score for each student, so a slip cannot be told from a gap"
+    return ""
+
+
+def refined(scores: Scores, published: Partition, progress: Progress) -> Refined:
+    if MEMO_KEY not in scores.memo:
+        answers = gather_answers(scores, portion(progress, 0, 0.05))
+        start = published.calls == Level.MASTERED
+        mastery = (start[scores.tested].sum(axis=0) + 1) / (scores.tested.sum() + 2)
+        # The fit passes over its sample about ten times, and then every student is judged once.
+        fitted = 0.05 + 0.9 * len(answers.sample) / (len(answers.sample) + len(answers.patterns) / 10)
+        model = fit_model(answers, mastery[answers.skills], portion(progress, 0.05, fitted))
+        probabilities, profiles, centres = judge(scores, answers, model, portion(progress, fitted, 0.95))
+        progress(0.95, "Forming the groups")
+        fit = describe_fit(scores, answers, model, probabilities, profiles, start)
+        note = (
+            f"Refinement moved {fit.moved:,} of {counted(int(scores.tested.sum()), 'student')} "
+            "to a different pattern of skills."
+        )
+        partition = Partition(
+            label_rows(profiles),
+            calls_from_profiles(profiles),
+            (*published.notes, note),
+            probabilities,
+            centres,
+            fit=fit,
+        )
+        scores.memo[MEMO_KEY] = Refined(answers, model, partition)
+    return scores.memo[MEMO_KEY]
+
+
+def judge(scores: Scores, answers: Answers, model: Model, progress: Progress) -> tuple[Floats, Bools, Floats]:
+    """Every student's probabilities, profile and starting centre. Equal answers are judged once."""
+    shape = scores.capability.shape
+    # Nothing is known of a skill that nobody was tested on.
+    probabilities, profiles, centres = np.full(shape, 0.5), np.zeros(shape, bool), np.empty(shape)
+    for rows in model.structure.blocks(len(answers.patterns)):
+        progress(rows.start / len(answers.patterns), "Weighing each student's answers")
+        students = answers.patterns[rows]
+        evidence = model.evidence(*answers.credit(students))
+        chances = model.structure.inference.posterior(evidence, model.curves).skills.astype(float).clip(0, 1)
+        probabilities[students[:, None], answers.skills] = chances
+        profiles[students[:, None], answers.skills] = model.most_likely(evidence, chances)
+        centres[students] = starting_centres(profiles[students], scores.q)
+    twins = answers.patterns[answers.pattern_of]
+    repeats = np.flatnonzero(twins != np.arange(len(twins)))
+    for result in (probabilities, profiles, centres):
+        result[repeats] = result[twins[repeats]]
+    return probabilities, profiles, centres
+
+
+def describe_fit(
+    scores: Scores, answers: Answers, model: Model, probabilities: Floats, profiles: Bools, start: Bools
+) -> Fit:
+    slip, guess = np.full((2, len(scores.q)), np.nan)
+    slip[answers.items], guess[answers.items] = model.items.slip, model.items.guess
+    right, usual_answers = np.full(len(scores.skills), np.nan), np.zeros(len(scores.skills))
+    for skill in answers.skills:
+        shown = scores.answered[:, skill] > 0
+        right[skill] = np.sort(np.abs(~profiles[shown, skill] - probabilities[shown, skill])).mean()
+        usual_answers[skill] = np.median(scores.answered[shown, skill])
+    too_few = (usual_answers < FEWEST_ANSWERS_TO_JUDGE) | (right < LEAST_OFTEN_RIGHT)
+    moved = ((profiles != start) & (scores.answered > 0)).any(axis=1)
+    return Fit(slip, guess, right, too_few, int(moved.sum()))
