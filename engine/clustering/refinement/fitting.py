@@ -22,7 +22,6 @@ MOST_STEPS = 60
 SETTLED = 1e-3  # the most that any chance moved in a step
 LONGEST_LEAP = 8
 LARGEST_JUMP = 1.0  # of any log odds in a leap
-LOG = []
 
 
 def fit_model(answers: Answers, mastery: Floats, progress: Progress) -> Model:
@@ -38,7 +37,6 @@ def fit_model(answers: Answers, mastery: Floats, progress: Progress) -> Model:
         if np.abs(chances(model) - chances(before)).max() < SETTLED:
             break
         path.append(model)
-    LOG.append(step + 1)
     return model
 
 

@@ -11,7 +11,7 @@ PRIOR_ANSWERS = 10  # each rate leans on the test's mean rate as if on this many
 SMALLEST_GAP = 0.02  # having an item's skills never makes it harder
 # Averaged over a skill's items. Past these, "has it" and "lacks it" would only mean stronger and
 # weaker, and a skill that everyone has would be split in two.
-LARGEST_MEAN_SLIP, LARGEST_MEAN_GUESS = 0.5, 0.7
+LARGEST_MEAN_SLIP, LARGEST_MEAN_GUESS = 0.5, 0.65
 LARGEST_WORTH = 8
 
 

@@ -1,0 +1,115 @@
+"""Items that behave as if they needed one skill more, or one fewer, than the Q-matrix says."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Bools, Floats, Ints
+from engine.clustering import empty_kmeans
+from engine.clustering.refinement.answers import Answers
+from engine.clustering.refinement.model import Model
+from engine.clustering.refinement.refining import MEMO_KEY, Refined, obstacle, refined
+from engine.grouping import Grouping
+from engine.progress import Progress, portion
+from engine.scores import Scores
+
+STEP = "Checking each item's skills"
+FOLDS = 10
+SHORTLIST = 3  # changes fitted in full for an item
+FITTING_STEPS = 15
+LEAST_GAIN = 5
+# Of all that the skills explain in the item's answers. With enough students and a model that fits
+# loosely, nearly every item has some change that gains a little.
+LEAST_SHARE = 0.15
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    item: int
+    skill: int
+    add: bool  # False to drop the skill
+    gain: float  # in the log likelihood of the item's answers
+
+
+def suggest(scores: Scores, progress: Progress, estimate: Grouping | None = None) -> tuple[Suggestion, ...]:
+    """At most one change for an item, the best supported first. `estimate` may spare a new fit."""
+    if obstacle(scores):
+        return ()
+    known = fit_at_hand(scores, estimate)
+    if known is None:
+        published = empty_kmeans.cluster(scores, portion(progress, 0, 0.2))
+        known = refined(scores, published, portion(progress, 0.2, 0.6))
+        progress = portion(progress, 0.6, 1)
+    answers, model = known.answers, known.model
+    if len(answers.skills) == 1:
+        return ()
+    # The more changes are tried, the more the luckiest of them gains.
+    least_gain = max(LEAST_GAIN, np.log(answers.q.size))
+
+    found = []
+    # In this order, items that need the same skills go to different folds.
+    folds = [model.structure.order[first::FOLDS] for first in range(min(FOLDS, len(answers.q)))]
+    for number, fold in enumerate(folds):
+        covered = portion(progress, number / len(folds), (number + 1) / len(folds))
+        chances = chances_without(fold, answers, model, portion(covered, 0, 0.7))
+        for place, item in enumerate(fold):
+            covered(0.7 + 0.3 * place / len(fold), STEP)
+            shares = answers.shares[answers.sample, answers.items[item]]
+            seen = ~np.isnan(shares)
+            skill, gain = best_change(shares[seen], chances[seen], answers.q[item])
+            gain *= float(model.items.worth[item])
+            if gain >= least_gain:
+                add = not answers.q[item, skill]
+                found.append(Suggestion(int(answers.items[item]), int(answers.skills[skill]), add, gain))
+    return tuple(sorted(found, key=lambda suggestion: -suggestion.gain))
+
+
+def fit_at_hand(scores: Scores, estimate: Grouping | None) -> Refined | None:
+    if estimate and estimate.scores.shares is scores.shares and np.array_equal(estimate.scores.q, scores.q):
+        return estimate.scores.memo.get(MEMO_KEY) or scores.memo.get(MEMO_KEY)
+    return scores.memo.get(MEMO_KEY)
+
+
+def chances_without(items: Ints, answers: Answers, model: Model, progress: Progress) -> Floats:
+    """(sample, skills) probabilities from the other items, so that no item vouches for its own skills."""
+    chances = np.empty((len(answers.sample), len(answers.skills)))
+    for rows in model.structure.blocks(len(chances)):
+        progress(rows.start / len(chances), STEP)
+        right, wrong = answers.credit(answers.sample[rows])
+        right[:, items] = wrong[:, items] = 0
+        chances[rows] = model.structure.inference.posterior(model.evidence(right, wrong), model.curves).skills
+    return chances.clip(1e-6, 1 - 1e-6, out=chances)
+
+
+def best_change(shares: Floats, chances: Floats, needs: Bools) -> tuple[int, float]:
+    """The skill whose adding or dropping best explains one item's `shares`, and the gain if it matters."""
+    if not len(shares):
+        return 0, 0
+    able = chances[:, needs].prod(axis=1)
+    able_if_changed = able * np.where(needs, 1 / chances, chances).T
+    centred = able_if_changed - able_if_changed.mean(axis=1, keepdims=True)
+    promise = centred @ shares / (np.linalg.norm(centred, axis=1) + 1e-9)
+    allowed = np.flatnonzero(~needs | (needs.sum() > 1))  # an item keeps its only skill
+    shortlist = allowed[np.argsort(-promise[allowed], kind="stable")[:SHORTLIST]]
+
+    candidates = np.vstack([np.full_like(able, 0.5), able, able_if_changed[shortlist]])
+    without_skills, as_tagged, *changed = log_likelihoods(shares, candidates).tolist()
+    gain = max(changed) - as_tagged
+    matters = gain >= LEAST_SHARE * (max(changed) - without_skills)
+    return int(shortlist[np.argmax(changed)]), gain if matters else 0
+
+
+def log_likelihoods(shares: Floats, able: Floats) -> Floats:
+    """For each row of chances of being able, the log likelihood under that row's own slip and guess."""
+    right, wrong = shares, 1 - shares
+    chance = 0.2 + 0.6 * able
+    slip = np.full(len(able), 0.2)
+    for _ in range(FITTING_STEPS):
+        able_right = (1 - slip) * ((able / chance) @ right)
+        able_wrong = slip * ((able / (1 - chance)) @ wrong)
+        slip = (able_wrong + 0.5) / (able_right + able_wrong + 2)
+        guess = (right.sum() - able_right + 0.5) / (len(shares) - able_right - able_wrong + 2)
+        # Skills never make an item harder, or a wrong key would be mended by changing its tags.
+        guess = np.minimum(guess, 1 - slip)
+        chance = guess[:, None] + able * (1 - slip - guess)[:, None]
+    return np.log(chance) @ right + np.log(1 - chance) @ wrong
