@@ -33,3 +33,9 @@ def means_by_label(labels: Ints, values: Floats, count: int) -> Floats:
     sums = column_sums_by_label(labels, np.where(known, values, 0), count)
     counts = column_sums_by_label(labels, known, count)
     return np.divide(sums, counts, out=np.full_like(sums, np.nan), where=counts > 0)
+
+
+def rows_by_label(labels: Ints, count: int) -> list[Ints]:
+    """For each label from 0 to `count` - 1, the rows that have it, ascending."""
+    ends = np.cumsum(np.bincount(labels, minlength=count))
+    return np.split(np.argsort(labels, kind="stable"), ends[:-1])

@@ -5,10 +5,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import numpy as np
+
+from engine.arrays import Ints
+from engine.words import natural_order
+
 # A column stays visible with names hidden only if its whole header is known to name a set of students.
 SETTING_HEADER = re.compile(
     r"(quiz|student)?[ _]?(class|section|period|homeroom|room|form|set|school|campus|grade|year|cohort)"
-    r"(e?s)?([ _]?(id|name|code|level|group))?",
+    r"(e?s)?([ _]?(name|code|level|group))?|(student_)?(class|section)[ _]?id",
     re.IGNORECASE,
 )
 WIDER_THAN_CLASS = re.compile(r"school|campus|grade|year|cohort", re.IGNORECASE)
@@ -41,6 +46,24 @@ class Roster:
         """What a teacher calls the student: the name where there is one, else the id."""
         parts = (self.columns[header][student] for header in self.name_columns)
         return " ".join(filter(None, parts)) or self.ids[student]
+
+    @cached_property
+    def search_lines(self) -> list[str]:
+        return ["\t".join(cells).casefold() for cells in zip(self.ids, *self.columns.values(), strict=True)]
+
+    def classes(self, column: str | None) -> tuple[tuple[str, ...], Ints]:
+        """The column's values in natural order, and each student's place among them.
+
+        Case and spacing do not make another class. With no such column everyone is in the class "".
+        """
+        if column is None or column not in self.columns:
+            return ("",), np.zeros(len(self), np.intp)
+        cells = self.columns[column]
+        key_of = {cell: " ".join(cell.casefold().split()) for cell in sorted(set(cells), reverse=True)}
+        spelling = {key: cell.strip() or f"(no {column})" for cell, key in key_of.items()}
+        place = {key: place for place, key in enumerate(sorted(spelling, key=natural_order))}
+        places = np.fromiter((place[key_of[cell]] for cell in cells), np.intp, len(cells))
+        return tuple(spelling[key] for key in place), places
 
     @cached_property
     def anonymous(self) -> "Roster":

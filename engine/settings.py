@@ -33,5 +33,5 @@ class TeachingPlan:
 class HandEdits:
     """Changes to teaching groups. They name students by id and groups by key, so they outlast a run."""
 
-    moves: Mapping[str, str] = field(default_factory=dict)  # student id -> group key
+    moves: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # student id -> their groups' keys
     names: Mapping[str, str] = field(default_factory=dict)  # group key -> name

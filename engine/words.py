@@ -1,6 +1,9 @@
 """Counts and lists as they are said in a sentence."""
 
+import re
 from collections.abc import Sequence
+
+DIGITS = re.compile(r"[0-9]+")
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
@@ -12,3 +15,8 @@ def listed(names: Sequence[str], most: int = 5) -> str:
     """'A, B and C', or 'A, B and 7 more' past `most` names."""
     shown = list(names) if len(names) <= most else [*names[:most], f"{len(names) - most:,} more"]
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def natural_order(text: str) -> str:
+    """A sort key that ignores case and puts 'Room 9' before 'Room 10'."""
+    return DIGITS.sub(lambda number: number[0].zfill(12), text.casefold())

@@ -1,0 +1,62 @@
+"""Chooses a command and turns bad input into exit code 2. A command's module loads only when it runs."""
+
+import argparse
+import sys
+from types import ModuleType
+
+from engine import __version__
+from engine.errors import InputError
+
+COMMANDS = {
+    "run": "group the students and write the groups table",
+    "read": "write results as they are read: each item's share of its points",
+    "read-q": "write a Q-matrix as it is read: 0 or 1 for each item and skill",
+    "study": "run a simulation study",
+}
+
+
+def is_command(arguments: list[str]) -> bool:
+    """The window takes no arguments, files to open, or --self-test."""
+    if not arguments or arguments[0] == "--self-test":
+        return False
+    return arguments[0] in COMMANDS or any(word.startswith("-") for word in arguments)
+
+
+def load_command(name: str) -> ModuleType:
+    """Each module has add_arguments(parser) and execute(options)."""
+    if name == "run":
+        from engine.cli import run
+
+        return run
+    if name == "read":
+        from engine.cli import read
+
+        return read
+    if name == "read-q":
+        from engine.cli import read_q
+
+        return read_q
+    from engine.cli import study
+
+    return study
+
+
+def run_command(arguments: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="skillprofiler",
+        description="Turns test results into groups of students who need the same help.",
+        epilog="With no command, or with a results or project file, the window opens.",
+    )
+    parser.add_argument("--version", action="version", version=f"Skill Profiler {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True)
+    for name, purpose in COMMANDS.items():
+        command = commands.add_parser(name, help=purpose, description=purpose)
+        if name == arguments[0]:
+            load_command(name).add_arguments(command)
+    options = parser.parse_args(arguments)
+    try:
+        load_command(options.command).execute(options)
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return 2
+    return 0

@@ -1,0 +1,113 @@
+"""The `run` command: from results and a Q-matrix to the groups table."""
+
+import argparse
+import json
+from dataclasses import replace
+from pathlib import Path
+
+from engine.analysis import analyse
+from engine.clustering.subspace import WITHIN
+from engine.errors import InputError
+from engine.export.groups_table import write_groups_csv
+from engine.export.guard import refuse_overwriting
+from engine.files import replacing
+from engine.methods import MAIN_METHODS
+from engine.project import Project
+from engine.qmatrices.matching import with_skill_map
+from engine.reading.open_results import open_results
+from engine.reading.skill_maps.open_map import read_skill_maps
+from engine.settings import Settings, SubspaceSettings, TeachingPlan
+from engine.summary import summarise
+from engine.words import counted, listed
+
+
+def share(text: str) -> float:
+    if not 0 <= float(text) <= 1:
+        raise argparse.ArgumentTypeError(f"{text} is not between 0 and 1")
+    return float(text)
+
+
+def count(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text} is less than 1")
+    return int(text)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add, default = parser.add_argument, SubspaceSettings()
+    add("results", type=Path, nargs="+", help="the results; several files of one test are stacked")
+    add(
+        "--q",
+        type=Path,
+        metavar="MAP",
+        help="the Q-matrix or list of standards, unless the results carry tags",
+    )
+    add("--out", type=Path, required=True, metavar="GROUPS.csv", help="the groups table to write")
+    add("--summary", type=Path, metavar="FILE.json", help="also write the settings and notes")
+    add("--method", choices=MAIN_METHODS, default=Settings().method, help="default: %(default)s")
+    add("--no-refine", action="store_true", help="empty k-means as published")
+    add("--depth", type=share, default=default.depth, help="subspace: least valley depth (%(default)s)")
+    add("--width", type=share, default=default.width, help="subspace: least gap between peaks (%(default)s)")
+    add(
+        "--within", choices=WITHIN, default=default.within, help="subspace: clustering in cells (%(default)s)"
+    )
+    add("--teach", type=count, metavar="N", help="make N teaching groups")
+    add("--by", metavar="COLUMN", help="make them within each value of this roster column")
+    add("--suggest", action="store_true", help="put Q-matrix suggestions in the summary")
+
+
+def execute(options: argparse.Namespace) -> None:
+    if options.by and not options.teach:
+        raise InputError("--by needs --teach, the number of teaching groups.")
+    if options.suggest and not options.summary:
+        raise InputError("--suggest needs --summary, the file that the suggestions go in.")
+    inputs = [path for path in (*options.results, options.q) if path]
+    refuse_overwriting(options.out, inputs)
+    if options.summary:
+        refuse_overwriting(options.summary, [*inputs, options.out])
+
+    project = open_inputs(options.results, options.q)
+    subspace = SubspaceSettings(options.depth, options.width, within=options.within)
+    project = replace(project, settings=Settings(options.method, not options.no_refine, subspace))
+    if options.teach:
+        project = replace(
+            project, teaching=TeachingPlan("count", options.teach, roster_column(project, options.by))
+        )
+    analysis = analyse(project)
+
+    if options.summary:
+        # Nested, so that neither file changes unless both can be written.
+        with replacing(options.summary) as scratch:
+            summary = summarise(analysis, with_suggestions=options.suggest)
+            scratch.write_text(json.dumps(summary, indent=2, ensure_ascii=False), encoding="utf-8")
+            write_groups_csv(options.out, analysis)
+    else:
+        write_groups_csv(options.out, analysis)
+    for note in (*analysis.results.notes, *(project.q.notes if project.q else ()), *analysis.grouping.notes):
+        print(note)
+    students, groups = len(analysis.results.roster), len(analysis.grouping.groups)
+    print(f"Wrote {counted(students, 'student')} in {counted(groups, 'profile group')} to {options.out}.")
+
+
+def open_inputs(results: list[Path], q: Path | None) -> Project:
+    """The skill map is read first, since it can say which columns are items and what they are worth."""
+    skill_map = read_skill_maps(q)[0] if q else None
+    project = open_results(results, Project(skill_map=skill_map))
+    if skill_map:
+        return with_skill_map(project, skill_map)
+    if project.q is None:
+        raise InputError(
+            f"{results[0].name} does not say which skills its items test. Give a Q-matrix with --q."
+        )
+    return project
+
+
+def roster_column(project: Project, wanted: str | None) -> str | None:
+    if wanted is None or project.results is None:
+        return None
+    headers = list(project.results.roster.columns)
+    for header in headers:
+        if header.strip().casefold() == wanted.strip().casefold():
+            return header
+    known = f"Its roster columns are {listed(headers, 10)}." if headers else "It has no roster columns."
+    raise InputError(f"{project.results.source} has no roster column '{wanted}'. {known}")

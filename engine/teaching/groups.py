@@ -1,0 +1,105 @@
+"""Teaching groups as they are shown and exported: with hand edits, names and titles."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.arrays import Bools, Ints, rows_by_label
+from engine.grouping import SKILL_SEPARATOR, Grouping
+from engine.levels import is_needed
+from engine.roster import Roster
+from engine.settings import HandEdits, TeachingPlan
+from engine.teaching.planning import Allocation, planned_skills
+
+MOST_SKILLS_IN_TITLE = 3
+
+
+@dataclass(frozen=True, eq=False)
+class TeachingGroup:
+    key: str  # what hand edits call the group
+    class_name: str  # "" when groups are formed across all students
+    name: str  # "Group 2", or what the user called it
+    title: str  # "Fractions, 5 of 6; Decimals, 4 of 6"
+    members: Ints
+    moved: Bools  # for each member: put here by hand
+    spare: Bools  # for each member: does not need the group's first lesson
+
+
+@dataclass(frozen=True, eq=False)
+class Teaching:
+    groups: tuple[TeachingGroup, ...]  # class by class
+    untested: Ints  # students with no answers whom nobody has placed by hand
+
+
+def describe_teaching(
+    allocation: Allocation, grouping: Grouping, roster: Roster, plan: TeachingPlan, edits: HandEdits
+) -> Teaching:
+    keys = [f"{name}/{label}" for name, label in zip(allocation.classes, allocation.labels, strict=True)]
+    students, group_of, moved = apply_moves(allocation, keys, roster, edits)
+    skills, needed = planned_skills(grouping, plan), is_needed(grouping.levels)
+    groups = []
+    for place, rows in enumerate(rows_by_label(group_of, len(keys))[: len(keys)]):
+        key, label, members = keys[place], allocation.labels[place], students[rows]
+        taught = np.array([grouping.skills.index(label)]) if plan.kind == "skill" else skills
+        title, spare = entitle(needed[members][:, taught], taught, grouping.skills)
+        name = edits.names.get(key, label)
+        groups.append(TeachingGroup(key, allocation.classes[place], name, title, members, moved[rows], spare))
+    return Teaching(tuple(groups), np.setdiff1d(np.flatnonzero(~grouping.scores.tested), students[moved]))
+
+
+def apply_moves(
+    allocation: Allocation, keys: list[str], roster: Roster, edits: HandEdits
+) -> tuple[Ints, Ints, Bools]:
+    """Each membership's student, group and whether it is by hand. A move to a missing group waits."""
+    students, group_of = allocation.members, np.repeat(np.arange(len(keys)), allocation.sizes)
+    place_of = {key: place for place, key in enumerate(keys)}
+    row_of = {name: row for row, name in enumerate(roster.ids) if name in edits.moves}
+    wanted = [
+        (row, place_of[key]) for name, row in row_of.items() for key in edits.moves[name] if key in place_of
+    ]
+    movers, destinations = np.array(wanted, np.intp).reshape(-1, 2).T
+    stays = ~np.isin(students, movers)
+    planned = set(zip(students[~stays].tolist(), group_of[~stays].tolist(), strict=True))
+    moved = np.array([membership not in planned for membership in wanted], bool)
+    return (
+        np.concatenate([students[stays], movers]),
+        np.concatenate([group_of[stays], destinations]),
+        np.concatenate([np.zeros(stays.sum(), bool), moved]),
+    )
+
+
+def entitle(needed: Bools, taught: Ints, skills: tuple[str, ...]) -> tuple[str, Bools]:
+    """Names what at least half of the members need, and finds those who do not need the first of it."""
+    size, counts = len(needed), needed.sum(axis=0)
+    ranked = np.argsort(-counts, kind="stable")
+    shared = ranked[: np.count_nonzero(2 * counts >= max(size, 1))].tolist()
+
+    def with_count(place: int) -> str:
+        return f"{skills[taught[place]]}, {counts[place]:,} of {size:,}"
+
+    if not shared:
+        title = f"No shared need ({with_count(ranked[0])})" if counts.any() else "No clear need"
+        return title if size else "Empty", np.zeros(size, bool)
+    parts = [with_count(place) for place in shared[:MOST_SKILLS_IN_TITLE]]
+    if len(shared) > len(parts):
+        parts.append(f"and {len(shared) - len(parts)} more")
+    return SKILL_SEPARATOR.join(parts), ~needed[:, shared[0]]
+
+
+def move_students(
+    edits: HandEdits, teaching: Teaching, roster: Roster, students: list[int], source: str, target: str
+) -> HandEdits:
+    """Moves students between the groups with these keys. They stay in any other group that they are in."""
+    kept: dict[int, list[str]] = {student: [] for student in students}
+    for group in teaching.groups:
+        if group.key not in (source, target):
+            for student in kept.keys() & group.members.tolist():
+                kept[student].append(group.key)
+    moves = {roster.ids[student]: (*keys, target) for student, keys in kept.items()}
+    return replace(edits, moves={**edits.moves, **moves})
+
+
+def rename_group(edits: HandEdits, key: str, name: str) -> HandEdits:
+    """An empty name brings the group's own back."""
+    others = {other: kept for other, kept in edits.names.items() if other != key}
+    return replace(edits, names=others | {key: name.strip()} if name.strip() else others)

@@ -1,0 +1,96 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from engine.analysis import analyse
+from engine.browsing import find_students, students_needing, text_order
+from engine.errors import InputError
+from engine.grouping import group_name
+from engine.overview import GroupRows, headline, scattered_note, skill_needs
+from engine.roster import Roster
+from engine.scatter import inside_outline
+from engine.settings import Settings, SubspaceSettings, TeachingPlan
+from tests.samples import project_of
+
+N = np.nan
+ANSWERS = [[0, 1], [1, 0], [1, 1], [1, 1], [N, N], [0, 0]]
+
+
+def published(answers=ANSWERS):
+    skills = ["Add", "Divide", "Round"][: len(answers[0])]
+    return replace(project_of(answers, np.eye(len(skills)), skills), settings=Settings(refine=False))
+
+
+def test_groups_are_ranked_by_size_then_by_profile_and_described_by_need():
+    grouping = analyse(published()).grouping
+    assert [group_name(g) for g in grouping.groups.labels] == ["G04", "G03", "G01", "G01", "not tested", "G02"]
+    described = [grouping.describe(group) for group in range(4)]
+    assert described == ["Has every skill", "Needs: Add; Divide", "Needs: Divide", "Needs: Add"]
+    assert headline(grouping) == "5 students in 4 profile groups, of 4 possible"
+
+
+def test_focus_regroups_without_estimating_again():
+    project = published()
+    first = analyse(project)
+    focused = analyse(replace(project, focus=("Add",)), earlier=[first])
+    assert focused.estimate is first.estimate
+    assert focused.grouping.groups.labels.tolist() == [1, 0, 0, 0, -1, 1]
+    assert focused.grouping.describe(1) == "Needs: Add"
+
+
+def test_a_result_holds_until_something_that_it_used_changes():
+    project = published()
+    analysis = analyse(project)
+    unused = replace(project.settings, subspace=SubspaceSettings(depth=0.3))
+    assert analysis.holds_for(replace(project, settings=unused))
+    assert not analysis.holds_for(replace(project, settings=Settings(refine=True)))
+    assert not analysis.holds_for(replace(project, q=replace(project.q, left_out=frozenset({"Q1"}))))
+    assert not analysis.holds_for(replace(project, teaching=TeachingPlan()))
+
+
+def test_settings_follow_a_renamed_skill_and_drop_a_deleted_one():
+    cuts = SubspaceSettings(by_hand={"Add": (0.5,), "Divide": (0.3,)})
+    project = replace(published(), focus=("Add", "Divide"), settings=Settings(subspace=cuts))
+    q = replace(project.q, skills=("Sum",), ticks=project.q.ticks[:, :1])
+    changed = project.with_q(q, {"Add": "Sum"})
+    assert (changed.focus, changed.settings.subspace.by_hand) == (("Sum",), {"Sum": (0.5,)})
+
+
+def test_results_with_no_answers_are_refused():
+    with pytest.raises(InputError, match="no student has an answer"):
+        analyse(published([[N, N]]))
+
+
+def test_small_groups_fold_into_one_row_when_most_students_are_in_them():
+    groups = analyse(published([[1, 1, 1]] * 3 + [[0, 0, 1], [0, 1, 0], [1, 0, 0], [0, 0, 0], [N] * 3])).grouping.groups
+    rows = GroupRows(groups)
+    assert [rows[row].size for row in range(len(rows))] == [3, 4, 1]
+    assert rows.students(np.array([1])).tolist() == [3, 4, 5, 6]
+    assert scattered_note(groups).startswith("4 of 7 students")
+
+
+def test_skills_are_ranked_by_need_among_the_chosen_students():
+    grouping = analyse(published()).grouping
+    needs = skill_needs(grouping, np.array([1, 2, 4, 5]))
+    assert (needs.needing.tolist(), needs.ranking.tolist(), needs.counts[0].sum()) == ([1, 2], [1, 0], 3)
+    assert students_needing(grouping, 0, np.arange(6)).tolist() == [0, 5]
+
+
+def test_search_filter_and_natural_order():
+    roster = Roster(("1", "2", "3"), {"Name": ("Red Fox", "Blue Fox", "Red Owl"), "Class": ("7a", "7B", "7A")})
+    assert find_students(roster, "fox RED").tolist() == [0]
+    assert find_students(roster, "", "Class", "7A").tolist() == [0, 2]
+    assert text_order(["Room 10", "room 9", "Room 10"]).tolist() == [1, 0, 1]
+
+
+def test_hiding_names_keeps_only_columns_that_name_a_set_of_students():
+    columns = dict.fromkeys(["Name", "Email", "Class", "Class teacher", "School ID", "Date of birth"], ("x",))
+    hidden = Roster(("007",), columns).anonymous
+    assert (hidden.ids, list(hidden.columns)) == (("Student 1",), ["Class"])
+
+
+def test_a_drawn_region_may_be_concave():
+    corner_cut_out = np.array([[0, 0], [2, 0], [2, 1], [1, 1], [1, 2], [0, 2]])
+    points = np.array([[0.5, 0.5], [1.5, 1.5], [0.5, 1.5], [3, 0.5], [1.5, 0.5]])
+    assert inside_outline(points, corner_cut_out).tolist() == [True, False, True, False, True]
