@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,8 +11,8 @@ from engine.arrays import Ints, row_blocks
 from engine.export.handout import Handout, teaching_column
 from engine.export.seats import Seats, places_by_label
 from engine.export.summaries import Tally, tally
-from engine.grouping import UNTESTED, Grouping, group_name
-from engine.words import counted, natural_order
+from engine.grouping import SKILL_SEPARATOR, UNTESTED, Grouping, group_name
+from engine.words import counted, listed, natural_order
 
 LARGEST_GROUPS = 8
 NAMES_AT_A_TIME = 4096
@@ -37,10 +37,12 @@ class Section:
 @dataclass(frozen=True, eq=False)
 class ClassPage:
     title: str
+    source: str
     size: int
     facts: str
     tally: Tally
     sections: tuple[Section, ...]
+    caution: str  # about skills that the test cannot judge, if there are any
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,11 +108,31 @@ def class_page(handout: Handout, alive: Callable[[], None] = lambda: None) -> Cl
     sections.append(builder.section("Not tested", "No answers, so nothing is known yet", untested))
     return ClassPage(
         title=class_title(handout),
+        source=handout.analysis.results.source,
         size=len(students),
         facts=facts(handout, groups),
         tally=tally(handout),
         sections=tuple(section for section in sections if section.lines),
+        caution=caution(handout.analysis.grouping),
     )
+
+
+def caution(grouping: Grouping) -> str:
+    if grouping.fit is None or not grouping.fit.too_few_items.any():
+        return ""
+    numbers = [str(skill + 1) for skill in np.flatnonzero(grouping.fit.too_few_items)]
+    return f"The test has too few items to be sure of skill{'s' * (len(numbers) > 1)} {listed(numbers, 20)}."
+
+
+def skills_in_brief(skills: Sequence[str], chosen: Sequence[bool], separator: str = SKILL_SEPARATOR) -> str:
+    """A long list is said by what it leaves out."""
+    named = [skill for skill, is_chosen in zip(skills, chosen, strict=True) if is_chosen]
+    others = [skill for skill, is_chosen in zip(skills, chosen, strict=True) if not is_chosen]
+    if len(named) > 2 and not others:
+        return f"All {len(named)} skills"
+    if len(named) > 3 and len(others) * 2 < len(named):
+        return f"All except: {separator.join(others)}"
+    return separator.join(named)
 
 
 def class_title(handout: Handout) -> str:

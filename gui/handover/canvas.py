@@ -1,6 +1,7 @@
 """Text and shapes on paper, measured in points whatever the printer's resolution."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -10,6 +11,8 @@ INK, MUTED, RULE, BAND, WHITE = "#111111", "#555555", "#c4c4c4", "#e9ecef", "#ff
 # Fonts come in whole pixels, so the painter's units are finer than points.
 FINE = 10
 ELLIPSIS = "…"
+# Without a left-to-right mark here, the count in "<Hebrew name>, 4 of 6" would be drawn before the name.
+AFTER_RIGHT_TO_LEFT = re.compile(r"(?<=[\u0590-\u08ff])(?=[,;] )")
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,8 @@ class Canvas:
             if start == rest and self.width(rest, style) <= width + 1 / FINE:
                 return *lines, rest
             fitting = max(len(self.elided(start, style, width)) - 1, 1)
-            space = rest.rfind(" ", 0, fitting + 2)
+            # A list reads best broken between its entries.
+            space = rest.rfind("; ", fitting // 2, fitting + 2) + 1 or rest.rfind(" ", 0, fitting + 2)
             end = space if space > 0 else fitting
             lines.append(rest[:end])
             rest = rest[end:].lstrip()
@@ -77,22 +81,27 @@ class Canvas:
             x -= align * self.width(text, style)
         self.painter.setFont(self._font(style)[0])
         self.painter.setPen(QColor(style.colour))
-        self.painter.drawText(QPointF(x * FINE, (top + style.size * 0.95) * FINE), text)
+        baseline = QPointF(x * FINE, (top + style.size * 0.95) * FINE)
+        self.painter.drawText(baseline, AFTER_RIGHT_TO_LEFT.sub("\u200e", text))
 
     def lines(self, x: float, top: float, lines: Iterable[str], style: Style, align: float = 0) -> None:
         for number, line in enumerate(lines):
             self.text(x, top + number * style.leading, line, style, align)
 
-    def slanted(self, x: float, y: float, degrees: float, text: str, style: Style) -> None:
+    def slanted(self, x: float, y: float, degrees: float, lines: Sequence[str], style: Style) -> None:
         """Text that rises from (x, y), with its middle on that line."""
         self.painter.save()
         self.painter.translate(x * FINE, y * FINE)
         self.painter.rotate(-degrees)
-        self.text(0, -style.leading / 2, text, style)
+        self.lines(0, -len(lines) * style.leading / 2, lines, style)
         self.painter.restore()
 
     def box(self, x: float, y: float, width: float, height: float, colour: str) -> None:
         self.painter.fillRect(QRectF(x * FINE, y * FINE, width * FINE, height * FINE), QColor(colour))
+
+    def frame(self, x: float, y: float, width: float, height: float) -> None:
+        self.painter.setPen(QPen(QColor(MUTED), 0.3 * FINE))
+        self.painter.drawRect(QRectF(x * FINE, y * FINE, width * FINE, height * FINE))
 
     def rule(
         self, x: float, y: float, x_end: float, y_end: float, colour: str = RULE, weight: float = 0.4

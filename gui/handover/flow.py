@@ -7,6 +7,7 @@ from functools import partial
 from gui.handover.canvas import INK, MUTED, Canvas, Style
 
 WIDTH = 523  # A4 less its margins; other paper is scaled to it
+PAD = 4
 TITLE, HEADING = Style(20, bold=True), Style(12, bold=True)
 BODY, STRONG, NOTE = Style(9), Style(9, bold=True), Style(9, colour=MUTED)
 SMALL, SMALL_STRONG, SMALL_NOTE = Style(8), Style(8, bold=True), Style(8, colour=MUTED)

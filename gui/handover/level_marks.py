@@ -9,13 +9,13 @@ from engine.levels import Level
 from gui.handover.canvas import FINE, INK, MUTED, WHITE, Canvas
 
 FILLS = {
-    Level.NOT_YET: "#b8480a",
-    Level.PARTLY: "#eeb04a",
-    Level.MASTERED: "#d6e8f7",
+    Level.NOT_YET: "#e8802a",
+    Level.PARTLY: "#f7cf6e",
+    Level.MASTERED: "#dcecf9",
     Level.UNCLEAR: WHITE,
     Level.NO_EVIDENCE: WHITE,
 }
-PENS = {Level.NOT_YET: WHITE, Level.MASTERED: "#2f6ba0", Level.NO_EVIDENCE: MUTED}
+PENS = {Level.MASTERED: "#2f6ba0", Level.NO_EVIDENCE: MUTED}
 # Strokes in points about the cell's centre. They are drawn, since a PC's fonts may not have these signs.
 Strokes = list[list[tuple[float, float]]]
 STROKES: dict[Level, Strokes] = {
@@ -60,6 +60,12 @@ class Cells:
                 fills.addRect(box)
                 signs.addPath(shape.translated(box.center()))
             painter.fillPath(fills, QColor(FILLS[Level(level)]))
+            if check and level <= Level.PARTLY:
+                # On a dark cell a small question mark would pass for a cross.
+                discs = QPainterPath()
+                for box in boxes:
+                    discs.addEllipse(box.center(), 3.6 * FINE, 4.7 * FINE)
+                painter.fillPath(discs, QColor(WHITE))
             colour = INK if check and level == Level.MASTERED else PENS.get(Level(level), INK)
             pen = QPen(QColor(colour), FINE * (0.8 if level == Level.MASTERED and not check else 1.1))
             pen.setCapStyle(Qt.PenCapStyle.RoundCap)

@@ -31,7 +31,7 @@ from gui.handover.skill_columns import NARROWEST, SkillColumns, panels
 from gui.theme import blend
 
 BAR_LEFT, BAR_WIDTH = 205, 150
-BAR_FILLS = {**FILLS, Level.UNCLEAR: "#9a9a9a"}
+BAR_FILLS = {**FILLS, Level.UNCLEAR: "#707070"}
 CLASS_ROW = 11.5
 # A row of text: each cell's words, style, left edge, width, and alignment from 0 (left) to 1 (right).
 Cell = tuple[str, Style, float, float, float]
@@ -108,8 +108,8 @@ def draw_with_bar(canvas: Canvas, row: Block, counts: list[int], top: float) -> 
 
 
 def draw_swatch(canvas: Canvas, x: float, top: float, width: float, level: Level) -> None:
-    canvas.box(x - 0.2, top - 0.4, width + 0.4, 9.2, MUTED)
-    canvas.box(x + 0.2, top, max(width - 0.4, 0), 8.4, BAR_FILLS[level])
+    canvas.box(x, top, width, 8.4, BAR_FILLS[level])
+    canvas.frame(x, top, width, 8.4)
 
 
 def draw_bar_legend(canvas: Canvas, used: list[int], top: float) -> None:
@@ -163,7 +163,7 @@ def draw_class(
         if not math.isnan(share):
             fill = blend(QColor(WHITE), QColor(FILLS[Level.NOT_YET]), share).name()
             canvas.box(columns.x(place) + 0.4, top + 0.4, columns.cell - 0.8, CLASS_ROW - 0.8, fill)
-            figure, colour = f"{share * 100:.0f}", WHITE if share > 0.78 else INK
+            figure, colour = f"{share * 100:.0f}", INK
         canvas.text(
             columns.x(place + 0.5),
             top + 1,

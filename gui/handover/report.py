@@ -76,7 +76,7 @@ def draw_report(device: QPagedPaintDevice, handout: Handout, progress: Progress)
 
 def lay_out(canvas: Canvas, handout: Handout, height: float, progress: Progress) -> list[Page]:
     """One class's own file has no overview: its teacher gets only their page."""
-    grouping, source = handout.analysis.grouping, handout.analysis.results.source
+    grouping = handout.analysis.grouping
     contents: list[ClassPage] = []
     first_pages: list[int] = []
     pages: list[Page] = []
@@ -84,7 +84,7 @@ def lay_out(canvas: Canvas, handout: Handout, height: float, progress: Progress)
         alive = partial(progress, number / len(handout.classes), LAYING_OUT)
         contents.append(class_page(one_class, alive))
         first_pages.append(len(pages) + 1)
-        pages += class_pages(canvas, contents[-1], grouping, source, height, alive)
+        pages += class_pages(canvas, contents[-1], grouping, height, alive)
     if handout.class_name:
         return pages
     blocks = list(overview_blocks(canvas, handout, overview(handout)))

@@ -7,7 +7,7 @@ from gui.handover.canvas import ELLIPSIS, Canvas, Style
 from gui.handover.flow import SMALL, SMALL_NOTE, WIDTH, Block, paragraph
 
 MOST_COLUMNS = 40
-NARROWEST, WIDEST_SLANTED, WIDEST_LEVEL = 9.5, 19, 58
+NARROWEST, WIDEST_SLANTED, WIDEST_LEVEL = 9.5, 32, 64
 LONGEST_SLANT, SLANT = 130, 60
 NUMBER = Style(7, bold=True)
 NUMBERS_HEIGHT = 11
@@ -36,14 +36,21 @@ class SkillColumns:
             self.labels = [canvas.wrapped(name, SMALL, self.cell - 3) for name in self.names]
             rise = SMALL.leading * max(map(len, self.labels))
         else:
-            self.labels = [(canvas.elided(name, SMALL, LONGEST_SLANT),) for name in self.names]
-            longest = max(canvas.width(label[0], SMALL) for label in self.labels)
-            rise = longest * math.sin(math.radians(self.angle)) + 4
+            sine = math.sin(math.radians(self.angle))
+            most = max(int(self.cell * sine / SMALL.leading), 1)
+            self.labels = [self._slanted_label(name, most) for name in self.names]
+            longest = max((canvas.width(line, SMALL) for label in self.labels for line in label), default=0)
+            rise = longest * sine + 4 * max(map(len, self.labels))
         self.height = rise + NUMBERS_HEIGHT + 4
 
     def _fits_level(self, name: str) -> bool:
         words_fit = all(self.canvas.width(word, SMALL) <= self.cell - 3 for word in name.split())
         return words_fit and len(self.canvas.wrapped(name, SMALL, self.cell - 3)) <= 4
+
+    def _slanted_label(self, name: str, most: int) -> tuple[str, ...]:
+        if most == 1:
+            return (self.canvas.elided(name, SMALL, LONGEST_SLANT),)
+        return self.canvas.wrapped(name, SMALL, LONGEST_SLANT, most)
 
     def x(self, place: float) -> float:
         return self.left + place * self.cell
@@ -56,7 +63,7 @@ class SkillColumns:
             if self.level:
                 canvas.lines(middle, base - len(label) * SMALL.leading, label, SMALL, align=0.5)
             else:
-                canvas.slanted(middle, base - 2, self.angle, label[0], SMALL)
+                canvas.slanted(middle, base - 2 * len(label), self.angle, label, SMALL)
 
     def figures(self, style: Style, number: object) -> Style:
         """`style`, made smaller if the number would not fit its column."""
@@ -66,7 +73,7 @@ class SkillColumns:
     def key(self) -> list[Block]:
         """The names that the header cuts short, in full. A teacher may be given only this page."""
         cut = [
-            f"{skill + 1}: {name}"
+            f"{skill + 1}. {name}"
             for skill, name, label in zip(self.shown, self.names, self.labels, strict=True)
             if label and label[-1].endswith(ELLIPSIS)
         ]
