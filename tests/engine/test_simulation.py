@@ -81,7 +81,7 @@ def test_the_papers_q_matrices():
     assert np.bincount(paper_q2().sum(axis=1)).tolist() == [0, 12, 9, 3]
 
 
-@pytest.mark.parametrize(("skills", "share"), product([2, 3, 7, 200], [0, 0.5, 1]))
+@pytest.mark.parametrize(("skills", "share"), list(product([2, 3, 7, 200], [0, 0.5, 1])))
 def test_a_balanced_q_has_its_share_of_one_skill_items_and_even_skills(skills, share):
     q = random_q(np.random.default_rng(1), 10 * skills, skills, share)
     assert (q.sum(axis=1) == 1).mean() == share

@@ -1,0 +1,99 @@
+"""The `study` command: a preset or a design of the user's own, from simulation to a table."""
+
+import argparse
+from collections import deque
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any
+
+from engine.cli.run import count
+from engine.errors import InputError
+from engine.export.guard import refuse_overwriting
+from engine.files import replacing
+from engine.progress import silent
+from engine.project_file import save_project
+from engine.reading.skill_maps.open_map import read_skill_maps
+from engine.study.presets import KMEANS_PAPER, PRESETS, chosen
+from engine.study.simulation import MODELS, Design
+from engine.study.studies import DEFAULT_SEED, Case, Study, run_study
+from engine.study.table import write_study_csv
+from engine.study.variants import VARIANTS
+from engine.words import counted
+
+CUSTOM, CUSTOM_REPETITIONS = "custom", 20
+MADE_BY_Q = {"items", "skills", "single_share", "balanced"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add, usual, names = parser.add_argument, Design(), [*PRESETS, CUSTOM]
+    add("preset", choices=names, metavar="PRESET", help=", ".join(names))
+    add("--out", type=Path, required=True, metavar="TABLE.csv", help="the table to write")
+    add("--seed", type=int, default=DEFAULT_SEED, help="default: %(default)s")
+    add("--repetitions", type=count, metavar="N", help="draws of each design (default: the preset's own)")
+    add("--methods", nargs="+", choices=VARIANTS, metavar="METHOD", help=", ".join(VARIANTS))
+    add("--sample", type=Path, metavar="FILE.skillprofile", help="also save the first draw as a project")
+
+    # An option that is not given stays out of the namespace, so Design's own default applies.
+    add = parser.add_argument_group(
+        f"the design, for {CUSTOM}", argument_default=argparse.SUPPRESS
+    ).add_argument
+    add("--model", choices=MODELS, help=f"default: {usual.model}")
+    add("--students", type=int, metavar="N", help=f"default: {usual.students}")
+    add("--items", type=int, metavar="N", help=f"default: {usual.items}")
+    add("--skills", type=int, metavar="N", help=f"default: {usual.skills}")
+    add("--single-share", type=float, metavar="SHARE", help=f"of one-skill items ({usual.single_share})")
+    add("--unbalanced", dest="balanced", action="store_false", help="give some skills far more items")
+    add("--q", type=Path, metavar="MAP", help="a Q-matrix file, in place of the four options above")
+    add("--correlation", type=float, metavar="R", help=f"between skills ({usual.correlation})")
+    add("--remove", dest="removed", nargs="+", metavar="PROFILE", help="drop students with these, e.g. 011")
+    add("--remove-at-random", action="store_true", help="drop up to half of the profiles")
+    add("--blanks", type=float, metavar="SHARE", help=f"of answers made unknown ({usual.blanks})")
+
+
+def execute(options: argparse.Namespace) -> None:
+    inputs = [options.q] if "q" in options else []
+    refuse_overwriting(options.out, inputs)
+    if options.sample:
+        refuse_overwriting(options.sample, [*inputs, options.out])
+    study = chosen_study(options)
+    rows = deque(run_study(study, silent), maxlen=1).pop()
+    if options.sample:
+        # Nested, so that neither file changes unless both can be written.
+        with replacing(options.out) as scratch:
+            write_study_csv(scratch, rows)
+            save_project(options.sample, study.cases[0].draw(study.seed, 0, silent)[1], ())
+    else:
+        write_study_csv(options.out, rows)
+    draws = counted(study.repetitions, "draw")
+    print(f"Wrote {counted(len(rows), 'row')}, each from {draws}, to {options.out}.")
+
+
+def chosen_study(options: argparse.Namespace) -> Study:
+    given = {field.name: getattr(options, field.name) for field in fields(Design) if field.name in options}
+    if options.preset == CUSTOM:
+        study = custom_study(given)
+    elif given:
+        raise InputError(f"The preset {options.preset} fixes its design. To set your own, use {CUSTOM}.")
+    else:
+        study = PRESETS[options.preset]
+    if options.seed < 0:
+        raise InputError(f"The seed is {options.seed}; it must be 0 or more.")
+    if options.methods:
+        variants = chosen(*dict.fromkeys(options.methods))
+        study = replace(
+            study, cases=tuple(replace(case, variants=variants, told=False) for case in study.cases)
+        )
+    return replace(study, seed=options.seed, repetitions=options.repetitions or study.repetitions)
+
+
+def custom_study(given: dict[str, Any]) -> Study:
+    if "q" in given:
+        if given.keys() & MADE_BY_Q:
+            raise InputError("--q takes the place of --items, --skills, --single-share and --unbalanced.")
+        given["q"] = read_skill_maps(given["q"])[0].ticks
+    given["removed"] = tuple(given.get("removed", ()))
+    design = Design(**given)
+    items, skills = design.shape
+    sizes = counted(design.students, "student"), counted(items, "item"), counted(skills, "skill")
+    title = f"{design.model.upper()}, {', '.join(sizes)}"
+    return Study(title, "", (Case(title, design, KMEANS_PAPER),), CUSTOM_REPETITIONS)

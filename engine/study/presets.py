@@ -1,0 +1,98 @@
+"""The papers' simulation studies, by the names that the `study` command takes."""
+
+from dataclasses import replace
+
+from engine.arrays import Bools
+from engine.settings import Settings, SubspaceSettings
+from engine.study import told
+from engine.study.q_designs import paper_q1, paper_q2
+from engine.study.simulation import Design
+from engine.study.studies import Case, Study
+from engine.study.variants import VARIANTS, Variant
+
+
+def chosen(*keys: str) -> tuple[Variant, ...]:
+    return tuple(VARIANTS[key] for key in keys)
+
+
+KMEANS_PAPER = chosen("refined", "published", "rescaled-kmeans", "random-kmeans", "linkage")
+SUBSPACE_PAPER = chosen("refined", "subspace-none", "subspace-mixture", "mixture", "random-kmeans", "linkage")
+REMOVED = ("001", "011", "101")
+# Nugent, Dean and Ayers (2010), section 4.3: percent correct and ARI on one draw.
+FIVE_PROFILE_FIGURES = {
+    told.TRUE_CENTRES: (97.6, 0.946),
+    told.RANDOM_CENTRES: (80.5, 0.679),
+    told.LINKAGE: (93.5, 0.937),
+}
+Q_KINDS = {"One-skill items": 1.0, "Both kinds": 0.5, "Multi-skill items": 0.0}
+
+
+def three_skills(name: str, q: Bools, items: str, removed: bool, with_figures: bool = False) -> Study:
+    title = f"{name}, {'three profiles removed' if removed else 'all eight profiles'}"
+    case = Case(
+        title,
+        Design(250, q=q, removed=REMOVED if removed else ()),
+        KMEANS_PAPER + chosen("corners"),
+        told=removed,
+        paper=FIVE_PROFILE_FIGURES if with_figures else {},
+    )
+    blurb = f"250 students answer 24 items on 3 skills; {items}."
+    return Study(
+        title, blurb + " Students with three of the eight profiles are then dropped." * removed, (case,), 100
+    )
+
+
+def several_sizes(model: str, meaning: str) -> Study:
+    cases = []
+    for students, items, skills in ((30, 30, 3), (250, 30, 3), (500, 50, 5), (1000, 70, 7)):
+        design = Design(students, items, skills, model=model)
+        title = f"{students:,} students, {skills} skills"
+        cases.append(Case(title, design, KMEANS_PAPER))
+        cases.append(Case(f"{title}, some removed", replace(design, remove_at_random=True), KMEANS_PAPER))
+    blurb = f"From one class to 1,000 students, with all profiles and with some removed. {meaning}"
+    return Study(f"{model.upper()} at several sizes", blurb, tuple(cases), 20)
+
+
+def subspace_designs(students: int, items: int, skills: int, repetitions: int) -> Study:
+    cases = tuple(
+        Case(
+            f"{kind}, {'balanced' if balanced else 'unbalanced'}",
+            Design(students, items, skills, single_share, balanced),
+            SUBSPACE_PAPER,
+        )
+        for kind, single_share in Q_KINDS.items()
+        for balanced in (True, False)
+    )
+    blurb = f"{students:,} students answer {items} items on {skills} skills, under six kinds of Q-matrix."
+    return Study(f"Subspace clustering, {skills} skills", blurb, cases, repetitions)
+
+
+def depth_and_width() -> Study:
+    cases = tuple(
+        Case(
+            f"Depth {depth:g}, width {width:g}",
+            Design(250, 30, 3, balanced=False),
+            chosen("subspace-none", "subspace-mixture"),
+            Settings(subspace=SubspaceSettings(depth, width)),
+        )
+        for depth in (0.2, 0.1, 0.05, 0.025)
+        for width in (0.2, 0.1)
+    )
+    blurb = "The same 250 students and 30 items on 3 skills, cut under looser and looser thresholds."
+    return Study("Subspace depth and width", blurb, cases, 20)
+
+
+Q1 = "Q1", paper_q1(), "each item needs one skill"
+Q2 = "Q2", paper_q2(), "half of the items need several"
+PRESETS = {
+    "q2-five-profiles": three_skills(*Q2, removed=True, with_figures=True),
+    "q2-eight-profiles": three_skills(*Q2, removed=False),
+    "q1-five-profiles": three_skills(*Q1, removed=True),
+    "q1-eight-profiles": three_skills(*Q1, removed=False),
+    "dina-sizes": several_sizes("dina", "Students slip and guess on whole items."),
+    "nida-sizes": several_sizes("nida", "Students slip and guess on each skill within an item."),
+    "subspace-3-skills": subspace_designs(250, 30, 3, 20),
+    "subspace-7-skills": subspace_designs(500, 70, 7, 10),
+    "subspace-10-skills": subspace_designs(1500, 100, 10, 5),
+    "depth-width": depth_and_width(),
+}

@@ -1,0 +1,124 @@
+"""Every method that can be compared, and one timed run of it."""
+
+from dataclasses import dataclass, replace
+from time import perf_counter
+
+from engine.analysis import Analysis, analyse
+from engine.errors import InputError
+from engine.progress import Progress
+from engine.project import Project
+from engine.scores import Scores
+from engine.settings import Settings
+
+
+def capitalised(name: str) -> str:
+    return name[0].upper() + name[1:]
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A method, with the one choice within it that makes it count as a method of its own."""
+
+    key: str  # for the command line
+    name: str
+    explanation: str
+    method: str
+    refine: bool | None = None
+    within: str | None = None
+
+    @property
+    def title(self) -> str:
+        return capitalised(self.name)
+
+    def applied_to(self, settings: Settings) -> Settings:
+        """Thresholds and hand-set cutpoints carry over."""
+        return replace(
+            settings,
+            method=self.method,
+            refine=settings.refine if self.refine is None else self.refine,
+            subspace=replace(settings.subspace, within=self.within or settings.subspace.within),
+        )
+
+
+def subspace_variant(within: str, name: str, then: str) -> Variant:
+    explanation = f"Cuts the skills at the valleys of their histograms, {then}."
+    return Variant(f"subspace-{within}", f"subspace, {name}", explanation, "subspace", within=within)
+
+
+def baseline(method: str, name: str, explanation: str) -> Variant:
+    return Variant(method, name, explanation, method)
+
+
+VARIANTS = {
+    variant.key: variant
+    for variant in (
+        Variant(
+            "refined",
+            "empty k-means, refined",
+            "Empty k-means, then weighs each item by how often it is slipped on or guessed.",
+            "kmeans",
+            refine=True,
+        ),
+        Variant(
+            "published",
+            "empty k-means",
+            "As published: a centre for every pattern of skills, of which any may stay empty.",
+            "kmeans",
+            refine=False,
+        ),
+        baseline(
+            "corners",
+            "empty k-means from the corners",
+            "Starts from scores of 0% and 100%, without allowing for items that need several skills.",
+        ),
+        baseline(
+            "sum-scores",
+            "empty k-means on sum scores",
+            "Uses marks in place of percentages, so skills with more items count for more.",
+        ),
+        subspace_variant("none", "cells alone", "and groups the students who share every band"),
+        subspace_variant("mixture", "then mixtures", "then fits Gaussian mixtures on the other skills"),
+        subspace_variant("hierarchical", "then linkage", "then uses complete linkage on the other skills"),
+        subspace_variant("kmeans", "then k-means", "then uses ordinary k-means on the other skills"),
+        baseline(
+            "linkage",
+            "complete linkage",
+            "Joins the closest students until there is one group for every possible pattern of skills.",
+        ),
+        baseline(
+            "random-kmeans",
+            "k-means from random starts",
+            "Ordinary k-means with one group for every possible pattern, started at random students.",
+        ),
+        baseline(
+            "rescaled-kmeans",
+            "k-means from rescaled starts",
+            "Ordinary k-means from the centres of empty k-means. It fails if one gets no student.",
+        ),
+        baseline(
+            "mixture",
+            "Gaussian mixtures",
+            "Fits bell-shaped clusters on all skills, and chooses how many by BIC.",
+        ),
+    )
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    variant: Variant
+    project: Project  # with the variant's settings
+    analysis: Analysis | None  # None if the method cannot run
+    seconds: float
+    problem: str = ""  # why it cannot
+
+
+def attempt(variant: Variant, project: Project, scores: Scores, progress: Progress) -> Attempt:
+    """Runs the method alone: no teaching groups or focus skills, and no work left by other methods."""
+    project = replace(project, settings=variant.applied_to(project.settings), focus=(), teaching=None)
+    start = perf_counter()
+    try:
+        analysis = analyse(project, progress, scores=replace(scores, memo={}))
+    except InputError as error:
+        return Attempt(variant, project, None, perf_counter() - start, str(error))
+    return Attempt(variant, project, analysis, perf_counter() - start)
