@@ -1,0 +1,77 @@
+"""Each method's mean and spread in a simulation study: percent correct beside ARI."""
+
+import math
+from collections.abc import Sequence
+from html import escape
+
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+
+from engine.study.studies import StudyRow
+from gui import theme
+from gui.plots.pictures import offer_picture
+
+# The measure, its axis title, and its best value.
+PANELS = (("percent_correct", "Percent correct", 100), ("ari", "Agreement with the truth (ARI)", 1))
+KEY = "● mean, with ± one standard deviation (thick) and the range (thin)"
+
+
+class SpreadPlot(pg.GraphicsLayoutWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Plot of the figures in the table")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAntialiasing(True)
+        self.ci.setContentsMargins(4, 0, 12, 2)
+        self.ci.setSpacing(0)
+        self.ci.layout.setHorizontalSpacing(24)
+        self.title = self.addLabel("", row=0, col=0, colspan=2, justify="left")
+        self.panels = [self.addPlot(row=1, col=place, enableMenu=False) for place in range(len(PANELS))]
+        self.panels[1].hideAxis("left")
+        self.names = self.panels[0].getAxis("left")
+        self.names.setStyle(tickLength=0, textFillLimits=[(0, 2)])
+        # The first panel also holds the methods' names.
+        self.ci.layout.setColumnStretchFactor(0, 3)
+        self.ci.layout.setColumnStretchFactor(1, 2)
+        for panel, (_, _, best) in zip(self.panels, PANELS, strict=True):
+            panel.setMouseEnabled(False, False)
+            panel.hideButtons()
+            panel.invertY()
+            panel.setXRange(0, best, padding=0.04)
+            panel.getAxis("bottom").setTickSpacing(levels=[(best / 5, 0)])
+        offer_picture(self)
+
+    def show_rows(self, title: str, rows: Sequence[StudyRow]) -> None:
+        self.setBackground(theme.paper())
+        paper = " · ◆ the paper" * any(not math.isnan(row.paper[0]) for row in rows)
+        self.title.setText(f"<b>{escape(title)}</b> &nbsp; {KEY}{paper}", color=theme.muted())
+        self.names.setTicks([[(height, row.title) for height, row in enumerate(rows)]])
+        self.names.setWidth(max(self.fontMetrics().horizontalAdvance(row.title) for row in rows) + 12)
+        self.names.setPen(theme.paper())
+        self.names.setTextPen(theme.text())
+        for place, (panel, (measure, name, best)) in enumerate(zip(self.panels, PANELS, strict=True)):
+            panel.clear()
+            panel.setYRange(-0.5, len(rows) - 0.5, padding=0)
+            axis = panel.getAxis("bottom")
+            axis.setPen(theme.line())
+            axis.setTextPen(theme.muted())
+            axis.setLabel(name, color=theme.text().name())
+            guides = [(0, best, height) for height in range(len(rows))]
+            spreads = [(height, row.spread(measure)) for height, row in enumerate(rows) if row.outcomes]
+            ranges = [(spread.lowest, spread.highest, height) for height, spread in spreads]
+            bands = [(s.mean - s.sd, min(best, s.mean + s.sd), height) for height, s in spreads if s.sd > 0]
+            for lines, colour, width in (
+                (guides, theme.line(), 1),
+                (ranges, theme.accent(), 1),
+                (bands, theme.accent(), 4),
+            ):
+                x = [end for low, high, _ in lines for end in (low, high)]
+                y = [height for *_, height in lines for _ in range(2)]
+                panel.addItem(pg.PlotCurveItem(x, y, connect="pairs", pen=pg.mkPen(colour, width=width)))
+            means = [(spread.mean, height) for height, spread in spreads]
+            papers = [(row.paper[place], height) for height, row in enumerate(rows) if row.paper[place] >= 0]
+            for points, symbol, colour in ((means, "o", theme.accent()), (papers, "d", theme.warning())):
+                spots = [{"pos": point} for point in points]
+                panel.addItem(
+                    pg.ScatterPlotItem(spots, symbol=symbol, size=11, brush=colour, pen=theme.paper())
+                )

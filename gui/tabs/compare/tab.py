@@ -1,0 +1,28 @@
+"""The Compare tab's three pages."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QTabWidget
+
+from gui.document import Document
+from gui.tabs.base import View
+from gui.tabs.compare.check_page import CheckPage
+from gui.tabs.compare.methods_page import MethodsPage
+from gui.tabs.compare.studies_page import StudiesPage
+from gui.tabs.gate import Gate, Need
+from gui.widgets.basics import column
+
+
+class CompareTab(View):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.pages = QTabWidget(documentMode=True)
+        self.pages.tabBar().setDrawBase(False)
+        self.pages.tabBar().setAccessibleName("Ways to check the groups")
+        for title, need, page in (
+            ("Other methods", Need.Q_MATRIX, MethodsPage),
+            ("Your test", Need.Q_MATRIX, CheckPage),
+            ("The papers’ studies", Need.NOTHING, StudiesPage),
+        ):
+            self.pages.addTab(Gate(document, need, partial(page, document)), title)
+        self.setLayout(column(self.pages))
