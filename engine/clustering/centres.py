@@ -4,7 +4,10 @@ import numpy as np
 
 from engine.arrays import Bools, Floats, Ints, row_blocks
 
-MOST_SKILLS_TO_COUNT = 20
+# Squared distances that differ by no more than this are equal.
+TIE = 1e-9
+# Up to this many profiles are listed. Past it, they are searched.
+MOST_LISTED = 1 << 16
 
 
 def starting_centres(profiles: Bools, q: Bools) -> Floats:
@@ -20,29 +23,34 @@ def starting_centres(profiles: Bools, q: Bools) -> Floats:
 
 def distinct_profiles(q: Bools) -> Bools:
     """Every profile that the test tells apart, in the order that wins ties. For few skills only."""
-    skills = q.shape[1]
-    weights = 1 << np.arange(skills)
+    profiles = profiles_if_few(q, 1 << q.shape[1])
+    assert profiles is not None
+    return profiles
+
+
+def profiles_if_few(q: Bools, most: int) -> Bools | None:
+    """The distinct profiles in tie order, or None if there are more than `most`."""
+    if 1 << int(has_own_item(q).sum()) > most:
+        return None
     # A profile stands for its centre if each of its skills helps to answer an item, which is to say
     # that it is a union of items' skills.
-    is_union = np.zeros(1 << skills, bool)
-    is_union[0] = True
-    for item in sorted(set((q @ weights).tolist())):
-        if not is_union[item]:
-            is_union[np.flatnonzero(is_union) | item] = True
-    numbers = np.flatnonzero(is_union)
-    numbers = numbers[np.argsort(np.bitwise_count(numbers), kind="stable")]
-    return numbers[:, None] & weights > 0
+    unions = {0}
+    for item in sorted(set(to_numbers(q))):
+        if item not in unions:
+            unions |= {union | item for union in unions}
+        if len(unions) > most:
+            return None
+    return from_numbers(sorted(sorted(unions), key=int.bit_count), q.shape[1])
 
 
 def count_distinct_profiles(q: Bools) -> int | None:
     """How many profiles the test tells apart, or None where counting would take too long."""
     count = 1
     for skills in independent_skill_sets(q):
-        part = q[:, skills]
-        if part[part.sum(axis=1) == 1].any(axis=0).all():
+        if has_own_item(q[:, skills]).all():
             count *= 2 ** len(skills)
-        elif len(skills) <= MOST_SKILLS_TO_COUNT:
-            count *= len(distinct_profiles(part))
+        elif (profiles := profiles_if_few(q[:, skills], MOST_LISTED)) is not None:
+            count *= len(profiles)
         else:
             return None
     return count
@@ -56,3 +64,31 @@ def independent_skill_sets(q: Bools) -> list[Ints]:
         linked = wider
     first_skill = linked.argmax(axis=1)
     return [np.flatnonzero(first_skill == first) for first in sorted(set(first_skill.tolist()))]
+
+
+def has_own_item(q: Bools) -> Bools:
+    """(skills,): some item needs this skill and no other."""
+    return q[q.sum(axis=1) == 1].any(axis=0)
+
+
+def to_numbers(profiles: Bools) -> list[int]:
+    """Each profile as a binary number, the first skill being the lowest bit."""
+    packed = np.packbits(profiles, axis=1, bitorder="little")
+    data, size = packed.tobytes(), packed.shape[1]
+    return [int.from_bytes(data[start : start + size], "little") for start in range(0, len(data), size)]
+
+
+def from_numbers(numbers: list[int], skills: int) -> Bools:
+    size = (skills + 7) // 8
+    packed = np.frombuffer(b"".join([number.to_bytes(size, "little") for number in numbers]), np.uint8)
+    return np.unpackbits(packed.reshape(-1, size), axis=1, count=skills, bitorder="little").view(bool)
+
+
+def tie_ranks(profiles: Bools) -> Ints:
+    """Each profile's place in the order that wins ties: fewer skills, then the smaller binary number."""
+    packed = np.packbits(profiles, axis=1, bitorder="little")
+    ranks = np.empty(len(profiles), np.intp)
+    ranks[np.lexsort((*packed.T, np.bitwise_count(packed).sum(axis=1, dtype=np.uint16)))] = np.arange(
+        len(ranks)
+    )
+    return ranks
