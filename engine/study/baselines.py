@@ -6,12 +6,7 @@ import numpy as np
 
 from engine.arrays import Bools, Floats, Ints, means_by_label
 from engine.clustering import empty_kmeans
-from engine.clustering.centres import (
-    MOST_SKILLS_TO_COUNT,
-    count_distinct_profiles,
-    distinct_profiles,
-    starting_centres,
-)
+from engine.clustering.centres import distinct_profiles, starting_centres
 from engine.clustering.nearest import nearest_profiles
 from engine.clustering.partition import Partition
 from engine.clustering.subspace.points import distinct_points, nearest_centre
@@ -25,6 +20,7 @@ from engine.words import counted
 # Every round of ordinary k-means compares every student with every centre.
 MOST_CENTRES = 4096
 MOST_ROUNDS = 100
+MOST_SKILLS_TO_LIST = 16
 CALLS_NOTE = "This method only forms groups. Each student's levels come from the nearest pattern of skills."
 
 
@@ -54,14 +50,14 @@ def random_kmeans(scores: Scores, progress: Progress) -> Partition:
 
 def rescaled_kmeans(scores: Scores, progress: Progress) -> Partition:
     q = scores.q[:, evidenced(scores)]
-    count = count_distinct_profiles(q) if q.shape[1] <= MOST_SKILLS_TO_COUNT else None
-    if count is None:
+    if q.shape[1] > MOST_SKILLS_TO_LIST:
         raise InputError(
             f"It has to list every pattern of the skills, and {q.shape[1]} skills give too many."
         )
-    check_students(count, scores)
-    check_centres(count)
-    labels = from_profiles(points_of(scores), distinct_profiles(q), q, portion(progress, 0, 0.8))
+    profiles = distinct_profiles(q)
+    check_students(len(profiles), scores)
+    check_centres(len(profiles))
+    labels = from_profiles(points_of(scores), profiles, q, portion(progress, 0, 0.8))
     return with_calls(labels, scores, progress)
 
 
