@@ -9,11 +9,12 @@ from engine.arrays import Bools, Floats, Ints
 from engine.clustering.nearest import nearest_profiles
 from engine.clustering.partition import Partition, label_rows
 from engine.clustering.subspace import within
+from engine.clustering.subspace.bands import band_levels
 from engine.clustering.subspace.cuts import find_cuts
 from engine.clustering.subspace.histograms import band_of
 from engine.clustering.subspace.marks import score_spacing
 from engine.clustering.subspace.wording import notes_on
-from engine.levels import Level, calls_from_profiles
+from engine.levels import calls_from_profiles
 from engine.progress import Progress, portion, silent
 from engine.scores import Scores
 from engine.settings import SubspaceSettings
@@ -26,7 +27,7 @@ def cluster(scores: Scores, settings: SubspaceSettings, progress: Progress = sil
     cuts = find_cuts(scores, settings, portion(progress, 0, 0.1))
     is_cut = np.array([bool(cut.cutpoints) for cut in cuts])
     uncut = ~is_cut & scores.answered.any(axis=0)
-    calls = np.zeros(scores.capability.shape, np.int8)
+    calls: Ints = np.zeros(scores.capability.shape, np.int8)
     if uncut.any():
         calls = calls_from_profiles(nearest_profiles(scores, portion(progress, 0.1, 0.4)))
 
@@ -35,10 +36,7 @@ def cluster(scores: Scores, settings: SubspaceSettings, progress: Progress = sil
         progress(0.4, "Putting students in bands")
         cutpoints = cuts[skill].cutpoints
         bands[:, skill] = band_of(scores.capability[:, skill], cutpoints)
-        band_calls = np.array(
-            [Level.NOT_YET, *[Level.PARTLY] * (len(cutpoints) - 1), Level.MASTERED], np.int8
-        )
-        calls[:, skill] = band_calls[bands[:, skill]]
+        calls[:, skill] = np.take(band_levels(cutpoints), bands[:, skill])
     cells = label_rows(bands)
 
     notes = notes_on(cuts, settings)

@@ -32,6 +32,13 @@ class SkillCuts:
     reason: Reason | None  # None if the skill is cut
 
     @property
+    def peaks(self) -> set[int]:
+        """The bars on either side of each valley, or else the tallest."""
+        counts = self.histogram.counts
+        beside = {bar for valley in self.valleys for bar in (valley.left_peak, valley.right_peak)}
+        return beside or ({counts.index(max(counts))} if any(counts) else set())
+
+    @property
     def doubtful(self) -> bool:
         """Cut at a valley that may be chance."""
         return not self.by_hand and any(valley.may_be_chance for valley in self.valleys)

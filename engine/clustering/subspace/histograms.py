@@ -21,6 +21,7 @@ class Distribution:
 
     values: Floats  # the different scores, rising
     below: Ints  # (values + 1,): the students under each value, then all who have a score
+    without_score: int
     marks: Marks
     in_marks: bool  # everyone answered as many items, and every score is a multiple of 1 / marks.steps
 
@@ -53,11 +54,20 @@ class Histogram:
     def deepest_dip(self) -> float:
         return deepest_dip(self.counts)
 
+    def counts_among(self, capability: Floats) -> Ints:
+        """The bars for only some of the students."""
+        return np.bincount(band_of(capability, self.starts) + 1, minlength=len(self.bins) + 1)[1:]
+
 
 def band_of(capability: Floats, cuts: Floats | tuple[float, ...]) -> Ints:
     """0 for the lowest band, and -1 with no evidence. A score at a cut belongs above it."""
     bands = np.searchsorted(np.subtract(cuts, ROUNDING), capability.round(DECIMALS), side="right")
     return np.where(np.isnan(capability), -1, bands)
+
+
+def students_between(capability: Floats, cuts: Floats | tuple[float, ...], index: int) -> Ints:
+    """The students in one band, given the cutpoints, or in one bar, given a histogram's starts."""
+    return np.flatnonzero(band_of(capability, cuts) == index)
 
 
 def distributions(scores: Scores, progress: Progress = silent) -> tuple[Distribution, ...]:
@@ -75,7 +85,7 @@ def distribution_of(capability: Floats, answered: Ints, marks: Marks) -> Distrib
     values, counts = np.unique(capability[known].round(DECIMALS), return_counts=True)
     on_steps = np.abs(values - np.rint(values * marks.steps) / marks.steps) <= ROUNDING
     in_marks = bool(known.any() and (answered[known] == marks.items).all() and on_steps.all())
-    return Distribution(values, np.concatenate([[0], counts.cumsum()]), marks, in_marks)
+    return Distribution(values, np.concatenate([[0], counts.cumsum()]), int((~known).sum()), marks, in_marks)
 
 
 def histogram_of(distribution: Distribution, bin_width: float) -> Histogram:

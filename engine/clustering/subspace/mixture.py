@@ -174,7 +174,7 @@ class Mixture:
         return (self.weights @ terms_of(points) + self.log_shares).argmax(axis=0)
 
 
-COMPONENTS = (1, 2, 3, 4, 5, 6, 7, 8, 12, 16, 24, 32)
+COMPONENTS = (1, 2, 3, 4, 5, 6, 7, 8, 12, 16, 24, 32, 48, 64)
 PATIENCE = 2
 
 

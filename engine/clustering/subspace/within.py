@@ -97,7 +97,7 @@ def link(distinct: Floats, clusters: int) -> Ints:
     pairs = []
     for rows in row_blocks(count, count):
         gaps = mean_square_gaps(distinct[rows], distinct[rows.start :])
-        pairs.append(gaps[~np.tri(*gaps.shape, dtype=bool)].round(12))
+        pairs.append(gaps[np.triu(np.ones(gaps.shape, bool), 1)].round(12))
     tree = linkage(np.concatenate(pairs), "complete")
     # Many merges tie in height. Cutting by their order gives exactly the number asked for.
     tree[:, 2] = np.arange(count - 1)

@@ -1,0 +1,171 @@
+"""One skill's histogram, with its bands and cutpoints."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtGui import QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QGraphicsView
+
+from engine.arrays import Ints
+from engine.clustering.subspace.bands import Band, Cutpoints, bands_between
+from engine.clustering.subspace.cuts import SkillCuts
+from engine.clustering.subspace.wording import band_words, verdict
+from gui import theme
+from gui.plots import histogram_scale as scale
+from gui.plots.histogram_labels import Labels, band_colour
+from gui.plots.pictures import offer_picture
+
+SELECTED_WIDTH = 0.44  # of its bar
+
+
+class HistogramPlot(pg.GraphicsView):
+    """Call `show_cuts` before it is first shown. Scene coordinates are the widget's pixels."""
+
+    def __init__(self, large: bool) -> None:
+        super().__init__(background=None)
+        self.large = large
+        self.given: SkillCuts | None = None
+        self.cuts: SkillCuts  # as drawn, which during a drag is ahead of what was given
+        self.bands: list[Band] = []
+        self.places: list[float] = []  # where each cutpoint's line stands
+        self.active = 0  # the cutpoint that the keys act on
+        self.outlined = False
+        self.box = pg.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
+        self.bars, self.selected_bars = (pg.BarGraphItem(x0=[], x1=[], height=[]) for _ in range(2))
+        self.lines: list[pg.InfiniteLine] = []
+        self.score_axis = pg.AxisItem("bottom", linkView=self.box, maxTickLength=0)
+        self.count_axis = pg.AxisItem("left", linkView=self.box, maxTickLength=0)
+        self.count_axis.setVisible(large)
+        for item in (self.box, self.score_axis, self.count_axis):
+            self.addItem(item)
+        for bars in (self.bars, self.selected_bars):
+            self.box.addItem(bars, ignoreBounds=True)
+        self.labels = Labels(self)
+        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        self.setAcceptDrops(False)
+        offer_picture(self)
+
+    def show_cuts(self, cuts: SkillCuts) -> None:
+        if cuts == self.given:
+            return
+        other_bars = self.given is None or cuts.histogram is not self.given.histogram
+        self.given = cuts
+        self.draw(cuts)
+        if other_bars:
+            self.active = 0
+            self._lay_out()
+        distribution = cuts.histogram.distribution
+        self.setAccessibleName(f"Histogram of {cuts.skill}")
+        said = [verdict(cuts), *(band_words(distribution, band) for band in self.bands)]
+        self.setAccessibleDescription(". ".join(said))
+
+    def preview(self, cutpoints: Cutpoints) -> None:
+        """Shows other cutpoints while a drag lasts."""
+        assert self.given
+        by_hand = replace(self.given, cutpoints=cutpoints, by_hand=True, reason=None)
+        self.draw(self.given if cutpoints == self.given.cutpoints else by_hand)
+
+    def show_selected(self, counts: Ints) -> None:
+        """`counts` are the selected students in each bar."""
+        self.selected_bars.setVisible(bool(counts.any()))
+        if counts.any():
+            spans, shown = np.array(scale.bar_spans(self.cuts.histogram)), counts > 0
+            inset = np.diff(spans)[:, 0] * (1 - SELECTED_WIDTH) / 2
+            left, right = spans[:, 0] + inset, spans[:, 1] - inset
+            self.selected_bars.setOpts(x0=left[shown], x1=right[shown], height=counts[shown])
+
+    def outline(self, outlined: bool) -> None:
+        if outlined != self.outlined:
+            self.outlined = outlined
+            self.viewport().update()
+
+    def draw(self, cuts: SkillCuts) -> None:
+        self.cuts = cuts
+        self.bands = bands_between(cuts.histogram.distribution, cuts.cutpoints)
+        self.places = scale.line_places(cuts.histogram, cuts.cutpoints)
+        self.active = max(0, min(self.active, len(cuts.cutpoints) - 1))
+        self._draw_bars()
+        self._draw_lines()
+        self.viewport().update()
+
+    def x_of(self, score: float) -> float:
+        (low, high), area = self.box.viewRange()[0], self.box.geometry()
+        return area.left() + (score - low) / (high - low) * area.width()
+
+    def score_at(self, x: float) -> float:
+        (low, high), area = self.box.viewRange()[0], self.box.geometry()
+        return low + (x - area.left()) / area.width() * (high - low)
+
+    def y_of(self, count: float) -> float:
+        area = self.box.geometry()
+        return area.bottom() - count / self.box.viewRange()[1][1] * area.height()
+
+    def _draw_bars(self) -> None:
+        """A bar that a line runs through takes the colours of both bands."""
+        histogram = self.cuts.histogram
+        spans, pieces = scale.bar_spans(histogram), []
+        for band, (low, high) in zip(self.bands, pairwise([-1, *self.places, 2]), strict=True):
+            brush = pg.mkBrush(band_colour(band))
+            for (left, right), count in zip(spans, histogram.counts, strict=True):
+                if count and max(left, low) < min(right, high):
+                    pieces.append((max(left, low), min(right, high), count, brush))
+        self.bars.setVisible(bool(pieces))
+        if pieces:
+            x0, x1, height, brushes = map(list, zip(*pieces, strict=True))
+            self.bars.setOpts(x0=x0, x1=x1, height=height, brushes=brushes, pen=pg.mkPen(None))
+
+    def _draw_lines(self) -> None:
+        while len(self.lines) > len(self.places):
+            self.box.removeItem(self.lines.pop())
+        while len(self.lines) < len(self.places):
+            self.lines.append(pg.InfiniteLine())
+            self.box.addItem(self.lines[-1], ignoreBounds=True)
+        style = Qt.PenStyle.SolidLine if self.cuts.by_hand else Qt.PenStyle.DashLine
+        pen = pg.mkPen(theme.text(), width=2 if self.large or self.cuts.by_hand else 1, style=style)
+        for line, place in zip(self.lines, self.places, strict=True):
+            line.setPen(pen)
+            line.setValue(place)
+
+    def _lay_out(self) -> None:
+        histogram, area = self.cuts.histogram, self.labels.plot_area()
+        tallest, line = max(*histogram.counts, 1), self.fontMetrics().height()
+        self.box.setGeometry(area)
+        below_labels = max(1 - self.labels.headroom() / area.height(), 0.3)
+        self.box.setRange(xRange=scale.score_range(histogram), yRange=(0, tallest / below_labels))
+        self.score_axis.setTicks([scale.score_ticks(histogram, int(area.width() / line / 1.9))])
+        self.count_axis.setTicks([scale.count_ticks(tallest)])
+        for axis in (self.score_axis, self.count_axis):
+            axis.setStyle(tickFont=self.labels.small, hideOverlappingLabels=False)
+            axis.setTextPen(theme.muted())
+            axis.setPen(theme.line() if axis is self.score_axis else pg.mkPen(None))
+        self.count_axis.setWidth(area.left())
+        self.score_axis.setHeight(line)
+        self.score_axis.setGeometry(QRectF(area.left(), area.bottom(), area.width(), line))
+        self.count_axis.setGeometry(QRectF(0, area.top(), area.left(), area.height()))
+        self.selected_bars.setOpts(brush=theme.selected(), pen=pg.mkPen(None))
+
+    def drawBackground(self, painter: QPainter, exposed: QRectF) -> None:
+        if self.given:
+            self.labels.draw_behind(painter)
+
+    def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
+        if self.given:
+            self.labels.draw_in_front(painter)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if event and self.given:
+            self._lay_out()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and getattr(self, "given", None):
+            self.draw(self.cuts)
+            self._lay_out()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()

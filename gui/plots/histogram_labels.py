@@ -1,0 +1,244 @@
+"""What a histogram shows around its bars: the title, the bands' counts, peaks, valleys and handles."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+
+from engine.clustering.subspace.bands import Band
+from engine.clustering.subspace.wording import cutpoint_label, range_words, verdict
+from engine.levels import LEVEL_WORDS
+from engine.words import counted
+from gui import theme
+from gui.plots import histogram_scale as scale
+
+if TYPE_CHECKING:
+    from gui.plots.histogram import HistogramPlot
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+NO_PEN = Qt.PenStyle.NoPen
+
+
+def band_colour(band: Band) -> QColor:
+    return theme.either("#b4bcc6", "#666d76") if band.level is None else theme.level_colour(band.level)
+
+
+def tally_words(band: Band) -> list[str]:
+    """A band's count and share, in ever shorter forms."""
+    if not band.reachable:
+        return ["No score can reach it", "No such score", "None"]
+    students, count, share = counted(band.students, "student"), f"{band.students:,}", f"{band.share:.0%}"
+    return [f"{students} · {share}", f"{count} · {share}", f"{count}·{share}", share]
+
+
+def sized(font: QFont, factor: float, bold: bool = False) -> QFont:
+    font = QFont(font)
+    font.setPointSizeF(font.pointSizeF() * factor)
+    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    return font
+
+
+def write(
+    painter: QPainter, area: QRectF, texts: list[str], font: QFont, colour: QColor, align: Qt.AlignmentFlag
+) -> None:
+    """Writes the first of `texts` that fits, or else as much as fits of the last."""
+    metrics = QFontMetricsF(font)
+    fitting = next((text for text in texts if metrics.horizontalAdvance(text) <= area.width()), None)
+    painter.setFont(font)
+    painter.setPen(colour)
+    shown = fitting or metrics.elidedText(texts[-1], Qt.TextElideMode.ElideRight, area.width())
+    painter.drawText(area, align | Qt.TextFlag.TextSingleLine, shown)
+
+
+class Labels:
+    """Every length is in pixels, and follows the font so that it holds at any text size."""
+
+    def __init__(self, plot: HistogramPlot) -> None:
+        self.plot, self.large = plot, plot.large
+        font = plot.font()
+        self.title = sized(font, 1.35 if self.large else 1, bold=True)
+        self.plain, self.small = sized(font, 1 if self.large else 0.9), sized(font, 0.9)
+        self.strong = sized(font, 1 if self.large else 0.9, bold=True)
+        self.line = round(QFontMetricsF(self.plain).height())
+        self.margin = 14 if self.large else 8
+        self.title_bottom = self.margin * 0.7 + QFontMetricsF(self.title).height()
+        self.bands_top = round(self.title_bottom + self.line + self.margin * 0.6)
+        self.bands_height = 2 * self.line + 10 if self.large else self.line + 3
+
+    def plot_area(self) -> QRectF:
+        plot, left, below = self.plot, self.margin + 0.0, self.line + self.margin * 0.6
+        if self.large:
+            left += (
+                QFontMetricsF(self.small).horizontalAdvance(f"{max(plot.cuts.histogram.counts):,}")
+                + self.line
+                + 4
+            )
+            below += self.line + 2
+        top = self.bands_top + self.bands_height + 2
+        width, height = plot.width() - self.margin - left, plot.height() - below - top
+        return QRectF(round(left), top, max(round(width), 1), max(round(height), 1))
+
+    def headroom(self) -> float:
+        """The space above the tallest bar."""
+        return 3.6 * self.line if self.large else 0.9 * self.line
+
+    def line_xs(self) -> list[float]:
+        return [self.plot.x_of(line.value()) for line in self.plot.lines]
+
+    def band_boxes(self) -> list[QRectF]:
+        """Each band's label lies over the band, and borrows room from its neighbours if that is narrow."""
+        area, metrics = self.plot.box.geometry(), QFontMetricsF(self.plain)
+        widest = max(metrics.horizontalAdvance(tally_words(band)[1]) for band in self.plot.bands)
+        least = 8.5 * self.line if self.large else widest + 8
+        edges = [
+            area.left(),
+            *scale.spread_out(self.line_xs(), area.left(), area.right(), least),
+            area.right(),
+        ]
+        return [
+            QRectF(left, self.bands_top, right - left, self.bands_height) for left, right in pairwise(edges)
+        ]
+
+    def handles(self) -> list[QRectF]:
+        area = self.plot.box.geometry()
+        if not self.large:
+            return [QRectF(x - 4, area.top() + 1, 8, 12) for x in self.line_xs()]
+        width = self.line * 3
+        xs = scale.spread_out(self.line_xs(), area.left() - width, area.right() + width * 0.7, width + 2)
+        return [QRectF(x - width / 2, area.top() + 6, width, self.line + 6) for x in xs]
+
+    def draw_behind(self, painter: QPainter) -> None:
+        plot, area = self.plot, self.plot.box.geometry()
+        painter.save()
+        painter.fillRect(plot.rect(), plot.palette().window())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setBrush(theme.paper())
+        weight = 2 if plot.outlined or plot.hasFocus() else 1
+        painter.setPen(QPen(theme.accent() if weight == 2 else theme.line(), weight))
+        painter.drawRoundedRect(QRectF(plot.rect()) - QMarginsF(*[weight / 2] * 4), 6, 6)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        edges = [area.left(), *self.line_xs(), area.right()]
+        for band, (left, right) in zip(plot.bands, pairwise(edges), strict=True):
+            tint = theme.blend(theme.paper(), band_colour(band), 0.13)
+            painter.fillRect(QRectF(left, area.top(), right - left, area.height()), tint)
+        if self.large:
+            painter.setPen(theme.blend(theme.paper(), theme.text(), 0.11))
+            for count, _ in scale.count_ticks(max(plot.cuts.histogram.counts))[1:]:
+                painter.drawLine(
+                    QPointF(area.left(), plot.y_of(count)), QPointF(area.right(), plot.y_of(count))
+                )
+        painter.restore()
+
+    def draw_in_front(self, painter: QPainter) -> None:
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._draw_titles(painter)
+        if self.large:
+            self._draw_axis_titles(painter)
+        for band, box in zip(self.plot.bands, self.band_boxes(), strict=True):
+            self._draw_band(painter, band, box.adjusted(1, 0, -1, 0))
+        self._draw_peaks_and_valleys(painter)
+        for index, box in enumerate(self.handles()):
+            self._draw_handle(painter, index, box)
+        painter.restore()
+
+    def _draw_titles(self, painter: QPainter) -> None:
+        plot, cuts = self.plot, self.plot.cuts
+        width = plot.width() - 2 * self.margin
+        top = self.margin * 0.7
+        title = QRectF(self.margin, top, width, self.title_bottom - top)
+        write(painter, title, [cuts.skill], self.title, theme.text(), LEFT)
+        said, colour = verdict(cuts), theme.warning() if cuts.doubtful else theme.muted()
+        if not all(band.reachable for band in plot.bands):
+            said, colour = f"{said}: no score can reach one band", theme.warning()
+        shorter = said.partition(": ")[2].capitalize() or said
+        write(
+            painter,
+            QRectF(self.margin, self.title_bottom, width, self.line),
+            [said, shorter],
+            self.plain,
+            colour,
+            LEFT,
+        )
+
+    def _draw_axis_titles(self, painter: QPainter) -> None:
+        area, distribution = self.plot.box.geometry(), self.plot.cuts.histogram.distribution
+        below = QRectF(area.left(), area.bottom() + self.line + 2, area.width(), self.line)
+        across = f"Items right, out of {distribution.marks.items}" if distribution.in_marks else "Score"
+        write(painter, below, [across], self.small, theme.muted(), CENTRE)
+        if missing := distribution.without_score:
+            write(painter, below, [f"{missing:,} with no score"], self.small, theme.muted(), RIGHT)
+        painter.save()
+        painter.translate(self.margin / 2, area.bottom())
+        painter.rotate(-90)
+        write(
+            painter, QRectF(0, 0, area.height(), self.line), ["Students"], self.small, theme.muted(), CENTRE
+        )
+        painter.restore()
+
+    def _draw_band(self, painter: QPainter, band: Band, box: QRectF) -> None:
+        painter.setPen(NO_PEN if band.reachable else QPen(theme.warning(), 1, Qt.PenStyle.DashLine))
+        painter.setBrush(theme.blend(theme.paper(), band_colour(band), 0.5 if band.reachable else 0))
+        painter.drawRoundedRect(box, 4, 4)
+        tally, colour = tally_words(band), theme.text() if band.reachable else theme.warning()
+        box = box.adjusted(2, 0, -2, 0)
+        if not self.large:
+            write(painter, box, tally, self.plain, colour, CENTRE)
+            return
+        scores = range_words(self.plot.cuts.histogram.distribution, band.low, band.high)
+        names = [scores.capitalize(), scores.replace(" to under ", "–")]
+        if band.level is not None:
+            names.insert(0, f"{LEVEL_WORDS[band.level].capitalize()}: {scores}")
+        first = QRectF(box.left(), box.top() + 5, box.width(), self.line)
+        write(painter, first, tally, self.strong, colour, CENTRE)
+        write(painter, first.translated(0, self.line), names, self.small, colour, CENTRE)
+
+    def _draw_peaks_and_valleys(self, painter: QPainter) -> None:
+        plot, cuts = self.plot, self.plot.cuts
+        counts, spans = cuts.histogram.counts, scale.bar_spans(cuts.histogram)
+
+        def above(first: int, last: int) -> QPointF:
+            return QPointF(plot.x_of((spans[first][0] + spans[last][1]) / 2), plot.y_of(counts[first]) - 3)
+
+        for peak in cuts.peaks:
+            self._draw_marker(painter, above(peak, peak), "peak", theme.muted(), rising=True)
+        for valley in cuts.valleys:
+            colour = theme.warning() if valley.may_be_chance else theme.muted()
+            word = "valley" if not valley.may_be_chance else "chance?" if self.large else "?"
+            self._draw_marker(painter, above(valley.first_low, valley.last_low), word, colour, rising=False)
+
+    def _draw_marker(self, painter: QPainter, foot: QPointF, word: str, colour: QColor, rising: bool) -> None:
+        """A filled triangle that points up for a peak, and a hollow one that points down for a valley."""
+        size = self.line * (0.34 if self.large else 0.26)
+        tip, base = (-1.6 * size, 0) if rising else (0, -1.6 * size)
+        painter.setPen(QPen(colour, 1.2))
+        painter.setBrush(colour if rising else theme.paper())
+        painter.drawPolygon([foot + QPointF(0, tip), foot + QPointF(-size, base), foot + QPointF(size, base)])
+        if self.large or word == "?":
+            width = QFontMetricsF(self.small).horizontalAdvance(word) + 8
+            box = QRectF(foot.x() - width / 2, foot.y() - 1.6 * size - self.line - 2, width, self.line)
+            if not rising:
+                painter.setPen(NO_PEN)
+                painter.drawRoundedRect(box, 4, 4)
+            write(painter, box, [word], self.small, colour, CENTRE)
+
+    def _draw_handle(self, painter: QPainter, index: int, box: QRectF) -> None:
+        """Hollow where the scan put the cutpoint, and filled where the user did."""
+        plot, cuts = self.plot, self.plot.cuts
+        fill, ink = (theme.text(), theme.paper()) if cuts.by_hand else (theme.paper(), theme.text())
+        radius = min(box.width(), box.height()) / 2
+        if self.large and index == plot.active and (plot.hasFocus() or len(cuts.cutpoints) > 1):
+            painter.setPen(QPen(theme.accent(), 2))
+            painter.setBrush(theme.paper())
+            painter.drawRoundedRect(box.adjusted(-3, -3, 3, 3), radius + 3, radius + 3)
+        painter.setPen(QPen(theme.text(), 1.2))
+        painter.setBrush(fill)
+        painter.drawRoundedRect(box, radius, radius)
+        if self.large:
+            label = cutpoint_label(cuts.histogram.distribution, cuts.cutpoints[index])
+            write(painter, box, [label], self.strong, ink, CENTRE)

@@ -1,0 +1,1 @@
+"""The Cutpoints tab: which skills separate the students, and where."""

@@ -1,0 +1,125 @@
+"""The strip under the histograms: which method is current, and its largest groups."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QPushButton, QSizePolicy
+
+from engine.grouping import Grouping, group_name
+from engine.methods import METHODS
+from engine.settings import Settings
+from engine.words import counted
+from gui import theme
+from gui.document import Document
+from gui.plots.histogram_labels import LEFT, sized, write
+from gui.tabs.base import View
+from gui.tabs.cutpoints.controls import catch_up, change_subspace
+from gui.widgets.basics import ElidedLabel, button, column, heading, row, tooltip
+
+GROUPS_SHOWN = 7
+
+
+class GroupCard(QPushButton):
+    """A group's size and needs, over a bar that compares it with the largest group."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "tile")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.title, self.needs, self.fullness = "", "", 0.0
+
+    def show_group(self, grouping: Grouping, group: int) -> None:
+        sizes = grouping.groups.sizes
+        self.title = f"{group_name(group)} · {counted(int(sizes[group]), 'student')}"
+        self.needs, self.fullness = grouping.describe(group), float(sizes[group] / sizes[0])
+        self.setAccessibleName(f"Select {self.title}. {self.needs}")
+        self.setToolTip(tooltip(f"{self.title}\n{self.needs}"))
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, 2 * self.fontMetrics().height() + 17)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        line = QRectF(8, 4, self.width() - 16, self.fontMetrics().height())
+        current = self.isEnabled()
+        with QPainter(self) as painter:
+            ink = theme.text() if current else theme.line()
+            write(painter, line, [self.title], sized(self.font(), 1, bold=True), ink, LEFT)
+            line.translate(0, line.height())
+            write(
+                painter, line, [self.needs], sized(self.font(), 0.9), theme.muted() if current else ink, LEFT
+            )
+            bar = QRectF(line.left(), line.bottom() + 3, line.width() * self.fullness, 3)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.fillRect(bar, theme.accent() if current else ink)
+
+
+class Outcome(View):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._earlier_method = Settings().method
+        self._shown: Grouping | None = None
+        self.count, self.sentence = heading(scale=1, wrap=False), ElidedLabel()
+        self.switch = button("", self._switch)
+        self.cards = [GroupCard() for _ in range(GROUPS_SHOWN)]
+        cards = row()
+        for group, card in enumerate(self.cards):
+            card.clicked.connect(partial(self._select, group))
+            policy = card.sizePolicy()
+            policy.setRetainSizeWhenHidden(True)
+            card.setSizePolicy(policy)
+            card.hide()
+            cards.addWidget(card, 1)
+        words = row(self.count, self.sentence, self.switch)
+        words.setStretchFactor(self.sentence, 1)
+        self.setLayout(column(words, cards, spacing=4))
+
+    def refresh(self) -> None:
+        document, method = self.document, self.document.project.settings.method
+        grouping = document.grouping
+        if method == "subspace":
+            self.sentence.setText(
+                "These cutpoints are in use: conditional subspace clustering is now the current method."
+            )
+            self.switch.setText(f"Back to {named(self._earlier_method)}")
+        else:
+            self._earlier_method = method
+            self.sentence.setText(
+                f"The current method is {named(method)}, which has no cutpoints. Any edit here switches."
+            )
+            self.switch.setText("Use these cutpoints")
+        if grouping:
+            more = f", the largest {GROUPS_SHOWN} below" if len(grouping.groups) > GROUPS_SHOWN else ""
+            self.count.setText(f"{counted(len(grouping.groups), 'profile group')}{more}.")
+        else:
+            self.count.setText("Finding groups…" if document.is_updating else "No groups yet.")
+        for group, card in enumerate(self.cards):
+            # While new groups are found the old ones stay, greyed out, so that the strip does not flash.
+            card.setEnabled(grouping is not None)
+            if grouping or not document.is_updating:
+                card.setVisible(grouping is not None and group < len(grouping.groups))
+            if grouping and grouping is not self._shown and group < len(grouping.groups):
+                card.show_group(grouping, group)
+        self._shown = grouping
+
+    def _switch(self) -> None:
+        settings = self.document.project.settings
+        if settings.method == "subspace":
+            method = self._earlier_method
+            self.document.change_settings(f"Use {named(method)}", replace(settings, method=method))
+            catch_up(self.document)
+        else:
+            change_subspace(self.document, "Use the cutpoints")
+
+    def _select(self, group: int) -> None:
+        if self._shown:
+            self.document.select(self._shown.groups.members(group))
+
+
+def named(method: str) -> str:
+    """The method's title as it reads inside a sentence."""
+    title = METHODS[method].title
+    return title if title.startswith("Gauss") else title[0].lower() + title[1:]
