@@ -1,0 +1,1 @@
+"""Works out a layout from a table's headings and cells."""

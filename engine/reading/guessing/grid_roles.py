@@ -1,0 +1,259 @@
+"""Gives each column of a grid its role."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.reading.cells import is_letters, number, read_cell
+from engine.reading.guessing.evidence import Sample
+from engine.reading.guessing.headings import Heading
+from engine.reading.layout import Role, Use
+from engine.reading.vocabulary import Word, word_for
+
+DETAILS = (Word.CLASS, Word.DETAIL, Word.VERSION)
+SIDE_ROLES = {Word.OVERRIDE: Role.OVERRIDE, Word.MAXIMUM: Role.MAXIMUM, Word.SKILL: Role.SKILL}
+
+
+@dataclass(frozen=True, eq=False)
+class Facts:
+    """All that is known about one column."""
+
+    heading: Heading
+    sample: Sample
+    word: Word
+    is_mapped: bool  # the skill map names it
+    key: str  # from a key row or the skill map
+    has_maximum: bool  # in its heading, its cells or a row of maxima
+
+    @property
+    def is_surely_item(self) -> bool:
+        if self.word.is_identity:
+            return False
+        return self.is_mapped or self.heading.is_numbered
+
+
+def plain_role(word: Word) -> Role:
+    """The role of a column whose heading is a known word for something other than an item."""
+    if word.is_identity or word in DETAILS:
+        return Role.DETAIL
+    return Role.STATUS if word is Word.STATUS else Role.IGNORE
+
+
+def grid_uses(columns: list[Facts], ids: list[int], has_map: bool) -> list[Use]:
+    uses = {column: Use(Role.ID, columns[column].heading.text) for column in ids}
+    uses = _families(columns) | uses
+    has_families = any(use.role in (Role.SCORE, Role.ANSWER) for use in uses.values())
+    unsure = []
+    for column, facts in enumerate(columns):
+        if column in uses:
+            continue
+        if facts.is_surely_item and not (has_families and not facts.sample.is_scores):
+            uses[column] = _item(facts)
+        elif facts.word is not Word.NONE and not _may_be_a_strand(facts):
+            uses[column] = Use(plain_role(facts.word), facts.heading.text)
+        elif facts.key and (is_letters(facts.key) or facts.heading.text or len(facts.key) == 1):
+            uses[column] = _item(facts)
+        else:
+            unsure.append(column)
+    items = [column for column, use in uses.items() if use.role in (Role.SCORE, Role.ANSWER)]
+    for column, role in _by_contents(columns, unsure, items, has_map, has_families).items():
+        is_item = role in (Role.SCORE, Role.ANSWER)
+        uses[column] = _item(columns[column], role) if is_item else Use(role, columns[column].heading.text)
+    if not any(use.role in (Role.SCORE, Role.ANSWER, Role.UNDECIDED) for use in uses.values()):
+        # With no items at all, "Algebra total" and "Geometry total" are strand scores.
+        totals = [
+            c for c, facts in enumerate(columns) if facts.word is Word.TOTAL and _is_strand_total(facts)
+        ]
+        uses |= {column: _item(columns[column]) for column in totals if len(totals) > 1}
+    return [uses[column] for column in range(len(columns))]
+
+
+def _may_be_a_strand(facts: Facts) -> bool:
+    """Young children are tested on telling the time, on number and on language."""
+    is_subject = facts.heading.item.casefold() in (
+        "time",
+        "number",
+        "language",
+        "weight",
+        "percentage",
+        "mean",
+    )
+    return (
+        is_subject
+        and facts.sample.is_scores
+        and not facts.sample.is_empty
+        and not facts.sample.is_serial_numbers
+    )
+
+
+def _is_strand_total(facts: Facts) -> bool:
+    others = [word for word in facts.heading.item.split() if word_for(word) is Word.NONE]
+    return facts.sample.is_scores and any(len(word) > 2 and word.isalpha() for word in others)
+
+
+def _item(facts: Facts, role: Role | None = None) -> Use:
+    maximum = facts.heading.maximum
+    if maximum is None and "%" in facts.heading.text and max(facts.sample.numbers, default=0) > 1:
+        maximum = (
+            100 if facts.heading.text.rstrip(")] ").endswith("%") and not facts.heading.is_numbered else None
+        )
+    return Use(role or _scores_or_answers(facts), facts.heading.item, maximum)
+
+
+def _scores_or_answers(facts: Facts) -> Role:
+    sample, key = facts.sample, facts.key
+    if not key:
+        is_marked = {text.casefold() for text in sample.texts} <= {"c", "x"} or sample.is_scores
+        has_ticks = any(read_cell(text).points == 1 and number(text) is None for text in sample.texts)
+        return (
+            Role.SCORE if is_marked or (has_ticks and "x" in map(str.casefold, sample.texts)) else Role.ANSWER
+        )
+    numbers = sample.numbers
+    if len(numbers) < len(sample.texts) / 2 or not numbers:
+        return Role.ANSWER
+    if max(numbers) <= 1 and (number(key) is None or min(numbers) == 0):
+        return Role.SCORE
+    if number(key) is None:
+        # Options may have been typed as 1 to 4 against a key of A to D.
+        return Role.SCORE if facts.has_maximum or 0 in numbers else Role.UNDECIDED
+    # A key row may give a written item's maximum in place of an answer.
+    return Role.UNDECIDED if 0 in numbers and max(numbers) <= (number(key) or 0) else Role.ANSWER
+
+
+def _families(columns: list[Facts]) -> dict[int, Use]:
+    """Roles for the columns of items that have several, such as an answer, points and feedback."""
+    members: dict[object, dict[Word | None, int]] = defaultdict(dict)
+    spare: dict[int, Use] = {}
+    seen: Counter[object] = Counter()
+    for column, facts in enumerate(columns):
+        part = facts.heading.part
+        if part is Word.NONE:
+            part = Word.SCORE if facts.sample.is_scores and not facts.sample.is_empty else Word.OTHER
+        elif part in (Word.SCORE, Word.VERDICT) and facts.sample.is_letters and not facts.sample.is_scores:
+            part = Word.KEY if {text.casefold() for text in facts.sample.texts} - {"c", "x"} else Word.VERDICT
+        if part is not None:
+            spare[column] = Use(Role.ASIDE, facts.heading.text)
+        # Two questions can have the same text.
+        seen[facts.heading.family, part] += 1
+        members[facts.heading.family, seen[facts.heading.family, part]][part] = column
+
+    uses = dict(spare)
+    for parts in members.values():
+        scores = [parts[part] for part in (Word.SCORE, Word.VERDICT) if part in parts]
+        answer = parts.get(Word.ANSWER, parts.get(None))
+        main = scores[0] if scores else answer
+        if main is None or set(parts) == {None}:
+            continue
+        facts = columns[main]
+        about = word_for(facts.heading.item)
+        is_unmarked = bool(scores) and answer is not None and facts.sample.is_empty and not facts.has_maximum
+        if (
+            about is not Word.NONE
+            and not facts.is_mapped
+            and (about is Word.TOTAL or not facts.sample.scores)
+        ):
+            continue
+        if about.is_identity or about is Word.CLASS:
+            continue
+        uses |= {column: Use(Role.ASIDE, columns[column].heading.text) for column in parts.values()}
+        if is_unmarked and not facts.is_mapped:
+            uses[main] = Use(Role.IGNORE, facts.heading.item)
+            continue
+        name = f"Q{facts.heading.item}" if facts.heading.item.isdigit() else facts.heading.item
+        role = Role.SCORE if scores else Role.ANSWER if Word.KEY in parts else _scores_or_answers(facts)
+        maxima = (columns[column].heading.maximum for column in (main, *parts.values()))
+        uses[main] = Use(role, name, next((maximum for maximum in maxima if maximum is not None), None))
+        sides = SIDE_ROLES | ({Word.KEY: Role.KEY} if role is Role.ANSWER else {})
+        uses |= {parts[part]: Use(side, name) for part, side in sides.items() if part in parts}
+    return uses
+
+
+def _by_contents(
+    columns: list[Facts], unsure: list[int], items: list[int], has_map: bool, has_families: bool
+) -> dict[int, Role]:
+    """Roles for columns whose headings say nothing."""
+    roles = {}
+    numeric = []
+    for column in unsure:
+        facts = columns[column]
+        is_headless = not facts.heading.text
+        if facts.sample.is_empty and (
+            is_headless or not min(items, default=0) <= column <= max(items, default=len(columns))
+        ):
+            roles[column] = Role.IGNORE
+        elif facts.sample.is_scores and not (facts.sample.is_serial_numbers and not facts.has_maximum):
+            numeric.append(column)
+        else:
+            roles[column] = Role.IGNORE if has_families and column > min(items) else Role.DETAIL
+    is_flag = {
+        column: not columns[column].sample.numbers and not columns[column].has_maximum for column in numeric
+    }
+    for column in numeric:
+        if is_flag[column] and not columns[column].sample.is_empty and (items or not all(is_flag.values())):
+            roles[column] = (
+                Role.DETAIL
+                if column < min(items or [c for c in numeric if not is_flag[c]])
+                else Role.UNDECIDED
+            )
+    numeric = [column for column in numeric if column not in roles]
+    for column in _totals(columns, numeric, items):
+        roles[column] = Role.IGNORE
+    for column in numeric:
+        roles.setdefault(column, _beside_items(columns, column, items, has_map, has_families))
+    if not items and not numeric:
+        roles |= {column: Role.ANSWER for column in unsure if columns[column].sample.is_letters}
+    return roles
+
+
+def _beside_items(
+    columns: list[Facts], column: int, items: list[int], has_map: bool, has_families: bool
+) -> Role:
+    facts = columns[column]
+    if not facts.heading.text and any(other.heading.text for other in columns):
+        return Role.UNDECIDED
+    if not items:
+        return Role.SCORE
+    if facts.word is not Word.NONE and not min(items) < column < max(items):
+        return Role.IGNORE
+    if has_families:
+        return Role.IGNORE
+    if facts.has_maximum or min(items) < column < max(items):
+        return Role.SCORE
+    if column > max(items):
+        return Role.SCORE if has_map else Role.UNDECIDED
+    numbers = facts.sample.numbers
+    return Role.UNDECIDED if not has_map and 0 in numbers and max(numbers) <= 10 else Role.DETAIL
+
+
+def _totals(columns: list[Facts], numeric: list[int], items: list[int]) -> list[int]:
+    """Those of `numeric` that are the sum of the columns beside them, or in proportion to it."""
+    scored = sorted({*numeric, *(column for column in items if columns[column].sample.is_scores)})
+    # A total stands at one end, or among numbered items.
+    suspects = numeric if items else sorted({*numeric[:2], *numeric[-3:]})
+    if not suspects:
+        return []
+    points = {column: np.nan_to_num(columns[column].sample.points()) for column in scored}
+    totals: list[int] = []
+    for column in suspects[:50]:
+        before = [other for other in scored if other < column and other not in totals]
+        since_last = [other for other in before if other > max(totals, default=-1)]
+        after = [other for other in scored if other > column]
+        for parts in (before, since_last, after, after[1:], items):
+            if (
+                len(parts) > 1
+                and set(parts) <= set(points)
+                and _follows(points[column], sum(points[part] for part in parts))
+            ):
+                totals.append(column)
+                break
+    return totals
+
+
+def _follows(values: np.ndarray, total: np.ndarray) -> bool:
+    if len(np.unique(total)) < 2 or len(values) < 3:
+        return False
+    if np.allclose(values, total, atol=0.02) and total.max() > 1:
+        return True
+    scale = values.sum() / (total.sum() or 1)
+    return len(np.unique(values)) > 3 and bool(np.allclose(values, scale * total, atol=0.011 * values.max()))

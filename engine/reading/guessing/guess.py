@@ -1,0 +1,251 @@
+"""The first guess at a table's layout."""
+
+import re
+from dataclasses import replace
+
+from engine.arrays import Ints
+from engine.progress import Progress, silent
+from engine.qmatrices.names import match_names
+from engine.qmatrix import SkillMap
+from engine.reading.attempts import NOT_THERE
+from engine.reading.cells import TICKS, Kind, read_cell
+from engine.reading.guessing.doubts import doubt_about, warnings_about
+from engine.reading.guessing.evidence import Sample, sample_columns
+from engine.reading.guessing.grid_roles import Facts, grid_uses
+from engine.reading.guessing.header import find_header, header_texts, unlabelled_role
+from engine.reading.guessing.headings import ITEM_PREFIX, Heading, is_numbered, read_headings
+from engine.reading.guessing.identity import id_columns, unheaded_id
+from engine.reading.guessing.known import recognise
+from engine.reading.guessing.log_roles import log_attempt, log_uses, looks_like_log
+from engine.reading.guessing.rows import special_rows
+from engine.reading.layout import Attempt, Layout, Meaning, Role, RowRole, Shape, Use
+from engine.reading.students import body_rows
+from engine.reading.table import Table
+from engine.reading.vocabulary import Word, preference, squashed, word_for
+
+MOST_ROWS_TO_TURN = 2000
+
+
+def guess_layout(
+    table: Table, skill_map: SkillMap | None = None, progress: Progress = silent
+) -> tuple[Table, Layout]:
+    """The layout, with the table turned round if it has a column for each student."""
+    header = find_header(table)
+    if header is None or not _has_items_down_the_side(table, header):
+        return table, layout_under(table, header, None, skill_map, progress)
+    turned = table.turn()
+    layout = layout_under(turned, find_header(turned), Shape.GRID, skill_map, progress)
+    marks = {
+        text
+        for column in layout.columns(Role.SCORE)
+        for text in turned.columns[column].cells()[layout.first_row :]
+    }
+    if not skill_map and not layout.row_roles and {text.casefold() for text in marks} <= {"", "0", "1", "x"}:
+        doubt = "It has a row for each item. Are its columns students, or is it a Q-matrix?"
+        layout = replace(layout, doubt=doubt)
+    return turned, layout
+
+
+def layout_under(
+    table: Table,
+    header: int | None,
+    shape: Shape | None,
+    skill_map: SkillMap | None,
+    progress: Progress = silent,
+) -> Layout:
+    """The guess that follows once the header row, and perhaps the shape, is settled."""
+    texts, row_roles = header_texts(table, header)
+    tool = recognise(texts)
+    texts = tool.reword(texts)
+    shape = shape or (Shape.LOG if looks_like_log(texts) else Shape.GRID)
+    row_roles = special_rows(table, header, texts, shape is Shape.LOG) | row_roles
+    headings = read_headings(texts) if shape is Shape.GRID else [read_headings([text])[0] for text in texts]
+    fixed = {
+        column: tool.roles[key] for column, text in enumerate(texts) if (key := squashed(text)) in tool.roles
+    }
+    words = [
+        Word.OTHER
+        if column in fixed
+        else Word.NONE
+        if heading.part and shape is Shape.GRID
+        else word_for(heading.text)
+        for column, heading in enumerate(headings)
+    ]
+    words = [
+        Word.TOTAL if word is Word.DETAIL and heading.maximum else word
+        for word, heading in zip(words, headings, strict=True)
+    ]
+    if table.turned and not any(word.is_identity for word in words):
+        words[0] = Word.NAME
+    telling = [word.is_identity or word is Word.NONE for word in words]
+    rough = tuple(Use(Role.SCORE if tells else Role.IGNORE, "") for tells in telling)
+    layout = Layout(shape, header, rough, row_roles, codes=tool.codes)
+    if shape is Shape.GRID:
+        layout = _with_unlabelled_rows(table, layout, words)
+    rows = body_rows(table, layout)
+    samples = sample_columns(table, rows, progress)
+
+    ids = id_columns(table, rows, texts, words, samples)
+    if shape is Shape.LOG:
+        uses = log_uses(headings, words, samples, ids, skill_map.items if skill_map else ())
+        layout = replace(layout, attempt=log_attempt(texts, uses))
+    else:
+        facts = _facts(table, layout, headings, words, samples, skill_map)
+        ids = ids or _unnamed_ids(facts)
+        uses = grid_uses(facts, ids, bool(skill_map and skill_map.items_named))
+    layout = replace(layout, uses=_named(table, uses, header is None))
+    for column, role in fixed.items():
+        layout = layout.with_role([column], role)
+    layout = _with_crosses(_with_order_and_status(table, layout, rows, words, samples), samples)
+    notes = [f"Read as an export from {tool.name}."] if tool.name else []
+    notes += warnings_about(table, layout, words, samples)
+    return replace(layout, doubt=doubt_about(table, layout, headings, words, samples), notes=tuple(notes))
+
+
+def _has_items_down_the_side(table: Table, header: int) -> bool:
+    texts = table.row(header)
+    if (
+        table.height > MOST_ROWS_TO_TURN
+        or looks_like_log(texts)
+        or 2 * sum(map(is_numbered, texts)) >= len(texts) - 1
+    ):
+        return False
+    if any(word_for(text).is_identity for text in texts[1:]):
+        return False
+    side = [text.strip() for text in table.columns[0].cells(slice(header + 1, None)) if text.strip()]
+    if word_for(texts[0]) in (Word.ITEM, Word.ITEM_ID):
+        return 2 * sum(map(is_numbered, side)) > len(side)
+    prefixed = sum(
+        bool(re.match(ITEM_PREFIX + r"\d", text, re.IGNORECASE)) and text[0] != "#" for text in side
+    )
+    return prefixed > 1 and 2 * prefixed > len(side)
+
+
+def _with_unlabelled_rows(table: Table, layout: Layout, words: list[Word]) -> Layout:
+    """Skills are often typed just above or below the item numbers, with nothing at the left."""
+    if layout.header_row is None:
+        return layout
+    items = [
+        column
+        for column, text in enumerate(table.row(layout.header_row))
+        if text and words[column] is Word.NONE
+    ]
+    for row in (layout.header_row - 1, layout.header_row + 1):
+        if not (0 <= row < table.height and len(items) > 1 and items[0] > 0):
+            continue
+        cells = table.row(row)
+        given = [cells[column] for column in items if cells[column]]
+        if not any(cells[: items[0]]) and len(given) == len(items):
+            role = unlabelled_role(given)
+            is_text = all(read_cell(text).kind is Kind.TEXT for text in given)
+            # Below the header, numbers or letters may as well be a student who has no name.
+            if (role is RowRole.SKILLS and is_text) or row < layout.header_row or given[0].startswith("/"):
+                layout = layout.with_row_role([row], role)
+    return layout
+
+
+def _facts(
+    table: Table,
+    layout: Layout,
+    headings: list[Heading],
+    words: list[Word],
+    samples: list[Sample],
+    skill_map: SkillMap | None,
+) -> list[Facts]:
+    named = skill_map.items if skill_map and skill_map.items_named else ()
+    whole = match_names([heading.text for heading in headings if heading.text and not heading.part], named)
+    # A heading that the skill map has word for word is not to be taken apart.
+    headings = [
+        Heading(h.text, h.text, None, None, h.is_numbered) if whole.get(h.text) == h.text else h
+        for h in headings
+    ]
+    matches = match_names(list(dict.fromkeys(heading.item for heading in headings if heading.item)), named)
+    keys, maxima = (
+        table.row(rows[0]) if (rows := layout.rows(role)) else [""] * table.width
+        for role in (RowRole.KEY, RowRole.MAXIMA)
+    )
+    label = next((column for column, text in enumerate(keys) if text), None)
+    facts = []
+    for column, (heading, word, sample) in enumerate(zip(headings, words, samples, strict=True)):
+        match = matches.get(heading.item, "")
+        key = "" if column == label else keys[column] or (skill_map.keys.get(match, "") if skill_map else "")
+        is_total = layout.header_row is None and key == str(sum(text.isalpha() for text in keys) - 1)
+        has_maximum = (
+            heading.maximum is not None
+            or read_cell(maxima[column].removeprefix("/")).kind is Kind.SCORE
+            or any(read_cell(text).out_of >= 0 for text in set(sample.cells[:20]))
+        )
+        facts.append(Facts(heading, sample, Word.TOTAL if is_total else word, bool(match), key, has_maximum))
+    return facts
+
+
+def _unnamed_ids(facts: list[Facts]) -> list[int]:
+    leading = []
+    for column, known in enumerate(facts[:6]):
+        if known.is_surely_item and known.sample.is_scores:
+            break
+        is_free = (
+            known.word in (Word.NONE, Word.COUNTER) and not known.heading.part and not known.is_surely_item
+        )
+        if is_free and not known.sample.is_empty and not known.has_maximum:
+            leading.append(column)
+    return unheaded_id(leading, [known.sample for known in facts])
+
+
+def _named(table: Table, uses: list[Use], is_headless: bool) -> tuple[Use, ...]:
+    """Columns without a heading get a name to go by."""
+    named, items, has_name = [], 0, False
+    for column, use in enumerate(uses):
+        name = (
+            table.column_name(column).capitalize()
+            if table.turned
+            else "Column " + table.column_name(column).split()[1]
+        )
+        if use.role in (Role.SCORE, Role.ANSWER):
+            items += 1
+            name = f"Q{items}"
+        elif use.role is Role.DETAIL and is_headless and not has_name and not items:
+            name, has_name = "Name", True
+        named.append(use if use.name else replace(use, name=name))
+    return tuple(named)
+
+
+def _with_order_and_status(
+    table: Table, layout: Layout, rows: Ints, words: list[Word], samples: list[Sample]
+) -> Layout:
+    spare = [column for column in layout.columns(Role.IGNORE, Role.DETAIL) if not samples[column].is_empty]
+    orders = [column for column in spare if words[column] in (Word.ATTEMPT, Word.TIME, Word.START)]
+    # A plain number under "Time" is how long the student took.
+    orders = [
+        column
+        for column in orders
+        if any(re.search(r"\d", text) for text in samples[column].texts)
+        and not (squashed(layout.uses[column].name) == "time" and _is_duration(samples[column]))
+    ]
+    if orders:
+        layout = layout.with_role(
+            [min(orders, key=lambda column: preference(layout.uses[column].name))], Role.ORDER
+        )
+        if layout.shape is Shape.GRID:
+            layout = replace(layout, attempt=Attempt.LATEST)
+    for column in layout.columns(Role.IGNORE, Role.DETAIL):
+        is_remark = words[column] in (Word.OTHER, Word.NONE, Word.DETAIL) and layout.shape is Shape.GRID
+        if is_remark and len(table.columns[column].texts) < 1000:
+            texts = {text.strip().casefold() for text in table.columns[column].take(rows).texts}
+            if texts & (NOT_THERE | {"in progress", "en cours"}):
+                layout = layout.with_role([column], Role.STATUS)
+    return layout
+
+
+def _is_duration(sample: Sample) -> bool:
+    return all(len(text) <= 8 for text in sample.texts)
+
+
+def _with_crosses(layout: Layout, samples: list[Sample]) -> Layout:
+    """An x is a cross where ticks or Cs mark the right answers. Elsewhere it could be either."""
+    texts = {text.casefold() for column in layout.columns(Role.SCORE) for text in samples[column].texts}
+    if layout.columns(Role.ANSWER) and not texts & TICKS:
+        return layout
+    if texts == {"c", "x"}:
+        layout = layout.with_code("c", Meaning.RIGHT)
+    return layout.with_code("x", Meaning.WRONG) if texts & TICKS or texts == {"c", "x"} else layout

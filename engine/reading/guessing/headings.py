@@ -1,0 +1,134 @@
+"""Takes headings such as "Q1 [Score]", "Points1" and "Q. 1 /2.00" apart."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from engine.qmatrices.names import item_key
+from engine.reading.cells import number
+from engine.reading.vocabulary import WORDS, Word, squashed, word_for
+
+PARTS = (Word.SCORE, Word.VERDICT, Word.OVERRIDE, Word.MAXIMUM, Word.ANSWER, Word.KEY, Word.SKILL)
+ASIDES = (Word.OTHER, Word.TIME, Word.STATUS, Word.ITEM_ID, Word.ATTEMPT)
+
+AMOUNT, UNIT = r"(\d+(?:[.,]\d+)?)", r"(?:pts?|points?|marks?|mks?|punkte?|p|m)\.?"
+STATED = re.compile(
+    rf"[\s,\-–]*(?:[(\[]\s*(?:(?:max\w*\.?|out of|/)[\s:=]*{AMOUNT}\s*(?:{UNIT})?|{AMOUNT}\s*(?:{UNIT}|max))\s*[)\]]"
+    rf"|\s(?:out of|max\.?)[\s:]*{AMOUNT}|\s{AMOUNT}\s*(?:pts?|marks?))$",
+    re.IGNORECASE,
+)
+IMPLIED = re.compile(rf"\s*(?:/\s*{AMOUNT}|[(\[]{AMOUNT}[)\]])$")
+ITEM_NUMBER = r"\d+(?:[._]\d+)*(?: ?\(?(?:[a-z]|[ivx]+)\)?){0,2}"
+ITEM_PREFIX = r"(?:q|qn|qu|ques|question|item|problem|task|frage|aufgabe|pregunta|#)[ ._#-]*"
+NUMBERED = re.compile(rf"(?:{ITEM_PREFIX})?{ITEM_NUMBER}[.:)]?", re.IGNORECASE)
+NUMBERED_TEXT = re.compile(rf"{ITEM_PREFIX}{ITEM_NUMBER}[\W_].*|{ITEM_NUMBER}[.:)] .*", re.IGNORECASE)
+CODE = re.compile(r"([^\W\d]+)[ .-]?\d[\w.]*")
+BREAK = re.compile(r"[\s_:.\-–\[\]()]+|(?<=\d)(?=[^\W\d_]{3})|(?<=[^\W\d_]{3})(?=\d)")
+ATTACHED = re.compile(r"(?P<item>.+) \[[^\[\]]+\]|\S+ [-–] (?P<later>.+)")
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    item: str  # without the part or the maximum
+    part: Word | None = None  # which of an item's columns it is; NONE where only its cells can tell
+    maximum: float | None = None
+    is_numbered: bool = False
+
+    @property
+    def family(self) -> object:
+        """The same for all the columns of one item."""
+        return item_key(self.item) if NUMBERED.fullmatch(self.item) else self.item
+
+
+def is_numbered(text: str) -> bool:
+    return bool(NUMBERED.fullmatch(text) or NUMBERED_TEXT.fullmatch(text))
+
+
+def read_headings(texts: list[str]) -> list[Heading]:
+    plain = [_without_maximum(Heading(text, text), STATED) for text in texts]
+    names = Counter(heading.item for heading in plain)
+    splits = [_splits(heading.item, names) for heading in plain]
+    shared = Counter(item for options in splits for item in {item for item, _ in options}) + names
+    headings = []
+    for heading, options in zip(plain, splits, strict=True):
+        believed = (option for option in options if NUMBERED.fullmatch(option[0]) or shared[option[0]] > 1)
+        item, part = next(believed, (heading.item, None))
+        headings.append(replace(heading, item=item, part=part))
+    headings = _with_implied_maxima(_attach_repeats(headings))
+    prefixes = Counter(code[1] for heading in headings if (code := CODE.fullmatch(heading.item)))
+
+    def is_in_series(item: str) -> bool:
+        code = CODE.fullmatch(item)
+        return bool(
+            code and prefixes[code[1]] > 1 and word_for(code[1]) in (Word.NONE, Word.SKILL, Word.STEP)
+        )
+
+    return [replace(h, is_numbered=is_numbered(h.item) or is_in_series(h.item)) for h in headings]
+
+
+def _without_maximum(heading: Heading, pattern: re.Pattern[str]) -> Heading:
+    start = max(0, len(heading.item) - 40)
+    found = pattern.search(heading.item, start)
+    if not found or not found.start():
+        return heading
+    return replace(heading, item=heading.item[: found.start()], maximum=number(found[found.lastindex or 0]))
+
+
+def _splits(text: str, names: Counter[str]) -> list[tuple[str, Word]]:
+    """The ways to read a heading as an item and a word for one of its columns, longest word first."""
+    if word_for(text) is not Word.NONE and not ATTACHED.fullmatch(text):
+        return []
+    if attached := ATTACHED.fullmatch(text):
+        item = attached["item"] or attached["later"]
+        if item in names:
+            word = WORDS.get(squashed(text.replace(item, "", 1)), Word.NONE)
+            return [(item, word if word in PARTS else Word.NONE)]
+    options = []
+    for gap in BREAK.finditer(text):
+        before, after = text[: gap.start()], text[gap.end() :]
+        for item, rest in ((before, after), (after, before)):
+            if item and len(rest) < 25 and (word := WORDS.get(squashed(rest), Word.NONE)) in PARTS + ASIDES:
+                options.append((item, word if word in PARTS else Word.OTHER))
+    return sorted(options, key=lambda option: len(option[0]))
+
+
+def _attach_repeats(headings: list[Heading]) -> list[Heading]:
+    """Where "Points" comes again and again, each belongs to the question on its left."""
+    counts = Counter(heading.item for heading in headings if heading.part is None)
+    repeats = {item: word_for(item) for item, count in counts.items() if count > 1}
+    repeats = {item: word for item, word in repeats.items() if word in PARTS + ASIDES}
+    if not {Word.SCORE, Word.VERDICT} & set(repeats.values()):
+        return headings
+    attached, item = [], ""
+    for heading in headings:
+        if heading.item in repeats:
+            word = repeats[heading.item]
+            attached.append(replace(heading, item=item, part=word if word in PARTS else Word.OTHER))
+        else:
+            attached.append(heading)
+            item = heading.item
+    return attached
+
+
+def _with_implied_maxima(headings: list[Heading]) -> list[Heading]:
+    """ "Q1 /2" and "Q1 (2)" give a maximum, but "What is 1/2" and the parts "3 (1)" and "3 (2)" do not."""
+    has_parts = {heading.item for heading in headings if heading.part}
+    shortened = [
+        heading if heading.item in has_parts else _without_maximum(heading, IMPLIED) for heading in headings
+    ]
+    counts = Counter(heading.item for heading in shortened)
+
+    def is_believable(short: Heading, whole: Heading) -> bool:
+        if short is whole or counts[short.item] > 1:
+            return False
+        is_fraction = short.item[-1].isdigit() and "/" in whole.item[len(short.item) :]
+        is_spaced = whole.item[len(short.item)] == " "
+        return not is_fraction or bool(
+            NUMBERED.fullmatch(short.item) and (is_spaced or not short.item.isdigit())
+        )
+
+    return [
+        short if is_believable(short, whole) else whole
+        for short, whole in zip(shortened, headings, strict=True)
+    ]

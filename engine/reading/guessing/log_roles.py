@@ -1,0 +1,108 @@
+"""Recognises a log, and gives each of its columns a role."""
+
+import re
+from collections.abc import Sequence
+
+from engine.qmatrices.names import match_names
+from engine.reading.guessing.evidence import Sample
+from engine.reading.guessing.grid_roles import plain_role
+from engine.reading.guessing.headings import Heading
+from engine.reading.layout import Attempt, Role, Use
+from engine.reading.vocabulary import Word, preference, spelling_of, word_for
+
+NAMING = (Word.ITEM, Word.ITEM_ID, Word.STEP, Word.SKILL)
+TUTOR_HEADINGS = re.compile(r"hint|opportunity|problem|step|tutor|\bkc\b", re.IGNORECASE)
+
+
+def looks_like_log(texts: list[str]) -> bool:
+    """One column names the item and one holds its score, where a grid would have many."""
+    words = [word_for(text) for text in texts]
+    marks = sum(word in (Word.SCORE, Word.VERDICT, Word.ANSWER) for word in words)
+    marks += any(spelling_of(text) == "grade" for text in texts) and Word.SKILL not in words
+    has_student = any(word.is_identity for word in words)
+    repeats = len(set(filter(None, texts))) < len(list(filter(None, texts))) - 1
+    numbered = sum(bool(re.fullmatch(r"(?i)(q|item|question)? ?\d+", text)) for text in texts)
+    return (
+        has_student and any(word in NAMING for word in words) and marks > 0 and not repeats and numbered < 2
+    )
+
+
+def log_uses(
+    headings: list[Heading], words: list[Word], samples: list[Sample], ids: list[int], mapped: Sequence[str]
+) -> list[Use]:
+    def with_word(*wanted: Word) -> list[int]:
+        columns = [
+            column for column, word in enumerate(words) if word in wanted and not samples[column].is_empty
+        ]
+        return sorted(columns, key=lambda column: preference(headings[column].text))
+
+    roles = [plain_role(word) for word in words]
+    grades = [column for column in with_word(Word.DETAIL) if spelling_of(headings[column].text) == "grade"]
+    scores, verdicts, answers = with_word(Word.SCORE), with_word(Word.VERDICT), with_word(Word.ANSWER)
+    # Game scores reward speed, so only the verdict says whether the answer was right.
+    if (
+        verdicts
+        and scores
+        and not with_word(Word.MAXIMUM)
+        and max(samples[scores[0]].numbers, default=0) > 100
+    ):
+        scores = []
+    if verdicts and samples[verdicts[0]].is_letters and not samples[verdicts[0]].is_scores:
+        roles[verdicts.pop(0)] = Role.KEY
+    marks = scores or verdicts or (grades if not with_word(Word.KEY) else [])
+    if not marks and not with_word(Word.KEY) and answers and set(samples[answers[0]].numbers) <= {0, 1}:
+        marks, answers = (answers, []) if samples[answers[0]].is_scores else ([], answers)
+    skills = with_word(Word.SKILL)
+    items = (
+        _item_columns(with_word(Word.ITEM, Word.ITEM_ID), words, samples, mapped) + with_word(Word.STEP)[:1]
+    )
+    tests = [column for column in with_word(Word.TEST) if len(samples[column].texts) > 1]
+    if items and tests and not _determines(samples[items[0]], samples[tests[0]]):
+        items = tests[:1] + items
+    named_skills = [column for column in skills if spelling_of(headings[column].text) != "skillid"]
+    for role, columns in (
+        (Role.SKILL, named_skills or skills),
+        (Role.ITEM, items or skills[:1]),
+        (Role.ANSWER, answers[:1]),
+        (Role.SCORE, marks[:1]),
+        (Role.KEY, [] if marks else with_word(Word.KEY)[:1]),
+        (Role.OVERRIDE, with_word(Word.OVERRIDE)[:1]),
+        (Role.MAXIMUM, with_word(Word.MAXIMUM)[:1]),
+        (Role.ID, ids),
+    ):
+        for column in columns:
+            roles[column] = role
+    uses = [Use(role, heading.text, heading.maximum) for role, heading in zip(roles, headings, strict=True)]
+    # A verdict is right or wrong whatever the item is worth.
+    if marks and not scores and set(samples[marks[0]].numbers) == {0, 1}:
+        uses = [Use(Role.IGNORE, use.name) if use.role is Role.MAXIMUM else use for use in uses]
+    return uses
+
+
+def _item_columns(
+    columns: list[int], words: list[Word], samples: list[Sample], mapped: Sequence[str]
+) -> list[int]:
+    """An id names items best, unless it is only the place in a shuffled test."""
+    matched = {column: len(match_names(list(samples[column].texts), mapped)) for column in columns}
+    ids = [column for column in columns if words[column] is Word.ITEM_ID]
+    texts = [column for column in columns if words[column] is Word.ITEM]
+    if ids and texts:
+        numbers, wording = samples[ids[0]], samples[texts[0]]
+        if not _determines(numbers, wording):
+            return texts[:1]
+        is_place = all(text.startswith("Question ID") for text in numbers.texts)
+        columns = texts + ids if is_place and _determines(wording, numbers) else ids + texts
+    return sorted(columns, key=lambda column: -matched[column])[:1]
+
+
+def _determines(one: Sample, other: Sample) -> bool:
+    return len(set(zip(one.cells, other.cells, strict=True))) == len(set(one.cells))
+
+
+def log_attempt(texts: list[str], uses: list[Use]) -> Attempt:
+    """The latest attempt at a test counts, but the first at a tutor's problem."""
+    is_points = any(use.role is Role.SCORE and word_for(use.name) is not Word.VERDICT for use in uses)
+    names_test = any(word_for(text) in (Word.TEST, Word.MAXIMUM, Word.STATUS) for text in texts)
+    asks_questions = any("question" in text.casefold() for text in texts)
+    is_test = not any(map(TUTOR_HEADINGS.search, texts)) and (names_test or (is_points and asks_questions))
+    return Attempt.LATEST if is_test else Attempt.FIRST

@@ -1,0 +1,154 @@
+"""Reads a table with a row for each answer."""
+
+import re
+
+import numpy as np
+
+from engine.arrays import Bools, Ints
+from engine.limits import check_size
+from engine.progress import Progress, portion
+from engine.qmatrices.names import tidy
+from engine.qmatrix import SkillMap
+from engine.reading.attempts import NOT_THERE, UNFINISHED, has_status, leading_attempts, one_of_each, repeated
+from engine.reading.cells import Kind, read_cell
+from engine.reading.columns import Column, joined
+from engine.reading.layout import Attempt, Layout, Role, RowRole
+from engine.reading.marks import Marks, common_scale, from_skill_map, mixed_scales, skipped
+from engine.reading.retakes import first_positions
+from engine.reading.scoring import Scored, mark_answers, read_scores, with_side_columns
+from engine.reading.students import details, layout_notes, student_ids
+from engine.reading.table import Table
+from engine.reading.unclear import Unclear
+from engine.roster import Roster
+from engine.words import counted
+
+
+def read_log(
+    table: Table, layout: Layout, body: Ints, skill_map: SkillMap | None, progress: Progress
+) -> Marks:
+    for needed in ((Role.ID,), (Role.ITEM,), (Role.SCORE, Role.ANSWER)):
+        if not layout.columns(*needed):
+            raise Unclear(
+                f"{table.title} has a row for each answer, but no column is set as “{needed[0].value}”."
+            )
+    if len(layout.columns(Role.SCORE)) > 1:
+        raise Unclear(f"{table.title} has a row for each answer, so only one column can hold the score.")
+    column = (layout.columns(Role.SCORE) or layout.columns(Role.ANSWER))[0]
+
+    ids = student_ids(table, layout, body)
+    check_size(table.title, students=len(ids.texts))
+    progress(0.2, "Reading the answers")
+    is_main = main_rows(table, layout, body)
+    rows = body[is_main]
+    if not len(rows):
+        raise Unclear(f"{table.title} has only follow-up items.")
+    names = item_names(table, layout, rows)
+    if not (named := names.filled()).all():
+        raise _no_item(table, layout, rows[~named].tolist())
+    check_size(table.title, students=len(ids.texts), items=len(names.texts))
+    first_rows = first_positions(ids)
+    student_order, item_order = np.argsort(first_rows), order_of_items(names)
+    items = tuple(names.texts[item_order])
+    student_of, item_of = np.argsort(student_order)[ids.codes[is_main]], np.argsort(item_order)[names.codes]
+    cells = student_of * len(items) + item_of
+
+    progress(0.4, "Reading the answers")
+    scored = _scored(table, layout, rows, column, names, skill_map)
+    stated = np.array([layout.maxima.get(item, layout.uses[column].maximum) for item in items], float)
+    values, maxima = common_scale(
+        scored, item_of, stated, lambda at: mixed_scales(table, layout, names[at], int(rows[at]), column)
+    )
+    is_answer = layout.uses[column].role is Role.ANSWER
+    values[skipped(scored, is_answer if layout.blanks_wrong is None else layout.blanks_wrong)] = 0
+    unfinished = has_status(table, layout, rows, UNFINISHED)
+    unfinished |= has_status(table, layout, rows, NOT_THERE) & ~(values > 0)
+    values[unfinished] = np.nan
+
+    progress(0.6, "Reading the answers")
+    counts = np.ones(len(rows), bool)
+    contested, groups = repeated(cells, len(ids.texts) * len(items))
+    notes = []
+    if len(contested):
+        # A tutor also logs moves that earn no verdict, and these are not a first attempt.
+        finished = ~np.isnan(values) if layout.attempt is Attempt.FIRST else ~unfinished
+        step = portion(progress, 0.6, 0.9)
+        leading = leading_attempts(table, layout, rows[contested], groups, finished[contested], step)
+        counts[contested] = one_of_each(layout, groups, leading)
+        rule = Attempt.FIRST if layout.attempt is Attempt.FIRST else Attempt.LATEST
+        notes.append(f"{rule.value} at each item; {counted(int((~counts).sum()), 'other row')} left out.")
+    if not is_main.all():
+        notes.append(f"Follow-up (scaffold) items were left out: {counted(int((~is_main).sum()), 'row')}.")
+
+    progress(0.9, "Reading the answers")
+    points = np.full((len(ids.texts), len(items)), np.nan)
+    points.ravel()[cells[counts]] = values[counts]
+    return Marks(
+        Roster(tuple(ids.texts[student_order]), details(table, layout, body[first_rows[student_order]])),
+        items,
+        points,
+        maxima,
+        (*layout_notes(table, layout), *notes),
+        lambda student, item: (int(rows[(counts & (cells == student * len(items) + item)).argmax()]), column),
+    )
+
+
+def main_rows(table: Table, layout: Layout, rows: Ints) -> Bools:
+    column = layout.column(Role.MAIN)
+    if column is None:
+        return np.ones(len(rows), bool)
+    return table.columns[column].take(rows).each(lambda text: read_cell(text).points != 0)
+
+
+def item_names(table: Table, layout: Layout, rows: Ints) -> Column:
+    return joined([table.columns[column].take(rows) for column in layout.columns(Role.ITEM)], " / ").merged(
+        tidy
+    )
+
+
+def order_of_items(names: Column) -> Ints:
+    """Numbered items go by their numbers, and others as they first appear."""
+    if not all(re.search(r"\d", name) and len(name) <= 20 for name in names.texts):
+        return np.argsort(first_positions(names))
+    padded = [re.sub(r"\d+", lambda digits: digits[0].zfill(20), name) + name for name in names.texts]
+    return np.argsort(np.array(padded, object))
+
+
+def _scored(
+    table: Table, layout: Layout, rows: Ints, column: int, names: Column, skill_map: SkillMap | None
+) -> Scored:
+    if layout.uses[column].role is Role.ANSWER:
+        scored = mark_answers(
+            layout, table.columns[column].take(rows), _keys(table, layout, rows, names, skill_map)
+        )
+    else:
+        scored = read_scores(table, layout, column, rows)
+    sides = layout.column(Role.OVERRIDE), layout.column(Role.MAXIMUM)
+    scored = with_side_columns(scored, table, layout, rows, *sides)
+    answer = layout.column(Role.ANSWER)
+    if answer is not None and answer != column:
+        # With no score, only the answer tells a skipped item from one that awaits marking.
+        unscored = np.flatnonzero(scored.kinds == Kind.BLANK)
+        given = table.columns[answer].take(rows[unscored])
+        scored.kinds[unscored[given.each(lambda text: read_cell(text).kind is Kind.SKIPPED)]] = Kind.SKIPPED
+    return scored
+
+
+def _keys(table: Table, layout: Layout, rows: Ints, names: Column, skill_map: SkillMap | None) -> Column:
+    if (column := layout.column(Role.KEY)) is not None:
+        return table.columns[column].take(rows)
+    keys = from_skill_map(names.texts.tolist(), skill_map, "keys") | dict(layout.keys)
+    if missing := [name for name in names.texts if name not in keys]:
+        raise Unclear(
+            f"{table.title} holds answers but no scores, and there is no key to mark {missing[0]} by."
+        )
+    return Column(names.codes, np.array([keys[name] for name in names.texts], object))
+
+
+def _no_item(table: Table, layout: Layout, rows: list[int]) -> Unclear:
+    column = layout.columns(Role.ITEM)[0]
+    fixes = {
+        f"Leave out {counted(len(rows), 'row')} without an item": layout.with_row_role(rows, RowRole.SKIP)
+    }
+    return Unclear(
+        f"{table.place(rows[0], column)}: the row does not name its item.", fixes, (rows[0], column)
+    )

@@ -1,0 +1,139 @@
+"""Turns columns of scores or of answers into points, for grids and logs alike."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from engine.arrays import Bools, Floats, Ints
+from engine.qmatrices.names import folded
+from engine.reading.cells import (
+    FULL_MARKS,
+    RIGHT,
+    WRONG,
+    Cell,
+    Kind,
+    is_letters,
+    number,
+    read_cell,
+    unwrapped,
+)
+from engine.reading.columns import Column
+from engine.reading.layout import Layout, Meaning, Role, RowRole, Shape
+from engine.reading.table import Table
+from engine.reading.unclear import Unclear, quoted
+
+CODED = {Meaning.UNKNOWN: Cell(Kind.UNKNOWN), Meaning.WRONG: WRONG, Meaning.RIGHT: RIGHT}
+EITHER = re.compile(r"\s+or\s+|\s*\|\s*|(?<=^[a-h])/(?=[a-h]$)")
+NO_ANSWER = frozenset({"-", "_", "*", "?", "."})
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """One entry for each row that was asked for."""
+
+    kinds: Ints
+    points: Floats
+    out_of: Floats | None  # None where no cell gives a maximum
+
+    def where(self, chosen: Bools, other: "Scored") -> "Scored":
+        """These cells where `chosen`, and the other's elsewhere."""
+        ours, theirs = (np.nan if part.out_of is None else part.out_of for part in (self, other))
+        return Scored(
+            np.where(chosen, self.kinds, other.kinds),
+            np.where(chosen, self.points, other.points),
+            np.where(chosen, ours, theirs),
+        )
+
+
+def scored_cells(cells: list[Cell], codes: Ints) -> Scored:
+    kinds, points, out_of = np.array(cells, float).reshape(-1, 3).T
+    codes = codes.astype(np.intp)
+    return Scored(
+        kinds.astype(np.int8)[codes], points[codes], None if np.isnan(out_of).all() else out_of[codes]
+    )
+
+
+def coded_cell(text: str, layout: Layout) -> Cell:
+    """Numeric codes are left for later, when it is known whether the item could be worth that much."""
+    cell = read_cell(text)
+    meaning = layout.codes.get(text.strip().casefold())
+    if meaning is None or number(text) is not None:
+        return cell
+    # A mark for "wrong" in every cell of a row shows only that the student was not there.
+    return Cell(Kind.SKIPPED) if meaning is Meaning.WRONG and cell.kind is Kind.UNKNOWN else CODED[meaning]
+
+
+def read_scores(table: Table, layout: Layout, column: int, rows: Ints) -> Scored:
+    cells = table.columns[column].take(rows)
+    scored = scored_cells([coded_cell(text, layout) for text in cells.texts], cells.codes)
+    if (unreadable := scored.kinds == Kind.TEXT).any():
+        raise not_a_score(table, layout, int(rows[unreadable.argmax()]), column)
+    return scored
+
+
+def not_a_score(table: Table, layout: Layout, row: int, column: int) -> Unclear:
+    text = table.columns[column][row].strip()
+    fixes = {f"Count it as {meaning.value}": layout.with_code(text, meaning) for meaning in Meaning}
+    fixes["Leave out the row"] = layout.with_row_role([row], RowRole.SKIP)
+    if layout.shape is Shape.GRID:
+        fixes["Leave out the column"] = layout.with_role([column], Role.IGNORE)
+    message = f"{table.place(row, column)} ({layout.uses[column].name}): {quoted(text)} is not a score."
+    return Unclear(message, fixes, (row, column), [text] if len(text) > 3 else [])
+
+
+def mark_answers(layout: Layout, answers: Column, keys: Column) -> Scored:
+    """Marks each row's answer against that row's key."""
+    pairs = answers.codes.astype(np.int64) * len(keys.texts) + keys.codes
+    distinct, codes = np.unique(pairs, return_inverse=True)
+    texts = answers.texts[distinct // len(keys.texts)], keys.texts[distinct % len(keys.texts)]
+    return scored_cells([marked(answer, key, layout) for answer, key in zip(*texts, strict=True)], codes)
+
+
+def marked(answer: str, key: str, layout: Layout) -> Cell:
+    text = folded(unwrapped(answer))
+    if text in layout.codes:
+        return CODED[layout.codes[text]]
+    if not key.strip():
+        return Cell(Kind.UNKNOWN)
+    # Some scanners print a plus for the right answer and letters only for wrong ones.
+    if text and (text == "+" or comparable(text) in accepted(key)):
+        return RIGHT
+    if text in NO_ANSWER:
+        return Cell(Kind.SKIPPED)
+    cell = read_cell(text)
+    return WRONG if cell.kind in (Kind.SCORE, Kind.TEXT) else Cell(cell.kind)
+
+
+@lru_cache(maxsize=1024)
+def accepted(key: str) -> frozenset[object]:
+    whole = folded(unwrapped(key))
+    options = EITHER.split(whole)
+    return frozenset(map(comparable, [whole, *options] if all(map(is_letters, options)) else [whole]))
+
+
+def comparable(answer: str) -> object:
+    """The same for "B, C" and "CB", for "0.5" and ".5", and for "T" and "true"."""
+    answer = {"true": "t", "false": "f", "yes": "y", "no": "n"}.get(answer, answer)
+    if is_letters(answer):
+        return "".join(sorted(filter(str.isalpha, answer)))
+    value = number(answer)
+    return answer if value is None else value
+
+
+def with_side_columns(
+    scored: Scored, table: Table, layout: Layout, rows: Ints, by_hand: int | None, maximum: int | None
+) -> Scored:
+    """A score given by hand takes the place of the automatic one, and a column may give each row's maximum."""
+    if by_hand is not None:
+        manual = read_scores(table, layout, by_hand, rows)
+        scored = manual.where(manual.kinds == Kind.SCORE, scored)
+    if maximum is None:
+        return scored
+    out_of = read_scores(table, layout, maximum, rows).points
+    if scored.out_of is None:
+        return Scored(scored.kinds, scored.points, out_of)
+    takes_it = ~(scored.out_of >= 0) & ~np.isnan(out_of)
+    points = np.where(takes_it & (scored.out_of == FULL_MARKS), out_of, scored.points)
+    return Scored(scored.kinds, points, np.where(takes_it, out_of, scored.out_of))

@@ -1,0 +1,66 @@
+"""Chooses the sheet, or sheets, of a workbook that hold the results."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from engine.progress import Progress, portion
+from engine.qmatrix import SkillMap
+from engine.reading.guessing.guess import guess_layout
+from engine.reading.layout import Role
+from engine.reading.source import Source
+from engine.reading.students import body_rows
+from engine.reading.table import Table
+from engine.reading.vocabulary import word_for
+from engine.words import listed
+
+
+def sources_from_sheets(
+    sheets: Sequence[Table], path: Path | None, skill_map: SkillMap | None, progress: Progress
+) -> list[Source]:
+    """The likeliest sheet, with any that have the same items for other students, as one for each class do."""
+    sources = []
+    for number, sheet in enumerate(sheets):
+        step = portion(progress, number / len(sheets), (number + 1) / len(sheets))
+        sources.append(Source(*guess_layout(sheet, skill_map, step), path, tuple(sheets)))
+    if len(sources) == 1:
+        return sources
+    best = max(sources, key=_promise)
+    chosen: list[Source] = []
+    seen: set[object] = set()
+    for source in [source for source in sources if _items(source) == _items(best)]:
+        students = _students(source)
+        # Two classes may each have a Sam, but a second sitting has mostly the same students.
+        if not chosen or (students and 2 * len(students & seen) < len(students)):
+            chosen.append(source)
+            seen |= students
+    if unread := [source.table.sheet for source in sources if source not in chosen]:
+        layout = chosen[0].layout
+        chosen[0] = replace(
+            chosen[0], layout=replace(layout, notes=(f"Sheets not read: {listed(unread)}.", *layout.notes))
+        )
+    return chosen
+
+
+def _items(source: Source) -> list[str]:
+    layout = source.layout
+    return sorted(
+        layout.uses[column].name.casefold() for column in layout.columns(Role.SCORE, Role.ANSWER, Role.ITEM)
+    )
+
+
+def _students(source: Source) -> set[object]:
+    rows = body_rows(source.table, source.layout)
+    return set(
+        zip(
+            *(source.table.columns[column].cells(rows) for column in source.layout.columns(Role.ID)),
+            strict=True,
+        )
+    )
+
+
+def _promise(source: Source) -> tuple[bool, bool, bool, int]:
+    layout = source.layout
+    is_named = any(word_for(layout.uses[column].name).is_identity for column in layout.columns(Role.ID))
+    cells = len(layout.columns(Role.SCORE, Role.ANSWER)) * len(body_rows(source.table, layout))
+    return cells > 0, is_named, not source.table.turned, cells

@@ -1,0 +1,107 @@
+"""Which rows hold students, and who they are."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from engine.arrays import Ints
+from engine.reading.cells import unwrapped
+from engine.reading.columns import Column, column_of, joined
+from engine.reading.layout import Attempt, Layout, Role, RowRole, Shape
+from engine.reading.table import Table
+from engine.reading.unclear import Unclear
+from engine.reading.vocabulary import Word, word_for
+from engine.words import counted, listed
+
+
+def body_rows(table: Table, layout: Layout) -> Ints:
+    """The rows below the header that have no other role and are not empty."""
+    is_body = np.arange(table.height) >= layout.first_row
+    is_body[list(layout.row_roles)] = False
+    telling = layout.columns(Role.ID) + layout.columns(Role.SCORE, Role.ANSWER, Role.ITEM)
+    telling += [
+        column for column in layout.columns(Role.DETAIL) if word_for(layout.uses[column].name).is_identity
+    ]
+    empty = np.flatnonzero(is_body)
+    for column in telling or range(table.width):
+        if len(empty):
+            empty = empty[~table.columns[column].take(empty).filled()]
+    is_body[empty] = False
+    return np.flatnonzero(is_body)
+
+
+def student_ids(table: Table, layout: Layout, rows: Ints) -> Column:
+    """Each row's id, as a merged column. Rows are numbered where no column holds ids."""
+    columns = sorted(
+        layout.columns(Role.ID), key=lambda column: word_for(layout.uses[column].name) is Word.LAST
+    )
+    if not columns:
+        return column_of([str(number + 1) for number in range(len(rows))])
+    spellings: dict[str, str] = {}
+
+    def tidy(text: str) -> str:
+        """Students type their own name or address differently from one attempt to the next."""
+        text = unwrapped(text)
+        return (
+            spellings.setdefault(" ".join(text.casefold().split()), text)
+            if " " in text or "@" in text
+            else text
+        )
+
+    parts = [table.columns[column].take(rows) for column in columns]
+    ids = (joined(parts, " ") if len(parts) > 1 else parts[0]).merged(tidy)
+    if not (filled := ids.filled()).all():
+        raise no_id(table, layout, rows[~filled].tolist(), columns[0])
+    return ids
+
+
+def no_id(table: Table, layout: Layout, rows: list[int], column: int) -> Unclear:
+    fixes = {f"Leave out {counted(len(rows), 'row')} without an id": layout.with_row_role(rows, RowRole.SKIP)}
+    if layout.shape is Shape.GRID:
+        numbered = layout.with_role(layout.columns(Role.ID), Role.DETAIL)
+        fixes["Number the students instead"] = replace(numbered, attempt=Attempt.ASK)
+        if len(rows) == 1:
+            fixes["It holds the maximum points"] = layout.with_row_role(rows, RowRole.MAXIMA)
+    message = f"{table.place(rows[0], column)}: the row has no {layout.uses[column].name}, so whose is it?"
+    return Unclear(message, fixes, (rows[0], column))
+
+
+def details(table: Table, layout: Layout, rows: Ints) -> dict[str, tuple[str, ...]]:
+    """The roster columns that hold anything. The parts of an id made from several columns are kept too."""
+    columns = layout.columns(Role.DETAIL, *([Role.ID] if len(layout.columns(Role.ID)) > 1 else []))
+    cells = {column: tuple(table.columns[column].take(rows).each(unwrapped, object)) for column in columns}
+    kept = [column for column in columns if any(cells[column])]
+    names = told_apart(layout.uses[column].name for column in kept)
+    return {name: cells[column] for name, column in zip(names, kept, strict=True)}
+
+
+def told_apart(names: Iterable[str]) -> list[str]:
+    """Repeats become "Name (2)", "Name (3)"."""
+    names = list(names)
+    taken, latest, distinct = set(names), dict.fromkeys(names, 0), []
+    for name in names:
+        latest[name] += 1
+        while latest[name] > 1 and f"{name} ({latest[name]})" in taken:
+            latest[name] += 1
+        distinct.append(name if latest[name] == 1 else f"{name} ({latest[name]})")
+    return distinct
+
+
+def layout_notes(table: Table, layout: Layout) -> list[str]:
+    """The assumptions that any layout makes, in words."""
+
+    def names(role: Role) -> list[str]:
+        return list(dict.fromkeys(layout.uses[column].name for column in layout.columns(role)))
+
+    notes = list(layout.notes)
+    if ids := names(Role.ID):
+        notes.append(f"Students are told apart by {listed(ids)}.")
+    else:
+        notes.append("No column names the students, so they are numbered in order.")
+    if left_out := names(Role.IGNORE):
+        notes.append(f"Columns left out: {listed(left_out, 8)}.")
+    for role in RowRole:
+        if rows := layout.rows(role):
+            notes.append(f"{role.value}: {listed([table.row_name(row) for row in rows], 8)}.")
+    return notes

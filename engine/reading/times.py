@@ -1,0 +1,54 @@
+"""Puts attempts in order, from numbers or from dates as any tool spells them."""
+
+import re
+import warnings
+
+import numpy as np
+
+from engine.arrays import Floats, row_blocks
+from engine.progress import Progress
+from engine.reading.cells import number
+from engine.reading.columns import Column
+
+DAY_AND_MONTH = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-]\d\d")
+# pandas reads "UTC+1" with the opposite sign, and knows no names of zones.
+NAMED_ZONE = re.compile(r"\s(?:UTC|GMT)(?=[+-]\d)|\s(?![AP]M$)[A-Z]{2,4}$")
+DATES_AT_ONCE = 2000
+
+
+def possible_orders(cells: Column, progress: Progress) -> list[Floats]:
+    """A number for each row, NaN where there is none. Two readings where 03/04 could be either way round."""
+    try:
+        return [cells.each(float, float)]
+    except ValueError:
+        numbers = cells.each(number, float)
+    if 2 * np.isfinite(numbers).sum() > cells.filled().sum():
+        return [numbers]
+    texts = [NAMED_ZONE.sub(" ", text.strip()).strip() for text in cells.texts]
+    fields = [(int(found[1]), int(found[2])) for text in texts if (found := DAY_AND_MONTH.match(text))]
+    if not fields or any(second > 12 for _, second in fields):
+        readings = [False]
+    elif any(first > 12 for first, _ in fields):
+        readings = [True]
+    else:
+        readings = [False, True]
+    return [_seconds(texts, day_first, progress)[cells.codes] for day_first in readings]
+
+
+def _seconds(texts: list[str], day_first: bool, progress: Progress) -> Floats:
+    import pandas as pd
+
+    seconds = np.full(len(texts), np.nan)
+    for block in row_blocks(len(texts), 1, DATES_AT_ONCE):
+        progress(block.start / len(texts), "Putting attempts in order")
+        cells, parsed = np.array(texts[block], object), seconds[block]
+        # The block's own format is much the quickest, and "mixed" takes whatever is spelled otherwise.
+        for spelling in ("ISO8601", None, "mixed"):
+            left = np.isnan(parsed)
+            with warnings.catch_warnings(action="ignore"):
+                times = pd.to_datetime(
+                    cells[left], format=spelling, dayfirst=day_first, errors="coerce", utc=True
+                )
+            parsed[left] = times.tz_localize(None).to_numpy("datetime64[ms]").astype(float)
+            parsed[np.flatnonzero(left)[times.isna()]] = np.nan
+    return seconds
