@@ -13,7 +13,7 @@ LOG_WEIGHTS = -(ABILITIES**2) / 2 - np.log(np.exp(-(ABILITIES**2) / 2).sum())
 # Weak normal priors, so that one class is enough.
 USUAL_SLOPE, USUAL_SLOPE_SD = 1.2, 1.0
 SLOPE_SD = 0.4  # of one skill's slope about the mean of them all
-INTERCEPT_SD = 2.0
+INTERCEPT_SD = 1.4
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,6 +18,7 @@ class Answers:
     items: Ints  # those with a skill and an answer
     skills: Ints  # those that such an item needs
     q: Bools  # of those items and skills
+    counts: Ints  # of the answers to each of those items
     patterns: Ints  # one student for each distinct row of answers
     pattern_of: Ints  # (students,)
     sample: Ints  # the tested students to fit on
@@ -45,7 +46,8 @@ def gather_answers(scores: Scores, progress: Progress) -> Answers:
     tested = patterns[np.sort(pattern_of[scores.tested])]
     size = round(len(tested) * min(1, ENOUGH_ANSWERS_AN_ITEM / np.median(answered[items])))
     sample = tested[np.arange(size) * len(tested) // size]
-    return Answers(scores.shares, items, skills, scores.q[items][:, skills], patterns, pattern_of, sample)
+    q = scores.q[items][:, skills]
+    return Answers(scores.shares, items, skills, q, answered[items], patterns, pattern_of, sample)
 
 
 def scrambled(numbers: Ints) -> Ints:

@@ -14,7 +14,7 @@ from engine.clustering.refinement.ability import (
     starting_curves,
 )
 from engine.clustering.refinement.answers import Answers
-from engine.clustering.refinement.items import estimate_items, starting_items, tally
+from engine.clustering.refinement.items import discounted, estimate_items, starting_items, tally
 from engine.clustering.refinement.model import Model, Structure
 from engine.progress import Progress, portion
 
@@ -37,7 +37,7 @@ def fit_model(answers: Answers, mastery: Floats, progress: Progress) -> Model:
         if np.abs(chances(model) - chances(before)).max() < SETTLED:
             break
         path.append(model)
-    return model
+    return replace(model, items=discounted(model.items, answers.counts))
 
 
 def improve(model: Model, answers: Answers, progress: Progress) -> Model:

@@ -1,18 +1,19 @@
 """How each item behaves: its slip and guess, and how much an answer to it tells."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.arrays import Bools, Floats
+from engine.arrays import Bools, Floats, Ints
 
-USUAL_RATE = 0.15  # of slips and of guesses, before any answer is seen
+USUAL_RATE = 0.2  # of slips and of guesses, before any answer is seen
 PRIOR_ANSWERS = 10  # each rate leans on the test's mean rate as if on this many answers
 SMALLEST_GAP = 0.02  # having an item's skills never makes it harder
 # Averaged over a skill's items. Past these, "has it" and "lacks it" would only mean stronger and
 # weaker, and a skill that everyone has would be split in two.
 LARGEST_MEAN_SLIP, LARGEST_MEAN_GUESS = 0.5, 0.65
 LARGEST_WORTH = 8
+DISCOUNT_ANSWERS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +52,13 @@ def estimate_items(tallies: Floats, q: Bools) -> Items:
     # Partial credit varies less than right-or-wrong answers with the same mean, by the sum of
     # share x (1 - share). The ratio of the two variances is the number of marks for a binomial score.
     variance = able * slip * (1 - slip) + unable * guess * (1 - guess) + 1
-    return Items(slip, guess, variance / np.maximum(variance - partial, variance / LARGEST_WORTH))
+    marks = variance / np.maximum(variance - partial, variance / LARGEST_WORTH)
+    return Items(slip, guess, marks)
+
+
+def discounted(items: Items, answers: Ints) -> Items:
+    """Rates from a few `answers` fit those very answers too well, so each answer must count for less."""
+    return replace(items, worth=items.worth * answers / (answers + DISCOUNT_ANSWERS))
 
 
 def shrunk(events: Floats, answers: Floats) -> Floats:

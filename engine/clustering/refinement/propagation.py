@@ -12,7 +12,7 @@ from engine.clustering.refinement.ability import ABILITIES, SkillCurves, normali
 from engine.clustering.refinement.posterior import Posterior
 
 MOST_ROUNDS = 10
-SETTLED = 0.01  # the most that a student's chances moved in a round, averaged over the students
+SETTLED = 0.002  # the mean change in the chances over a round
 # Both mean certainty, and keep the arithmetic within what float32 can resolve.
 EVIDENCE_RANGE = (-12, 20)
 LOWEST_LOG_ODDS = -40
@@ -44,7 +44,7 @@ class Propagation:
                 able[batch], totals = send(beliefs, skills, message, ratios[batch])
                 log_likelihood -= (len(skills) - 1) * np.log(totals).sum(axis=0)
             before, has = has, chances(beliefs)
-            if np.abs(has - before).max(axis=0).mean() < SETTLED:
+            if np.abs(has - before).mean() < SETTLED:
                 break
 
         log_likelihood += (np.maximum(beliefs, LOWEST_LOG_ODDS) - np.log(has)).sum(axis=0)

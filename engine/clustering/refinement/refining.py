@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
+from engine.arrays import Bools, Floats
 from engine.clustering.centres import starting_centres
 from engine.clustering.partition import Fit, Partition, label_rows
 from engine.clustering.refinement.answers import Answers, gather_answers
@@ -59,10 +59,13 @@ def refined(scores: Scores, published: Partition, progress: Progress) -> Refined
         fitted = 0.05 + 0.9 * len(answers.sample) / (len(answers.sample) + len(answers.patterns) / 10)
         model = fit_model(answers, mastery[answers.skills], portion(progress, 0.05, fitted))
         probabilities, profiles, centres = judge(scores, answers, model, portion(progress, fitted, 0.95))
-        progress(0.95, "Forming the groups")
-        fit = describe_fit(scores, answers, model, probabilities, profiles, start)
+        right, too_few = trust(scores, probabilities, profiles, portion(progress, 0.95, 0.98))
+        slip, guess = np.full((2, len(scores.q)), np.nan)
+        slip[answers.items], guess[answers.items] = model.items.slip, model.items.guess
+        moved = int(((profiles != start) & (scores.answered > 0)).any(axis=1).sum())
+        progress(0.98, "Forming the groups")
         note = (
-            f"Refinement moved {fit.moved:,} of {counted(int(scores.tested.sum()), 'student')} "
+            f"Refinement moved {moved:,} of {counted(int(scores.tested.sum()), 'student')} "
             "to a different pattern of skills."
         )
         partition = Partition(
@@ -71,7 +74,7 @@ def refined(scores: Scores, published: Partition, progress: Progress) -> Refined
             (*published.notes, note),
             probabilities,
             centres,
-            fit=fit,
+            fit=Fit(slip, guess, right, too_few, moved),
         )
         scores.memo[MEMO_KEY] = Refined(answers, model, partition)
     return scores.memo[MEMO_KEY]
@@ -97,16 +100,15 @@ def judge(scores: Scores, answers: Answers, model: Model, progress: Progress) ->
     return probabilities, profiles, centres
 
 
-def describe_fit(
-    scores: Scores, answers: Answers, model: Model, probabilities: Floats, profiles: Bools, start: Bools
-) -> Fit:
-    slip, guess = np.full((2, len(scores.q)), np.nan)
-    slip[answers.items], guess[answers.items] = model.items.slip, model.items.guess
+def trust(scores: Scores, probabilities: Floats, profiles: Bools, progress: Progress) -> tuple[Floats, Bools]:
+    """For each skill, how often the calls that are shown should be right, and whether items are too few."""
     right, usual_answers = np.full(len(scores.skills), np.nan), np.zeros(len(scores.skills))
-    for skill in answers.skills:
+    for skill in range(len(scores.skills)):
+        progress(skill / len(scores.skills), "Judging how far to trust each skill")
         shown = scores.answered[:, skill] > 0
-        right[skill] = np.sort(np.abs(~profiles[shown, skill] - probabilities[shown, skill])).mean()
-        usual_answers[skill] = np.median(scores.answered[shown, skill])
-    too_few = (usual_answers < FEWEST_ANSWERS_TO_JUDGE) | (right < LEAST_OFTEN_RIGHT)
-    moved = ((profiles != start) & (scores.answered > 0)).any(axis=1)
-    return Fit(slip, guess, right, too_few, int(moved.sum()))
+        if shown.any():
+            has = probabilities[shown, skill]
+            # Sorted, so that not even the rounding depends on the order of the rows.
+            right[skill] = np.sort(np.where(profiles[shown, skill], has, 1 - has)).mean()
+            usual_answers[skill] = np.median(scores.answered[shown, skill])
+    return right, (usual_answers < FEWEST_ANSWERS_TO_JUDGE) | (right < LEAST_OFTEN_RIGHT)
