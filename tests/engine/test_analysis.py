@@ -24,7 +24,14 @@ def published(answers=ANSWERS):
 
 def test_groups_are_ranked_by_size_then_by_profile_and_described_by_need():
     grouping = analyse(published()).grouping
-    assert [group_name(g) for g in grouping.groups.labels] == ["G04", "G03", "G01", "G01", "not tested", "G02"]
+    assert [group_name(g) for g in grouping.groups.labels] == [
+        "G04",
+        "G03",
+        "G01",
+        "G01",
+        "not tested",
+        "G02",
+    ]
     described = [grouping.describe(group) for group in range(4)]
     assert described == ["Has every skill", "Needs: Add; Divide", "Needs: Divide", "Needs: Add"]
     assert headline(grouping) == "5 students in 4 profile groups, of 4 possible"
@@ -63,7 +70,9 @@ def test_results_with_no_answers_are_refused():
 
 
 def test_small_groups_fold_into_one_row_when_most_students_are_in_them():
-    groups = analyse(published([[1, 1, 1]] * 3 + [[0, 0, 1], [0, 1, 0], [1, 0, 0], [0, 0, 0], [N] * 3])).grouping.groups
+    groups = analyse(
+        published([[1, 1, 1]] * 3 + [[0, 0, 1], [0, 1, 0], [1, 0, 0], [0, 0, 0], [N] * 3])
+    ).grouping.groups
     rows = GroupRows(groups)
     assert [rows[row].size for row in range(len(rows))] == [3, 4, 1]
     assert rows.students(np.array([1])).tolist() == [3, 4, 5, 6]
@@ -78,7 +87,9 @@ def test_skills_are_ranked_by_need_among_the_chosen_students():
 
 
 def test_search_filter_and_natural_order():
-    roster = Roster(("1", "2", "3"), {"Name": ("Red Fox", "Blue Fox", "Red Owl"), "Class": ("7a", "7B", "7A")})
+    roster = Roster(
+        ("1", "2", "3"), {"Name": ("Red Fox", "Blue Fox", "Red Owl"), "Class": ("7a", "7B", "7A")}
+    )
     assert find_students(roster, "fox RED").tolist() == [0]
     assert find_students(roster, "", "Class", "7A").tolist() == [0, 2]
     assert text_order(["Room 10", "room 9", "Room 10"]).tolist() == [1, 0, 1]

@@ -22,7 +22,9 @@ Q = [[1, 0], [1, 0], [0, 1], [0, 1]]
 
 def small(plan, edits=None, **columns):
     project = project_of(ANSWERS, Q, ["Add", "Divide"], **columns)
-    return analyse(replace(project, settings=Settings(refine=False), teaching=plan, hand_edits=edits or HandEdits()))
+    return analyse(
+        replace(project, settings=Settings(refine=False), teaching=plan, hand_edits=edits or HandEdits())
+    )
 
 
 def members(analysis):
@@ -76,7 +78,9 @@ def test_a_largest_size_is_kept_and_extra_groups_are_not_made():
 
 
 def test_classes_are_kept_apart_however_they_were_typed():
-    analysis = small(TeachingPlan("count", 1, "class"), **{"class": ["7A", "7a ", "10", "10", "", "7A", "10"]})
+    analysis = small(
+        TeachingPlan("count", 1, "class"), **{"class": ["7A", "7a ", "10", "10", "", "7A", "10"]}
+    )
     assert members(analysis) == {"(no class)/Group 1": [4], "7A/Group 1": [0, 1, 5], "10/Group 1": [2, 3]}
     assert [group.name for group in class_pages(analysis, False)[2].groups] == ["Group 1", "Not tested"]
 

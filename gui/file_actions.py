@@ -1,0 +1,123 @@
+"""Opening, saving and exporting, however the user asks: by menu, button, drop or start-up argument.
+
+The modules that do the work are imported on first use, to keep start-up short.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSettings
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from engine.examples import Example
+from gui.document import Document
+from gui.file_dialogs import PROJECT_FILES, PROJECT_SUFFIX, ask_open_paths, remember_folder
+
+MOST_RECENT = 8
+
+
+def recent_files() -> list[Path]:
+    names = QSettings().value("recent", [], list)
+    assert isinstance(names, list)
+    return [Path(name) for name in names]
+
+
+def add_recent(path: Path) -> None:
+    paths = dict.fromkeys([path.resolve(), *recent_files()])
+    QSettings().setValue("recent", [str(recent) for recent in paths][:MOST_RECENT])
+    remember_folder(path)
+
+
+class FileActions:
+    def __init__(self, window: QWidget, document: Document, go_to: Callable[[str], None]) -> None:
+        self.window, self.document, self.go_to = window, document, go_to
+
+    def after_saving_work(self, then: Callable[[], None]) -> None:
+        if not self.document.has_unsaved_work:
+            then()
+            return
+        from gui.handover.projects import after_saving_work
+
+        after_saving_work(self.window, self.document, then)
+
+    def choose_results(self) -> None:
+        self.open_paths(ask_open_paths(self.window, "Open results", several=True))
+
+    def choose_project(self) -> None:
+        self.open_paths(ask_open_paths(self.window, "Open a project", PROJECT_FILES))
+
+    def open_paths(self, paths: list[Path]) -> None:
+        """Opens a project, or one or more files of results for the same test."""
+        if paths:
+            self.after_saving_work(partial(self._open, paths))
+
+    def _open(self, paths: list[Path]) -> None:
+        from gui.handover.projects import open_project
+        from gui.tabs.data.opening import open_results_files
+
+        if len(paths) == 1:
+            add_recent(paths[0])
+        if paths[0].suffix.lower() == PROJECT_SUFFIX:
+            open_project(self.document, paths[0])
+        else:
+            open_results_files(self.document, paths)
+            self.go_to("Data")
+
+    def paste_results(self) -> None:
+        from gui.tabs.data.opening import paste_results
+
+        self.after_saving_work(partial(paste_results, self.document, QGuiApplication.clipboard().text()))
+        self.go_to("Data")
+
+    def open_example(self, example: Example) -> None:
+        def start() -> None:
+            self.go_to("Cluster")
+            self.document.start(example.project())
+
+        self.after_saving_work(start)
+
+    def choose_more_results(self) -> None:
+        from gui.tabs.data.opening import stack_results_files
+
+        if paths := ask_open_paths(self.window, "Add results of the same test", several=True):
+            stack_results_files(self.document, paths)
+            self.go_to("Data")
+
+    def choose_roster(self) -> None:
+        from gui.tabs.data.opening import add_roster_file
+
+        for path in ask_open_paths(self.window, "Add names and classes from a roster"):
+            add_roster_file(self.document, path)
+            self.go_to("Data")
+
+    def choose_q(self) -> None:
+        for path in ask_open_paths(self.window, "Open a Q-matrix or list of standards"):
+            self.open_q(path)
+
+    def open_q(self, path: Path) -> None:
+        from gui.tabs.qmatrix.opening import open_q_file
+
+        open_q_file(self.document, path)
+        self.go_to("Q-matrix")
+
+    def save(self, choose_path: bool = False) -> None:
+        from gui.handover.projects import save
+
+        save(self.window, self.document, choose_path)
+
+    def export(self) -> None:
+        from gui.handover.export_dialog import export
+
+        export(self.window, self.document)
+
+    def print_report(self) -> None:
+        from gui.handover.printing import print_report
+
+        print_report(self.window, self.document)
+
+    def copy_students(self) -> None:
+        from gui.handover.clipboard import copy_students
+
+        copy_students(self.document)

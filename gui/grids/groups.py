@@ -1,0 +1,73 @@
+"""A row for each profile group: as a plain list, or as a heat map of groups and skills."""
+
+import math
+
+from engine.arrays import Ints
+from engine.grouping import UNTESTED, Grouping, group_name
+from engine.levels import LEVEL_WORDS
+from engine.overview import GroupRows
+from engine.words import counted
+from gui import theme
+from gui.grids.grid import Cell, Grid, GridModel
+
+
+class GroupsModel(GridModel):
+    def __init__(self, grouping: Grouping, heat_map: bool) -> None:
+        self.grouping, self.lines, self.heat_map = grouping, GroupRows(grouping.groups), heat_map
+        self.selected = self.lines.count_among(grouping.groups.labels[:0])
+        skills = grouping.skills if heat_map else ()
+        super().__init__(len(self.lines), ["Profile group", *skills], [-300 if heat_map else -100])
+
+    def title(self, row: int) -> str:
+        line = self.lines[row]
+        if line.is_folded:
+            return f"{line.last - line.first + 1:,} groups of one or two"
+        if line.first == UNTESTED:
+            return "Not tested"
+        return f"{group_name(line.first)} · {self.grouping.describe(line.first)}"
+
+    def cell(self, row: int, column: int) -> Cell:
+        line, groups = self.lines[row], self.grouping.groups
+        is_group = not line.is_folded and line.first != UNTESTED
+        if column == 0:
+            bar = [(line.size / self.lines.largest, theme.accent() if is_group else theme.line())]
+            return Cell(self.title(row), f"{line.size:,}", bar=bar, ink=None if is_group else theme.muted())
+        if not is_group:
+            return Cell()
+        level, mean = int(groups.levels[line.first, column - 1]), groups.means[line.first, column - 1]
+        score = "" if math.isnan(mean) else f"{mean:.0%}"
+        if not groups.formed_on[column - 1]:
+            return Cell(score, fill=theme.paper(), ink=theme.muted())
+        return Cell(theme.LEVEL_MARKS[level], score, theme.level_colour(level))
+
+    def explain(self, row: int, column: int) -> str:
+        line, groups = self.lines[row], self.grouping.groups
+        size = counted(line.size, "student")
+        if line.is_folded or line.first == UNTESTED:
+            return f"{self.title(row)}\n{size}"
+        if column == 0:
+            ranges = self.grouping.describe_scores(line.first) if self.grouping.cutpoints is not None else ""
+            return f"{self.title(row)}\n{size}\n{ranges}".strip()
+        place = line.first, column - 1
+        mean = "" if math.isnan(groups.means[place]) else f"\nMean score {groups.means[place]:.0%}"
+        level = f": {LEVEL_WORDS[groups.levels[place]]}" if groups.formed_on[column - 1] else ""
+        return f"{self.headers[column]}{level}{mean}\nNeeded by {groups.needing[place]:,} of {size}"
+
+    def selected_share(self, row: int) -> float:
+        return self.selected[row] / self.lines[row].size
+
+
+class GroupGrid(Grid):
+    content: GroupsModel
+
+    def __init__(self, name: str, heat_map: bool) -> None:
+        super().__init__(name, header=heat_map)
+        self.heat_map = heat_map
+        self.set_row_padding(13)
+
+    def show_groups(self, grouping: Grouping) -> None:
+        self.show_model(GroupsModel(grouping, self.heat_map))
+
+    def highlight(self, selection: Ints) -> None:
+        self.content.selected = self.content.lines.count_among(selection)
+        self.viewport().update()

@@ -1,0 +1,33 @@
+"""The key to the colours and marks of levels."""
+
+from PySide6.QtWidgets import QLabel
+
+from engine.grouping import Grouping
+from engine.levels import LEVEL_WORDS, Level
+from gui import theme
+
+SHOWN_ORDER = (Level.MASTERED, Level.PARTLY, Level.NOT_YET, Level.UNCLEAR, Level.NO_EVIDENCE)
+MEANINGS = (
+    "<p><b>unclear</b>: the method and the student's answers disagree.<br>"
+    "<b>no evidence</b>: the student answered no item that needs the skill.<br>"
+    "<b>near the line</b>: the chance of having the skill is between 30% and 70%.</p>"
+)
+
+
+def level_chip(level: int, mark: str = "") -> str:
+    mark = mark or theme.LEVEL_MARKS[level]
+    return f"<span style='background: {theme.level_colour(level).name()}'>&nbsp;{mark}&nbsp;</span>"
+
+
+class Legend(QLabel):
+    def __init__(self) -> None:
+        super().__init__(wordWrap=True)
+        self.setToolTip(MEANINGS)
+
+    def describe(self, grouping: Grouping, *more: str) -> None:
+        """`more` are further entries, in the program's own words."""
+        levels = [level for level in SHOWN_ORDER if level != Level.PARTLY or grouping.cutpoints]
+        entries = [
+            f"{level_chip(level)}&nbsp;{LEVEL_WORDS[level].replace(' ', '&nbsp;')}" for level in levels
+        ]
+        self.setText(" &nbsp; ".join([*entries, *more]))

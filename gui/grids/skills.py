@@ -1,0 +1,93 @@
+"""A row for each skill, the most needed first."""
+
+import math
+
+import numpy as np
+
+from engine.arrays import Ints
+from engine.browsing import students_needing
+from engine.grouping import Grouping
+from engine.levels import LEVEL_WORDS, Level
+from engine.overview import skill_needs
+from engine.words import counted
+from gui import theme
+from gui.grids.grid import Cell, Grid, GridModel
+
+BAR_ORDER = (Level.NOT_YET, Level.PARTLY, Level.UNCLEAR, Level.MASTERED, Level.NO_EVIDENCE)
+
+
+class SkillsModel(GridModel):
+    def __init__(self, grouping: Grouping, among: Ints, in_full: bool) -> None:
+        self.grouping, self.among, self.in_full = grouping, among, in_full
+        self.needs = skill_needs(grouping, among)
+        self.picked = np.zeros(len(grouping.skills), bool)
+        columns = {"Skill": -100}
+        if in_full:
+            columns = {"Skill": -220, "Students who need it": 150, "Levels": -120, "Items": 56}
+            columns |= {"How far to trust the levels": 270} if grouping.fit else {}
+        super().__init__(len(grouping.skills), list(columns), list(columns.values()))
+
+    def cell(self, row: int, column: int) -> Cell:
+        skill = int(self.needs.ranking[row])
+        counts, needing = self.needs.counts[skill], self.needs.needing[skill]
+        students = max(int(counts.sum()), 1)
+        bar = [(counts[level] / students, theme.level_colour(level)) for level in BAR_ORDER]
+        if not self.in_full:
+            return Cell(self.grouping.skills[skill], f"{needing:,}", bar=bar)
+        cells = [
+            Cell(self.grouping.skills[skill]),
+            Cell(aside=f"{needing:,} ({needing / students:.0%})"),
+            Cell(bar=bar),
+            Cell(aside=f"{self.grouping.scores.q[:, skill].sum():,}"),
+        ]
+        return cells[column] if column < len(cells) else self.trust(skill)
+
+    def trust(self, skill: int) -> Cell:
+        fit = self.grouping.fit
+        if fit is None:
+            return Cell()
+        if math.isnan(fit.expected_right[skill]):
+            return Cell("No answers to judge by", ink=theme.warning())
+        right = f"{min(round(100 * fit.expected_right[skill]), 99)} in 100 right"
+        return (
+            Cell(f"{right}: too few items", ink=theme.warning()) if fit.too_few_items[skill] else Cell(right)
+        )
+
+    def explain(self, row: int, column: int) -> str:
+        skill = int(self.needs.ranking[row])
+        counts = self.needs.counts[skill]
+        levels = ", ".join(f"{counts[level]:,} {LEVEL_WORDS[level]}" for level in BAR_ORDER if counts[level])
+        needing = f"Needed by {counted(int(self.needs.needing[skill]), 'student')}"
+        trust = self.trust(skill).text
+        return "\n".join(
+            filter(None, [self.grouping.skills[skill], needing, levels, trust and f"Trust: {trust}"])
+        )
+
+    def selected_share(self, row: int) -> float:
+        return float(self.picked[row])
+
+
+class SkillGrid(Grid):
+    content: SkillsModel
+
+    def __init__(self, name: str, in_full: bool) -> None:
+        super().__init__(name, header=in_full)
+        self.in_full = in_full
+        self.set_row_padding(13)
+        self.setSelectionMode(Grid.SelectionMode.SingleSelection)
+
+    def show_skills(self, grouping: Grouping, among: Ints) -> None:
+        self.show_model(SkillsModel(grouping, among, self.in_full))
+
+    def students_of(self, rows: Ints) -> Ints:
+        model = self.content
+        if len(rows) == 0:
+            return rows
+        return students_needing(model.grouping, int(model.needs.ranking[rows[0]]), model.among)
+
+    def highlight(self, selection: Ints) -> None:
+        """A skill stays lit while the selection is the students who need it."""
+        rows = self.chosen_rows()
+        self.content.picked[:] = False
+        self.content.picked[rows] = np.array_equal(self.students_of(rows), selection)
+        self.viewport().update()

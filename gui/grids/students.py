@@ -1,0 +1,152 @@
+"""A row for each student."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from engine import browsing
+from engine.arrays import Floats, Ints
+from engine.grouping import Grouping, group_name
+from engine.levels import LEVEL_WORDS, Level, is_needed
+from engine.roster import Roster
+from gui import theme
+from gui.grids.grid import Cell, Grid, GridModel
+
+SAMPLED_FOR_WIDTH = 40
+
+
+@dataclass(frozen=True)
+class TextColumn:
+    header: str
+    text: Callable[[int], str]
+    order: Callable[[], Ints | Floats]
+    width: int = 0  # 0 fits the text
+
+
+def needs_words(grouping: Grouping, student: int) -> str:
+    return grouping.skill_words(is_needed(grouping.levels[student]))
+
+
+def check_words(grouping: Grouping, student: int) -> str:
+    return grouping.skill_words(grouping.check[student])
+
+
+def student_in_full(grouping: Grouping, roster: Roster, student: int) -> str:
+    lines = [roster.name(student), group_name(int(grouping.groups.labels[student]))]
+    if grouping.scores.tested[student]:
+        needs, check = needs_words(grouping, student), check_words(grouping, student)
+        lines += [f"Needs: {needs}" if needs else "No clear need", check and f"Check: {check}"]
+    return "\n".join(filter(None, lines))
+
+
+def level_in_full(grouping: Grouping, student: int, skill: int) -> str:
+    level = grouping.levels[student, skill]
+    words = LEVEL_WORDS[level]
+    if level == Level.NO_EVIDENCE:
+        return words
+    if grouping.probabilities is not None and level != Level.UNCLEAR:
+        chance = grouping.probabilities[student, skill]
+        words += f", {min(chance if level == Level.MASTERED else 1 - chance, 0.99):.0%} sure"
+        words += " (near the line)" * bool(grouping.check[student, skill])
+    return f"{words} · score {grouping.scores.capability[student, skill]:.0%}"
+
+
+def text_columns(grouping: Grouping, roster: Roster, with_needs: bool) -> list[TextColumn]:
+    def from_cells(header: str, cells: tuple[str, ...]) -> TextColumn:
+        return TextColumn(header, cells.__getitem__, lambda: browsing.text_order(cells))
+
+    labels = grouping.groups.labels
+    columns = [
+        from_cells("Student", roster.ids),
+        *(from_cells(header, cells) for header, cells in roster.columns.items()),
+        TextColumn("Group", lambda s: group_name(int(labels[s])), lambda: browsing.group_order(grouping)),
+    ]
+    if with_needs:
+        columns += [
+            TextColumn(
+                "Needs", lambda s: needs_words(grouping, s), lambda: browsing.needs_order(grouping), -200
+            ),
+            TextColumn(
+                "Check", lambda s: check_words(grouping, s), lambda: browsing.check_order(grouping), -120
+            ),
+        ]
+    return columns
+
+
+class StudentsModel(GridModel):
+    def __init__(self, grid: "StudentGrid", grouping: Grouping, roster: Roster, students: Ints) -> None:
+        self.grouping, self.roster, self.students = grouping, roster, students
+        self.columns = text_columns(grouping, roster, not grid.with_levels)
+        self.is_selected = np.zeros(len(roster), bool)
+        sample = range(0, len(roster), max(1, len(roster) // SAMPLED_FOR_WIDTH))
+
+        def fitted(column: TextColumn) -> int:
+            texts = {column.header, *map(column.text, sample)}
+            return min(150, max(map(grid.fontMetrics().horizontalAdvance, texts)) + 16)
+
+        headers = [column.header for column in self.columns] + list(
+            grouping.skills if grid.with_levels else ()
+        )
+        super().__init__(len(students), headers, [column.width or fitted(column) for column in self.columns])
+
+    def cell(self, row: int, column: int) -> Cell:
+        student, skill = int(self.students[row]), column - len(self.columns)
+        if skill < 0:
+            return Cell(self.columns[column].text(student))
+        level = int(self.grouping.levels[student, skill])
+        near_the_line = level < Level.UNCLEAR and self.grouping.check[student, skill]
+        return Cell(theme.LEVEL_MARKS[level] + "?" * bool(near_the_line), fill=theme.level_colour(level))
+
+    def explain(self, row: int, column: int) -> str:
+        student, skill = int(self.students[row]), column - len(self.columns)
+        if skill >= 0:
+            return f"{self.grouping.skills[skill]}\n{level_in_full(self.grouping, student, skill)}"
+        if column == 0:
+            return student_in_full(self.grouping, self.roster, student)
+        return super().explain(row, column)
+
+    def selected_share(self, row: int) -> float:
+        return float(self.is_selected[self.students[row]])
+
+    def order(self, column: int) -> Ints | Floats:
+        skill = column - len(self.columns)
+        return self.columns[column].order() if skill < 0 else browsing.skill_order(self.grouping, skill)
+
+
+class StudentGrid(Grid):
+    """Shows each skill's level in colour or, without `with_levels`, the needs in words. Headers sort."""
+
+    content: StudentsModel
+
+    def __init__(self, name: str, with_levels: bool) -> None:
+        super().__init__(name)
+        self.with_levels = with_levels
+        self.header.setSortIndicatorClearable(True)
+        self.header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.header.setSortIndicatorShown(True)
+        self.header.sortIndicatorChanged.connect(self._sort)
+
+    def show_students(self, grouping: Grouping, roster: Roster, students: Ints) -> None:
+        model = StudentsModel(self, grouping, roster, students)
+        if model.headers != self.content.headers:
+            self.header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.show_model(model)
+        self._sort()
+
+    def highlight(self, selection: Ints) -> None:
+        self.content.is_selected[:] = False
+        self.content.is_selected[selection] = True
+        self.viewport().update()
+
+    def _sort(self) -> None:
+        model, column = self.content, self.header.sortIndicatorSection()
+        if not model.rows:
+            return
+        model.students = np.sort(model.students)
+        if 0 <= column < len(model.headers):
+            descending = self.header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+            model.students = browsing.in_order(model.students, model.order(column), descending)
+        self.clearSelection()
+        self.viewport().update()

@@ -1,0 +1,143 @@
+"""The main window: the tabs, with the bars and buttons that they share."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QCheckBox, QMainWindow, QTabWidget, QWidget
+
+from gui.document import Document
+from gui.file_actions import FileActions, add_recent
+from gui.file_dialogs import PROJECT_SUFFIX
+from gui.jobs import WRITING
+from gui.menus import Menus
+from gui.status import Banner, ResultBar
+from gui.tabs.base import View
+from gui.tabs.catalogue import TABS
+from gui.tabs.gate import Gate, Need
+from gui.welcome import Welcome
+from gui.widgets.basics import button, column, panel, row, set_role
+
+APPLICATION = "Skill Profiler"
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.document = document = Document(self)
+        self.files = FileActions(self, document, self.go_to)
+        self.welcome = Welcome(self.files)
+        self.tabs = QTabWidget()
+        self.tabs.setProperty("role", "main")
+        self.gates: dict[str, Gate] = {}
+        for entry in TABS:
+            instead = self.welcome if entry.need is Need.TABLE else None
+            self.gates[entry.title] = Gate(document, entry.need, partial(entry.build, document), instead)
+            self.tabs.setTabToolTip(self.tabs.addTab(self.gates[entry.title], entry.title), entry.question)
+
+        self.hide_names = QCheckBox("Hide names")
+        self.hide_names.setToolTip("For meetings and projectors (Ctrl+H)")
+        self.hide_names.clicked.connect(document.hide_names)
+        self.next_step = button("", self._take_next_step, "primary")
+        self.export = button("Export…", self.files.export, "primary")
+        corner = row(self.hide_names, self.next_step, self.export, spacing=12)
+        corner.setContentsMargins(0, 0, 12, 4)
+        self.tabs.setCornerWidget(panel(corner))
+        self.banner, self.result_bar = Banner(document), ResultBar(document)
+        self.setCentralWidget(panel(column(self.banner, self.tabs, spacing=0)))
+        self.setStatusBar(self.result_bar)
+        self.menus = Menus(self)
+
+        self._closing = False
+        self._listed_path: Path | None = None
+        document.changed.connect(self._refresh)
+        document.started.connect(self._show_saved_groups)
+        document.jobs.changed.connect(self._close_once_written)
+        document.problem.connect(self._stay_open)
+        self.tabs.currentChanged.connect(self._refresh)
+        self.setAcceptDrops(True)
+        self.resize(1340, 700)
+        self._refresh()
+
+    def go_to(self, title: str, part: str = "") -> None:
+        gate = self.gates[title]
+        self.tabs.setCurrentWidget(gate)
+        if part and isinstance(gate.view, View):
+            gate.view.show_part(part)
+
+    def is_on(self, *titles: str) -> bool:
+        return any(self.tabs.currentWidget() is self.gates[title] for title in titles)
+
+    def find_groups(self) -> None:
+        self.document.run()
+        if self.is_on("Data", "Q-matrix"):
+            self.go_to("Cluster")
+
+    def _take_next_step(self) -> None:
+        if self.document.project.can_run:
+            self.find_groups()
+        else:
+            self.go_to("Q-matrix")
+
+    def _refresh(self) -> None:
+        document, project = self.document, self.document.project
+        name = document.path.stem if document.path else project.results.source if project.results else ""
+        self.setWindowTitle(f"{name}[*] – {APPLICATION}" if name else f"{APPLICATION}[*]")
+        self.setWindowModified(document.has_unsaved_work)
+        self.hide_names.setChecked(document.names_hidden)
+        self.next_step.setText("Next: see the groups" if project.can_run else "Next: choose the skills")
+        self.next_step.setVisible(project.results is not None and self.is_on("Data", "Q-matrix"))
+        self.next_step.setEnabled(project.can_run or self.is_on("Data"))
+        self.export.setVisible(project.can_run)
+        self.export.setEnabled(document.analysis is not None)
+        set_role(self.export, "primary" if self.next_step.isHidden() else "")
+        if document.path and document.path != self._listed_path:
+            self._listed_path = document.path
+            add_recent(document.path)
+
+    def _show_saved_groups(self) -> None:
+        if self.document.path:
+            self.go_to("Groups" if self.document.analysis else "Data")
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if dropped_paths(event):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = dropped_paths(event)
+        event.acceptProposedAction()
+        is_project = paths[0].suffix.lower() == PROJECT_SUFFIX
+        if self.is_on("Q-matrix") and self.document.project.results and not is_project:
+            self.files.open_q(paths[0])
+        else:
+            self.files.open_paths(paths)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._closing:
+            self.files.after_saving_work(self._agree_to_close)
+        if self._closing and not self.document.jobs.is_running(WRITING):
+            self.document.jobs.cancel_all_but_writing()
+        else:
+            event.ignore()
+
+    def _agree_to_close(self) -> None:
+        self._closing = True
+
+    def _stay_open(self) -> None:
+        """A save or export that fails while the window waits to close must be seen."""
+        self._closing = False
+
+    def _close_once_written(self) -> None:
+        if self._closing and self.isVisible() and not self.document.jobs.is_running(WRITING):
+            self.close()
+
+
+def dropped_paths(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+
+
+def window_of(widget: QWidget) -> MainWindow:
+    """For a view's buttons that open a file or lead to another tab."""
+    window = widget.window()
+    assert isinstance(window, MainWindow)
+    return window

@@ -1,0 +1,103 @@
+"""The menu bar and its shortcuts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from engine.examples import EXAMPLES
+from gui.document import NOBODY
+from gui.file_actions import recent_files
+from gui.widgets.basics import literal
+
+if TYPE_CHECKING:
+    from gui.main_window import MainWindow
+
+
+class Menus:
+    def __init__(self, window: MainWindow) -> None:
+        self.window, self.document, self.files = window, window.document, window.files
+        self._conditions: list[tuple[QAction, Callable[[], object]]] = []
+        bar = window.menuBar()
+        self._fill_file(bar.addMenu("&File"))
+        self._fill_edit(bar.addMenu("&Edit"))
+        self._fill_view(bar.addMenu("&View"))
+        self.document.changed.connect(self._enable)
+        self._enable()
+
+    def _add(
+        self,
+        menu: QMenu,
+        text: str,
+        act: Callable[[], object],
+        keys: str = "",
+        when: Callable[[], object] | None = None,
+    ) -> QAction:
+        action = menu.addAction(text)
+        action.setShortcut(QKeySequence(keys))
+        action.triggered.connect(lambda: act())
+        if when:
+            self._conditions.append((action, when))
+        return action
+
+    def _enable(self) -> None:
+        for action, condition in self._conditions:
+            action.setEnabled(bool(condition()))
+        self.hide_names.setChecked(self.document.names_hidden)
+
+    def _has_results(self) -> bool:
+        return self.document.project.results is not None
+
+    def _has_groups(self) -> bool:
+        return self.document.analysis is not None
+
+    def _fill_file(self, menu: QMenu) -> None:
+        files, add = self.files, partial(self._add, menu)
+        add("&Open results…", files.choose_results, "Ctrl+O")
+        add("Open pro&ject…", files.choose_project, "Ctrl+Shift+O")
+        self.recent = menu.addMenu("Open &recent")
+        menu.aboutToShow.connect(self._fill_recent)
+        examples = menu.addMenu("Open a simulated exa&mple")
+        for example in EXAMPLES:
+            self._add(examples, example.title, partial(files.open_example, example))
+        add("Paste re&sults", files.paste_results, "Ctrl+Shift+V")
+        menu.addSeparator()
+        add("Open &Q-matrix…", files.choose_q, "Ctrl+K", self._has_results)
+        add("A&dd more results…", files.choose_more_results, "", self._has_results)
+        add("Add a ros&ter…", files.choose_roster, "", self._has_results)
+        menu.addSeparator()
+        add("Sa&ve project", files.save, "Ctrl+S", self._has_results)
+        add("Save project &as…", partial(files.save, choose_path=True), "Ctrl+Shift+S", self._has_results)
+        add("&Export…", files.export, "Ctrl+E", self._has_groups)
+        add("&Print…", files.print_report, "Ctrl+P", self._has_groups)
+        menu.addSeparator()
+        add("E&xit", self.window.close, "Ctrl+Q")
+
+    def _fill_recent(self) -> None:
+        self.recent.clear()
+        for path in recent_files():
+            self._add(self.recent, literal(path.name), partial(self.files.open_paths, [path]))
+        self.recent.setEnabled(not self.recent.isEmpty())
+
+    def _fill_edit(self, menu: QMenu) -> None:
+        stack = self.document.undo_stack
+        undo, redo = stack.createUndoAction(menu, "&Undo"), stack.createRedoAction(menu, "&Redo")
+        undo.setShortcut(QKeySequence("Ctrl+Z"))
+        redo.setShortcuts([QKeySequence("Ctrl+Y"), QKeySequence("Ctrl+Shift+Z")])
+        menu.addActions([undo, redo])
+        menu.addSeparator()
+        self._add(menu, "&Copy students", self.files.copy_students, "Ctrl+Shift+C", self._has_groups)
+        self._add(menu, "C&lear the selection", partial(self.document.select, NOBODY), "Esc")
+        menu.addSeparator()
+        self._add(menu, "&Find groups", self.window.find_groups, "F5", lambda: self.document.project.can_run)
+
+    def _fill_view(self, menu: QMenu) -> None:
+        for number, title in enumerate(self.window.gates, start=1):
+            self._add(menu, f"&{number} {title}", partial(self.window.go_to, title), f"Ctrl+{number}")
+        menu.addSeparator()
+        self.hide_names = self._add(menu, "&Hide names", self.window.hide_names.click, "Ctrl+H")
+        self.hide_names.setCheckable(True)

@@ -1,0 +1,1 @@
+"""The Cluster tab: choose a method, and see what groups there are."""

@@ -1,0 +1,23 @@
+"""The choice of focus skills, wherever profile groups are listed."""
+
+from dataclasses import replace
+
+from gui.document import Document
+from gui.widgets.basics import tooltip
+from gui.widgets.skill_picker import SkillPicker
+
+
+def focus_picker(document: Document) -> SkillPicker:
+    picker = SkillPicker("Focus")
+    picker.setToolTip(tooltip("Regroup the students on a few skills. Their levels stay as they are."))
+
+    def follow() -> None:
+        project = document.project
+        picker.show_skills(project.q.skills if project.q else (), project.focus)
+
+    picker.chosen.connect(
+        lambda skills: document.edit("Choose focus skills", replace(document.project, focus=skills))
+    )
+    document.changed.connect(follow)
+    follow()
+    return picker

@@ -1,0 +1,83 @@
+"""How teaching groups are to be formed."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QSpinBox
+
+from engine.limits import MAX_STUDENTS
+from engine.settings import HandEdits, TeachingPlan
+from gui.document import Document
+from gui.tabs.base import View
+from gui.widgets.basics import STRETCH, button, choice, row
+from gui.widgets.skill_picker import SkillPicker
+
+KINDS = {"count": "Number of groups", "size": "Largest group size", "skill": "One group for each skill"}
+
+
+class PlanControls(View):
+    """Until the groups are first made the plan is only a draft here. After that, each change is an edit."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._draft: TeachingPlan | None = None
+        self.kind, self.by = choice("Kind of plan", 20), choice("Where groups are formed", 18)
+        for kind, title in KINDS.items():
+            self.kind.addItem(title, kind)
+        self.number = QSpinBox(minimum=1, maximum=MAX_STUDENTS)
+        self.number.setKeyboardTracking(False)
+        self.number.setAccessibleName("Number")
+        self.skills = SkillPicker("Teach")
+        self.make = button("Make teaching groups", self._make, "primary")
+        self.reset = button("Undo all moves", self._forget_moves)
+        self.setLayout(row(self.kind, self.number, self.by, self.skills, self.make, STRETCH, self.reset))
+        self.kind.activated.connect(lambda: self._change(replace(self.plan, kind=self.kind.currentData())))
+        self.by.activated.connect(lambda: self._change(replace(self.plan, by=self.by.currentData())))
+        self.number.valueChanged.connect(lambda number: self._change(replace(self.plan, number=number)))
+        self.skills.chosen.connect(lambda skills: self._change(replace(self.plan, skills=skills)))
+        document.started.connect(self._drop_draft)
+
+    @property
+    def plan(self) -> TeachingPlan:
+        project = self.document.project
+        if project.teaching:
+            return project.teaching
+        usual = TeachingPlan(by=self.document.roster.class_column, skills=project.focus)
+        return replace(project, teaching=self._draft or usual).with_q(project.q).teaching or usual
+
+    def refresh(self) -> None:
+        plan, project = self.plan, self.document.project
+        self.kind.setCurrentIndex(self.kind.findData(plan.kind))
+        self.number.setVisible(plan.kind != "skill")
+        self.number.blockSignals(True)
+        self.number.setValue(plan.number)
+        self.number.blockSignals(False)
+        self.by.clear()
+        self.by.addItem("across all students", None)
+        for header in project.results.roster.columns if project.results else ():
+            self.by.addItem(f"within each {header}", header)
+        self.by.setCurrentIndex(max(self.by.findData(plan.by), 0))
+        self.by.setVisible(self.by.count() > 1)
+        self.skills.show_skills(project.q.skills if project.q else (), plan.skills)
+        self.make.setVisible(project.teaching is None)
+        self.reset.setVisible(bool(project.hand_edits.moves))
+
+    def _change(self, plan: TeachingPlan) -> None:
+        if self.document.project.teaching is None:
+            self._draft = plan
+            self.refresh()
+        else:
+            self.document.edit("Change the teaching groups", replace(self.document.project, teaching=plan))
+
+    def _make(self) -> None:
+        self.document.edit("Make teaching groups", replace(self.document.project, teaching=self.plan))
+        self.document.run()
+
+    def _forget_moves(self) -> None:
+        project = self.document.project
+        self.document.edit(
+            "Undo all moves", replace(project, hand_edits=HandEdits(names=project.hand_edits.names))
+        )
+
+    def _drop_draft(self) -> None:
+        self._draft = None
+        self.redraw()

@@ -1,0 +1,62 @@
+"""One student's levels, and the answers behind each."""
+
+from html import escape
+
+from PySide6.QtWidgets import QTextBrowser
+
+from engine.browsing import answers_behind
+from engine.grouping import Grouping, group_name
+from engine.roster import Roster
+from gui import theme
+from gui.grids.legend import level_chip
+from gui.grids.students import check_words, level_in_full, needs_words
+
+CARD_WIDTH = 300
+MOST_ITEMS = 30
+LONGEST_ITEM = 24
+
+
+class StudentCard(QTextBrowser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("The selected student")
+        self.setFixedWidth(CARD_WIDTH)
+        self.document().setDocumentMargin(10)
+
+    def show_student(self, grouping: Grouping, roster: Roster, items: tuple[str, ...], student: int) -> None:
+        muted = f"color: {theme.muted().name()}"
+        facts = [roster.ids[student]] * bool(roster.name_columns)
+        facts += [
+            f"{h}: {cells[student]}" for h, cells in roster.columns.items() if h not in roster.name_columns
+        ]
+        facts.append(group_name(int(grouping.groups.labels[student])))
+        parts = [
+            f"<h3 style='margin-bottom: 2px'>{escape(roster.name(student))}</h3>",
+            f"<div style='{muted}'>{escape(' · '.join(facts))}</div>",
+        ]
+        if grouping.scores.tested[student]:
+            for title, words in (("Needs", needs_words), ("Check", check_words)):
+                if skills := words(grouping, student):
+                    parts.append(f"<div style='margin-top: 6px'><b>{title}:</b> {escape(skills)}</div>")
+            parts.append("<hr>")
+            parts += [skill_block(grouping, items, student, skill) for skill in range(len(grouping.skills))]
+        else:
+            parts.append("<p>This student has no answers to judge by.</p>")
+        self.setHtml("".join(parts))
+
+
+def skill_block(grouping: Grouping, items: tuple[str, ...], student: int, skill: int) -> str:
+    def named(item: int) -> str:
+        return escape(items[item][:LONGEST_ITEM] + "…" * (len(items[item]) > LONGEST_ITEM))
+
+    lines = [
+        f"{level_chip(grouping.levels[student, skill])} <b>{escape(grouping.skills[skill])}</b>",
+        f"<span style='color: {theme.muted().name()}'>{level_in_full(grouping, student, skill)}</span>",
+    ]
+    for title, answered in zip(
+        ("Right", "Part marks", "Wrong"), answers_behind(grouping, student, skill), strict=True
+    ):
+        if len(answered):
+            more = f" and {len(answered) - MOST_ITEMS:,} more" * (len(answered) > MOST_ITEMS)
+            lines.append(f"{title}: {', '.join(map(named, answered[:MOST_ITEMS]))}{more}")
+    return f"<div style='margin-bottom: 10px'>{'<br>'.join(lines)}</div>"

@@ -1,0 +1,103 @@
+"""Colours and the style sheet. They follow the system's light or dark palette."""
+
+from PySide6.QtGui import QColor, QGuiApplication, QPalette
+
+from engine.levels import Level
+
+# Blue against orange stays distinct for colour-blind readers, and each level has a mark as well.
+LEVEL_MARKS = ("✗", "◐", "✓", "?", "–")
+_LEVEL_COLOURS = {  # light, dark
+    Level.NOT_YET: ("#f2994a", "#c9691a"),
+    Level.PARTLY: ("#f7dc8b", "#96803a"),
+    Level.MASTERED: ("#9cc7ec", "#2f6ba0"),
+    Level.UNCLEAR: ("#d5d8dc", "#5a5f66"),
+    Level.NO_EVIDENCE: ("#f4f5f6", "#303236"),
+}
+_SERIES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8c6bb1", "#a6a01e")
+
+
+def is_dark() -> bool:
+    return QGuiApplication.palette().color(QPalette.ColorRole.Window).lightness() < 128
+
+
+def either(light: str, dark: str) -> QColor:
+    return QColor(dark if is_dark() else light)
+
+
+def blend(first: QColor, second: QColor, share: float) -> QColor:
+    """`share` of the way from `first` to `second`."""
+    return QColor(
+        round(first.red() + share * (second.red() - first.red())),
+        round(first.green() + share * (second.green() - first.green())),
+        round(first.blue() + share * (second.blue() - first.blue())),
+    )
+
+
+def text() -> QColor:
+    return QGuiApplication.palette().color(QPalette.ColorRole.Text)
+
+
+def paper() -> QColor:
+    """The background of tables, cards and plots."""
+    return QGuiApplication.palette().color(QPalette.ColorRole.Base)
+
+
+def muted() -> QColor:
+    return blend(text(), paper(), 0.36)
+
+
+def line() -> QColor:
+    return blend(text(), paper(), 0.83)
+
+
+def accent() -> QColor:
+    return either("#1769aa", "#6cb2f0")
+
+
+def warning() -> QColor:
+    return either("#a04a00", "#f2b36b")
+
+
+def selected() -> QColor:
+    """Marks the shared selection in plots."""
+    return either("#5b2a86", "#d3b0f5")
+
+
+def level_colour(level: int) -> QColor:
+    return either(*_LEVEL_COLOURS[Level(level)])
+
+
+def series_colour(index: int) -> QColor:
+    return QColor(_SERIES[index % len(_SERIES)])
+
+
+def style_sheet() -> str:
+    """Styles by the `role` property that gui.widgets.basics sets."""
+    strong, edge = either("#1769aa", "#2b76b9"), line().name()
+    return f"""
+    QLabel[role="muted"] {{ color: {muted().name()}; }}
+    QLabel[role="warning"] {{ color: {warning().name()}; }}
+    QFrame[role="card"] {{ background: {paper().name()}; border: 1px solid {edge}; border-radius: 6px; }}
+    QFrame[role="banner"] {{
+        background: {blend(paper(), level_colour(Level.NOT_YET), 0.25).name()};
+        border: 1px solid {level_colour(Level.NOT_YET).name()}; border-radius: 4px;
+    }}
+    QPushButton[role="primary"] {{
+        background: {strong.name()}; color: white; font-weight: 600;
+        border: 2px solid {strong.name()}; border-radius: 4px; padding: 3px 14px;
+    }}
+    QPushButton[role="primary"]:hover {{ background: {strong.lighter(115).name()}; }}
+    QPushButton[role="primary"]:focus {{ border-color: {text().name()}; }}
+    QPushButton[role="primary"]:disabled {{
+        background: {edge}; border-color: {edge}; color: {muted().name()};
+    }}
+    QPushButton[role="tile"] {{ background: {paper().name()}; border: 1px solid {edge}; border-radius: 6px; }}
+    QPushButton[role="tile"]:hover, QPushButton[role="tile"]:focus {{ border: 2px solid {accent().name()}; }}
+    QTabWidget[role="main"]::pane {{ border: none; border-top: 1px solid {edge}; }}
+    QTabBar::tab {{ padding: 6px 14px; border: none; border-bottom: 3px solid transparent; }}
+    QTabWidget[role="main"] > QTabBar::tab {{ padding: 9px 20px; }}
+    QTabBar::tab:selected {{ color: {accent().name()}; border-bottom-color: {accent().name()}; }}
+    QTabBar::tab:hover, QTabBar::tab:focus {{ background: {blend(paper(), accent(), 0.12).name()}; }}
+    QStatusBar {{ border-top: 1px solid {edge}; }}
+    QStatusBar::item {{ border: none; }}
+    """
