@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from engine.export.guard import refuse_overwriting
 from engine.qmatrices.saving import write_ticks
 from engine.reading.skill_maps.open_map import read_skill_maps
 from engine.words import counted
@@ -16,6 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(options: argparse.Namespace) -> None:
+    refuse_overwriting(options.out, [options.file])
     skill_map = read_skill_maps(options.file)[0]
     write_ticks(options.out, skill_map.items, skill_map.skills, skill_map.ticks)
     size = f"{counted(len(skill_map.items), 'item')} and {counted(len(skill_map.skills), 'skill')}"

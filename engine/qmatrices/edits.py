@@ -58,12 +58,8 @@ def toggle_ticks(project: Project, cells: Bools) -> Project:
     return set_ticks(project, cells, not q_of(project).ticks[cells].all())
 
 
-def rename_skill(project: Project, skill: int, name: str) -> Project:
-    return merge_skills(project, [skill], name)
-
-
 def merge_skills(project: Project, skills: Sequence[int], name: str) -> Project:
-    """One skill in the place of the first, needed by every item that needed any of them."""
+    """One skill in the place of the first, needed by every item that needed any. Given one, it renames."""
     q, name, first = q_of(project), tidy(name), min(skills)
     if not name:
         raise InputError("A skill needs a name.")

@@ -18,10 +18,6 @@ from engine.words import counted, listed
 NAMED_IN_A_NOTE = 40
 
 
-class AnotherTest(InputError):
-    """The skill map's items are not those of the results."""
-
-
 def match_items(items: Sequence[str], skill_map: SkillMap) -> dict[str, str]:
     """Item of the results -> item of the map."""
     if skill_map.items_named:
@@ -52,7 +48,7 @@ def with_skill_map(
     if matches is None:
         matches = match_items(results.items, skill_map)
         if not is_same_test(len(matches), len(results.items), len(skill_map.items)):
-            raise AnotherTest(describe_mismatch(results, skill_map))
+            raise InputError(describe_mismatch(results, skill_map))
     ticks = matched_ticks(results.items, skill_map.items, skill_map.ticks, matches)
     # A map of a whole item bank has skills that this test does not touch.
     kept = np.flatnonzero(ticks.any(axis=0) | ~skill_map.ticks.any(axis=0))
@@ -182,6 +178,24 @@ def matching_notes(q: QMatrix, skill_map: SkillMap) -> list[str]:
     if theirs := [item for item in skill_map.items if item not in taken]:
         notes.append(f"In {skill_map.source} but not in the results: {listed(theirs, NAMED_IN_A_NOTE)}.")
     return notes
+
+
+def describe_matching(project: Project) -> str:
+    q, skill_map = project.q, project.skill_map
+    if q is None or skill_map is None:
+        return ""
+    share = (
+        "every item" if len(q.matches) == len(q.items) else f"{len(q.matches):,} of {len(q.items):,} items"
+    )
+    return f"From {skill_map.source}; {share} matched {how_matched(q, skill_map)}."
+
+
+def how_matched(q: QMatrix, skill_map: SkillMap) -> str:
+    if skill_map.items_named and all(
+        ours == theirs or match_names([ours], [theirs]) for ours, theirs in q.matches.items()
+    ):
+        return "by name"
+    return "by position" if q.matches == match_in_order(q.items, skill_map) else "by hand"
 
 
 def describe_mismatch(results: Results, skill_map: SkillMap) -> str:

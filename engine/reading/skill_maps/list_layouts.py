@@ -175,5 +175,6 @@ def guessed_skills(header: list[str], body: Sheet) -> list[int]:
         for column in columns
     ]
     raise InputError(
-        f"{body.source}: {listed(names)} could each hold the skills. Head the right one “Skill” and the items “Item”."
+        f"{body.source}: {listed(names)} could each hold the skills. "
+        "Head the right one “Skill” and the items “Item”."
     )

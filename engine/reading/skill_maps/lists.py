@@ -58,7 +58,8 @@ def entries_of(layout: ListLayout, known: Sequence[str]) -> list[Entry]:
     part, section_column = layout.column(words.PART), layout.column(words.SECTION)
 
     entries: list[Entry] = []
-    divider, above = "", []
+    above: list[str] = []
+    divider = ""
     for number, row in rows.items():
         if filled(row) == 1 and not is_lone_entry(layout, row, names):
             divider, above = next(filter(None, row)), []
@@ -201,7 +202,9 @@ def check_alignment(layout: ListLayout, entries: list[Entry], columns: list[int]
                 and DOTTED_CODE.fullmatch(entry.cells[after])
                 and not words.points_in(entry.cells[after])
             ):
-                problem = f"“{entry.cells[after]}” is under “{layout.header[after]}”. Keep an item's skills in one cell."
+                problem = (
+                    f"“{entry.cells[after]}” is under “{layout.header[after]}”. Keep skills in one cell."
+                )
                 raise layout.sheet.error(entry.row, after, problem)
 
 
@@ -219,5 +222,5 @@ def check_sections(layout: ListLayout, entries: list[Entry], tags: list[list[str
         named = {name: frozenset(skills) for name, skills in sections.items() if name}
         if len(set(named.values())) > 1 and not by_standard:
             where = listed([f"“{name}”" for name in named])
-            problem = f"item {item} has different skills under {where}. Keep one of them, or number the items apart."
+            problem = f"item {item} has different skills under {where}. Keep one, or number the items apart."
             raise layout.sheet.error(last_row[item], layout.items[0], problem)

@@ -243,7 +243,8 @@ def is_skill_column(sheet: Sheet, column: int) -> bool:
         return False
     if heads_detail(header):  # "Points" or "Key" can be a skill too
         return {cell.lower() for cell in distinct} <= {"0", "1", "x", ""} and distinct not in ({"1"}, {""})
-    return bool(header or any(distinct)) and not is_prose(distinct)
+    is_text = is_prose(distinct) and (2 * filled(cells) > len(cells) or any(" " in cell for cell in distinct))
+    return bool(header or any(distinct)) and not is_text
 
 
 def item_names(sheet: Sheet) -> tuple[list[str], bool]:
@@ -276,6 +277,6 @@ def ticks_in(sheet: Sheet, column: int, items: list[str], skill: str) -> Bools:
     for cell in meaning:
         if cell and not is_mark(cell):
             row = cells.index(cell)
-            problem = f"item {items[row]} has “{cell}” for {skill}. Use 1 or x for a tick, and 0 or nothing for none."
+            problem = f"item {items[row]} has “{cell}” for {skill}. Use 1 or x, and 0 or an empty cell."
             raise sheet.error(row + 1, column, problem)
     return np.array([meaning[cell] for cell in cells], bool)

@@ -13,14 +13,17 @@ from engine.project import Project
 from engine.qmatrices.matching import fits
 from engine.qmatrix import SkillMap
 from engine.reading.skill_maps import vocabulary as words
-from engine.reading.skill_maps.list_layouts import HEADER_DEPTH, guessed_layout, headed_layout
+from engine.reading.skill_maps.list_layouts import HEADER_DEPTH, guessed_layout, headed_layout, is_ticks
 from engine.reading.skill_maps.lists import read_list
 from engine.reading.skill_maps.matrices import read_matrix, unpacked
+from engine.reading.skill_maps.saved import read_saved
 from engine.reading.skill_maps.sheet import Sheet, filled, sheet_of
+from engine.reading.skill_maps.tags import skill_map_from_tags
 from engine.reading.skill_maps.vocabulary import heads
-from engine.reading.table import Table, read_tables
+from engine.reading.table import Table, read_tables, table_from_text
 from engine.words import listed
 
+PASTED = "the pasted text"
 MOST_ROWS = 10 * MAX_ITEMS  # a list may give each item several rows
 
 
@@ -50,6 +53,25 @@ def read_skill_maps(
     return ranked(found, items)
 
 
+def pasted_skill_maps(text: str, items: Sequence[str], progress: Progress = silent) -> tuple[SkillMap, ...]:
+    """As for a file, except that a lone column or row with a cell for each item holds their skills."""
+    if not text.strip():
+        raise InputError(
+            "There is no text to paste. Copy the items and their skills from a spreadsheet first."
+        )
+    lines = text.splitlines()
+    cells = lines[0].split("\t") if len(lines) == 1 else lines
+    if (
+        len(cells) == len(items)
+        and not any("\t" in cell or '"' in cell for cell in cells)
+        and not is_ticks(cells)
+    ):
+        tags = skill_map_from_tags(PASTED, ((str(number), cell) for number, cell in enumerate(cells, 1)))
+        if tags.skills:
+            return (replace(tags, items_named=False),)
+    return ranked(maps_in_table(table_from_text(text, PASTED), items, progress), items)
+
+
 def maps_in_table(table: Table, items: Sequence[str], progress: Progress) -> list[SkillMap]:
     rows = table.rows(MOST_ROWS + 1)
     if len(rows) > MOST_ROWS:
@@ -64,6 +86,8 @@ def maps_in_rows(
     sheet = sheet_of(source, rows)
     if not sheet.rows:
         raise InputError(f"{source} is empty.")
+    if saved := read_saved(sheet, items):
+        return [saved]
     sheet = unpacked(sheet)
     progress(0.2, "Reading the Q-matrix")
     turned = sheet.without_titles().turned()
@@ -75,7 +99,7 @@ def maps_in_rows(
         if matrices := read_matrix(sheet, items, progress):
             return matrices
         refusal = InputError(
-            f"{source} does not look like a Q-matrix. It begins {listed([f'“{c[:40]}”' for c in sheet.rows[0] if c], 4)}. "
+            f"{source} does not look like a Q-matrix. It begins {opening_words(sheet)}. "
             "It needs columns headed “Item” and “Skill”, or a column of ticks for each skill."
         )
     except InputError as error:
@@ -85,6 +109,10 @@ def maps_in_rows(
     if layout := guessed_layout(sheet, items) or guessed_layout(turned, items):
         return read_list(layout, items)
     raise refusal
+
+
+def opening_words(sheet: Sheet) -> str:
+    return listed([f"“{cell[:40]}”" for cell in sheet.rows[0] if cell], 4)
 
 
 def is_mostly_marks(sheet: Sheet) -> bool:
@@ -116,7 +144,9 @@ def holds_results(top: Sequence[Sequence[str]]) -> bool:
     """Whether a header names a column of students. A title such as "Student name:" does not."""
     widest = max(map(filled, top), default=0)
     for row in top:
-        if filled(row) > 1 and 2 * filled(row) > widest and not heads(words.ITEM, row[0]):
+        if filled(row) > 1 and 2 * filled(row) > widest:
+            if row[0] == "item":
+                return False
             if any(heads(words.STUDENT, cell) for cell in row[:MAX_SKILLS]):
                 return True
             if heads(words.MAYBE_STUDENT, row[0]) and sum(map(words.is_item_number, row)) > 1:

@@ -19,9 +19,9 @@ ITEM_TEXT = re.compile(r"((item|question) )?(text|stem|title|wording|prompt|desc
 MANY_ITEMS = re.compile(r"\b(items|questions|problems|tasks|numbers|nos|s|list|fragen|aufgaben)\b")
 PART = re.compile(r"(item |question |sub ?)?part|sub ?(question|item)")
 SKILL = re.compile(
-    r"\b((sub)?skill|standard|std|attribute|kc|knowledge component|objective|outcome|competenc[ey]|competencie"
-    r"|target|teks|sol|ccss\w*|ngss|common core|benchmark|indicator|concept|tag|expectation|lo|descriptor"
-    r"|alignment|(curriculum|spec|specification|domain) (ref|reference|code)"
+    r"\b((sub)?skill|standard|std|attribute|kc|knowledge component|objective|outcome|competenc[ey]"
+    r"|competencie|target|teks|sol|ccss\w*|ngss|common core|benchmark|indicator|concept|tag|expectation"
+    r"|lo|descriptor|alignment|(curriculum|spec|specification|domain) (ref|reference|code)"
     r"|compétence|competencia|habilidad|habilidade|kompetenz|lernziel|estándar)s?\b"
 )
 BROAD_SKILL = re.compile(r"\b((sub ?)?(topic|strand|domain)|cluster|category|area|theme|claim|unit)s?\b")
@@ -54,7 +54,8 @@ MAYBE_STUDENT = re.compile(r"name|id|nom|nombre")
 DIVIDER = re.compile(r"\W.*|(session|section|part|book|paper|day|page|note|source|end)\b.*")
 
 ITEM_NUMBER = re.compile(
-    rf"(?P<word>(?:{'|'.join(sorted(ITEM_WORDS))})[ ._#-]*|#)?\d{{1,9}}(?:[._-]\d+)*(?:[ .]?\(?[a-z]\)?)?(?:\(?[ivx]+\)?)?[.)]?"
+    rf"(?P<word>(?:{'|'.join(sorted(ITEM_WORDS))})[ ._#-]*|#)?"
+    r"\d{1,9}(?:[._-]\d+)*(?:[ .]?\(?[a-z]\)?)?(?:\(?[ivx]+\)?)?[.)]?"
 )
 ITEM_CODE = re.compile(r"[a-z]{1,8}[_-]?\d+[a-z]?")
 SKILL_NUMBER = re.compile(r"(skill|attribute|attr?|alpha|kc|standard|lo|[aksv])[ ._]?\d+")

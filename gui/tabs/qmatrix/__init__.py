@@ -1,0 +1,1 @@
+"""The Q-matrix tab: which skills does each item test?"""

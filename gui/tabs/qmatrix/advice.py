@@ -1,0 +1,172 @@
+"""The panel beside the grid: how the map was read, what the checks found, and suggestions."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+
+from engine.analysis import score_project
+from engine.progress import Progress, portion
+from engine.qmatrices.checks import Finding
+from engine.qmatrices.offers import Offer, accept_offer, offers_from
+from engine.qmatrix import QMatrix
+from engine.results import Results
+from engine.words import counted
+from gui import theme
+from gui.document import Document
+from gui.tabs.qmatrix.grid_model import sign
+from gui.widgets.basics import STRETCH, button, column, heading, label, row
+
+SUGGESTING = "suggesting"
+MOST_SHOWN = 200
+LONGEST_SENTENCE = 600
+INVITATION = (
+    "The students' answers can show where a tick is missing or wrong. Nothing changes until you accept."
+)
+
+
+def sentence_list(name: str) -> QListWidget:
+    sentences = QListWidget()
+    sentences.setAccessibleName(name)
+    sentences.setWordWrap(True)
+    sentences.setSpacing(3)
+    sentences.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    sentences.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+    sentences.setTextElideMode(Qt.TextElideMode.ElideNone)
+    sentences.setResizeMode(QListWidget.ResizeMode.Adjust)
+    return sentences
+
+
+def shortened(sentence: str) -> str:
+    return sentence[:LONGEST_SENTENCE] + "…" * (len(sentence) > LONGEST_SENTENCE)
+
+
+class ChecksPanel(QWidget):
+    pointed_at = Signal(object, object)  # items, skills
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.title = heading("Checks")
+        self.list = sentence_list("Checks on the Q-matrix")
+        self.findings: Sequence[Finding] = ()
+        self.list.currentRowChanged.connect(self._point)
+        self.list.clicked.connect(lambda index: self._point(index.row()))
+        self.setLayout(column(self.title, self.list, spacing=6))
+
+    def show_findings(self, findings: Sequence[Finding], notes: Sequence[str]) -> None:
+        self.findings = findings[:MOST_SHOWN]
+        serious = sum(finding.is_serious for finding in findings)
+        self.title.setText(f"Checks: {counted(serious, 'problem') if serious else 'no problems found'}")
+        self.list.clear()
+        for finding in self.findings:
+            entry = QListWidgetItem(f"{sign([finding])} {shortened(finding.message)}", self.list)
+            entry.setForeground(theme.warning() if finding.is_serious else theme.text())
+        if not findings:
+            self.list.addItem("✓ Every item has a skill, and the test can tell all the skills apart.")
+        for note in notes:
+            QListWidgetItem(shortened(note), self.list).setForeground(theme.muted())
+
+    def forget_causes(self) -> None:
+        """The sentences stay until new ones come, but the grid has changed under them."""
+        self.findings = ()
+
+    def _point(self, row: int) -> None:
+        if 0 <= row < len(self.findings) and (self.findings[row].items or self.findings[row].skills):
+            self.pointed_at.emit(self.findings[row].items, self.findings[row].skills)
+
+
+class SuggestionsPanel(QWidget):
+    pointed_at = Signal(object, object)
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self.shown: list[Offer] = []
+        self._found: Sequence[Offer] | None = None
+        self._found_in: Results | None = None
+        self._found_for: QMatrix | None = None
+        self._dismissed: set[tuple[str, str]] = set()
+        self.look = button("Look for wrong ticks", self._look)
+        self.status = label(role="muted")
+        self.list = sentence_list("Suggestions, the strongest evidence first")
+        self.accept = button("&Accept", self._accept)
+        self.dismiss = button("&Dismiss", self._dismiss)
+        self.list.currentRowChanged.connect(self._point)
+        self.list.clicked.connect(lambda index: self._point(index.row()))
+        buttons = row(self.accept, self.dismiss, self.look, STRETCH)
+        self.setLayout(column(heading("Suggestions"), self.status, self.list, buttons, spacing=6))
+        document.jobs.changed.connect(self._show_status)
+
+    def refresh(self) -> None:
+        """A suggestion goes once its item's ticks change, and comes back if that is undone."""
+        project = self.document.project
+        if self._found_in and not (project.results and project.results.shares is self._found_in.shares):
+            self._found, self._found_in, self._dismissed = None, None, set()
+        shown = [
+            offer
+            for offer in self._found or ()
+            if (offer.item, offer.skill) not in self._dismissed and project.q and offer.holds_for(project.q)
+        ]
+        if shown != self.shown:
+            current, self.shown = max(self.list.currentRow(), 0), shown
+            self.list.blockSignals(True)
+            self.list.clear()
+            self.list.addItems([shortened(offer.sentence) for offer in shown])
+            self.list.setCurrentRow(min(current, len(shown) - 1))
+            self.list.blockSignals(False)
+        self._show_status()
+
+    def _show_status(self) -> None:
+        is_looking = self.document.jobs.is_running(SUGGESTING)
+        if is_looking:
+            self.status.setText("Comparing the ticks with the answers…")
+        elif self.shown:
+            self.status.setText("Strongest evidence first. Accept only what makes sense for the item.")
+        elif self._found is None or (not self._found and self._found_for is not self.document.project.q):
+            self.status.setText(INVITATION)
+        else:
+            self.status.setText(
+                "No more suggestions." if self._found else "The answers give no reason to change a tick."
+            )
+        for part in (self.list, self.accept, self.dismiss):
+            part.setVisible(bool(self.shown))
+        self.look.setText("Look again" if self.shown else "Look for wrong ticks")
+        self.look.setEnabled(self.document.project.can_run and not is_looking)
+
+    def _look(self) -> None:
+        document = self.document
+        project, scores, analysis = document.project, document.scores, document.analysis
+
+        def search(progress: Progress) -> Sequence[Offer]:
+            from engine.clustering.refinement.suggestions import suggest
+
+            assert project.q is not None
+            scored = scores or score_project(project, portion(progress, 0, 0.05))
+            found = suggest(scored, portion(progress, 0.05, 1), analysis.estimate if analysis else None)
+            return offers_from(found[:MOST_SHOWN], project.q)
+
+        def show(offers: Sequence[Offer]) -> None:
+            self._found, self._found_in, self._found_for = offers, project.results, project.q
+            self.refresh()
+            self._point(self.list.currentRow())
+            if self.isVisible():
+                (self.list if self.shown else self.look).setFocus()
+
+        document.jobs.start(SUGGESTING, "Looking for wrong ticks", search, show)
+
+    def _point(self, row: int) -> None:
+        q = self.document.project.q
+        if q and 0 <= row < len(self.shown):
+            offer = self.shown[row]
+            self.pointed_at.emit([q.items.index(offer.item)], [q.skills.index(offer.skill)])
+
+    def _accept(self) -> None:
+        offer = self.shown[self.list.currentRow()]
+        self.document.edit("Accept a suggestion", accept_offer(self.document.project, offer))
+        self._point(self.list.currentRow())
+
+    def _dismiss(self) -> None:
+        offer = self.shown[self.list.currentRow()]
+        self._dismissed.add((offer.item, offer.skill))
+        self.refresh()
+        self._point(self.list.currentRow())

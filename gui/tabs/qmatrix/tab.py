@@ -1,0 +1,153 @@
+"""The Q-matrix tab."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QStackedLayout
+
+from engine.progress import Progress
+from engine.qmatrices.checks import Finding, check_q
+from engine.qmatrices.edits import start_again
+from engine.qmatrices.matching import describe_matching
+from engine.qmatrices.saving import save_q
+from engine.qmatrix import SkillMap
+from engine.words import counted
+from gui import theme
+from gui.document import Document
+from gui.handover.questions import choose_file, may_replace_inputs, spared_files
+from gui.jobs import WRITING
+from gui.main_window import window_of
+from gui.tabs.base import View
+from gui.tabs.qmatrix.advice import ChecksPanel, SuggestionsPanel
+from gui.tabs.qmatrix.editor import Editor, apply
+from gui.tabs.qmatrix.opening import mend_matches, offer
+from gui.tabs.qmatrix.start import StartPage
+from gui.widgets.basics import PAGE_MARGIN, ElidedLabel, button, column, heading, panel, row
+
+CHECKING, FINDING_TAGS = "checking the Q-matrix", "finding tags"
+SIDE_WIDTH = 330
+
+
+class QMatrixTab(View):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        # What the findings on show are about, and what the running check is about.
+        self._checked: object = None
+        self._checking: object = None
+        self._tags: Sequence[SkillMap] = ()
+        self._tags_of: object = None
+
+        self.start = StartPage(document, self._choose_file, self._use_tags)
+        self.editor, self.checks, self.suggestions = (
+            Editor(document),
+            ChecksPanel(),
+            SuggestionsPanel(document),
+        )
+        self.grid = self.editor.grid
+        self.checks.pointed_at.connect(self.grid.point_at)
+        self.suggestions.pointed_at.connect(self.grid.point_at)
+        self.size_label, self.origin = heading(wrap=False), ElidedLabel()
+        self.match = button("Match items…", partial(mend_matches, document), tip="See or change the matches")
+        self.other_tags = button("Results' tags…", self._use_tags, tip="Take the skills from the results")
+        top = row(
+            self.size_label,
+            self.origin,
+            self.match,
+            self.other_tags,
+            button("Open…", self._choose_file, tip="Replace the Q-matrix with one from a file"),
+            button("Save Q-matrix…", self._save, tip="Keep it for the next class that takes this test"),
+            button("Start again", partial(apply, document, "Clear the Q-matrix", start_again)),
+        )
+        top.setStretch(1, 1)
+        side = panel(column(self.checks, self.suggestions, spacing=14))
+        side.setFixedWidth(SIDE_WIDTH)
+        self._editing = panel(column(top, row(self.editor, side, spacing=14), margin=PAGE_MARGIN, spacing=10))
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(self.start)
+        self._pages.addWidget(self._editing)
+
+    def refresh(self) -> None:
+        project = self.document.project
+        if project.results is None:
+            return
+        self._find_tags()
+        if project.q is None:
+            self.start.refresh(bool(self._tags))
+            self._pages.setCurrentWidget(self.start)
+            return
+
+        was_editing = self._pages.currentWidget() is self._editing
+        self.grid.delegate.take_colours()
+        if self.grid.ticks.q is not project.q:
+            self.grid.show_q(project.q)
+            self.editor.enable_actions()
+        self.size_label.setText(
+            f"{counted(len(project.q.items), 'item')}, {counted(len(project.q.skills), 'skill')}"
+        )
+        self.origin.setText(describe_matching(project))
+        self.match.setVisible(project.skill_map is not None)
+        self.other_tags.setVisible(len(self._tags) > 1)
+        self.suggestions.refresh()
+        self._check()
+        self._pages.setCurrentWidget(self._editing)
+        if not was_editing:
+            self.grid.setFocus()
+
+    def _check(self) -> None:
+        project = self.document.project
+        key = project.q, project.results, theme.is_dark()
+        if key == self._checked:
+            return
+
+        def show(findings: Sequence[Finding]) -> None:
+            if project.q and self.grid.ticks.q is project.q:
+                self._checked = key
+                self.grid.show_findings(findings)
+                self.checks.show_findings(findings, project.q.notes)
+
+        if key != self._checking or not self.document.jobs.is_running(CHECKING):
+            self._checking, self._checked = key, None
+            self.checks.forget_causes()
+            self.document.jobs.start(CHECKING, "Checking the Q-matrix", partial(check_q, project), show)
+
+    def _find_tags(self) -> None:
+        sources = self.document.project.sources
+        if sources is self._tags_of:
+            return
+        self._tags_of, self._tags = sources, ()
+
+        def find(progress: Progress) -> Sequence[SkillMap]:
+            from engine.reading.open_results import tag_candidates
+
+            return [tags for tags in tag_candidates(sources) if tags.skills]
+
+        def found(tags: Sequence[SkillMap]) -> None:
+            if sources is self._tags_of:
+                self._tags = tags
+                self.refresh()
+
+        if sources:
+            # Tags that cannot be read are simply not offered.
+            self.document.jobs.start(
+                FINDING_TAGS, "Looking for skill tags", find, found, lambda problem: None
+            )
+
+    def _use_tags(self) -> None:
+        offer(self.document, self._tags)
+
+    def _choose_file(self) -> None:
+        window_of(self).files.choose_q()
+
+    def _save(self) -> None:
+        document, project = self.document, self.document.project
+        assert project.results is not None
+        name = f"{Path(project.results.source).stem} Q-matrix.csv"
+        path = choose_file(self, "Save the Q-matrix", name, "CSV (*.csv)")
+        if path and may_replace_inputs(self, spared_files(document), [path]):
+            document.jobs.start(
+                WRITING,
+                "Saving the Q-matrix",
+                lambda progress: save_q(project, path),
+                lambda _: document.notice.emit(f"Saved the Q-matrix as {path.name}"),
+            )
