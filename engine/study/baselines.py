@@ -4,12 +4,12 @@ from importlib import import_module
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints, means_by_label
+from engine.arrays import Bools, Floats, Ints, means_by_label, row_blocks
 from engine.clustering import empty_kmeans
-from engine.clustering.centres import distinct_profiles, starting_centres
+from engine.clustering.centres import TIE, profiles_if_few, starting_centres
 from engine.clustering.nearest import nearest_profiles
 from engine.clustering.partition import Partition
-from engine.clustering.subspace.points import distinct_points, nearest_centre
+from engine.clustering.subspace.points import distinct_points
 from engine.clustering.subspace.within import linkage_labels, mixture_labels, score_spacing
 from engine.errors import InputError
 from engine.levels import calls_from_profiles
@@ -20,7 +20,8 @@ from engine.words import counted
 # Every round of ordinary k-means compares every student with every centre.
 MOST_CENTRES = 4096
 MOST_ROUNDS = 100
-MOST_SKILLS_TO_LIST = 16
+CACHE_CELLS = 1 << 16
+TOO_MANY_CENTRES = f"It needs a centre for each pattern of skills, and can take only {MOST_CENTRES:,}."
 CALLS_NOTE = "This method only forms groups. Each student's levels come from the nearest pattern of skills."
 
 
@@ -50,13 +51,10 @@ def random_kmeans(scores: Scores, progress: Progress) -> Partition:
 
 def rescaled_kmeans(scores: Scores, progress: Progress) -> Partition:
     q = scores.q[:, evidenced(scores)]
-    if q.shape[1] > MOST_SKILLS_TO_LIST:
-        raise InputError(
-            f"It has to list every pattern of the skills, and {q.shape[1]} skills give too many."
-        )
-    profiles = distinct_profiles(q)
+    profiles = profiles_if_few(q, MOST_CENTRES)
+    if profiles is None:
+        raise InputError(TOO_MANY_CENTRES)
     check_students(len(profiles), scores)
-    check_centres(len(profiles))
     labels = from_profiles(points_of(scores), profiles, q, portion(progress, 0, 0.8))
     return with_calls(labels, scores, progress)
 
@@ -100,19 +98,17 @@ def check_students(groups: int, scores: Scores) -> None:
         )
 
 
-def check_centres(count: int) -> None:
-    if count > MOST_CENTRES:
-        raise InputError(f"It would need {count:,} centres, and can take {MOST_CENTRES:,}.")
-
-
 def from_random_students(points: Floats, clusters: int, progress: Progress) -> Ints:
     """One start, as in the papers, from random students whose scores differ."""
-    check_centres(clusters)
+    if clusters > MOST_CENTRES:
+        raise InputError(TOO_MANY_CENTRES)
     distinct, index = distinct_points(points)
     # Seeded by the scores: the same results always start alike, and other results start elsewhere.
     rng, students = np.random.default_rng(index.sum()), np.bincount(index)
     starts = rng.choice(len(distinct), min(clusters, len(distinct)), replace=False, p=students / len(index))
-    return ordinary_kmeans(points, distinct[starts], progress, empty_is_failure=False)
+    # A centre needs a place on every skill, so where its student has no evidence it starts at the mean.
+    centres = np.where(np.isnan(distinct[starts]), np.nanmean(distinct, axis=0), distinct[starts])
+    return ordinary_kmeans(points, centres, progress, empty_is_failure=False)
 
 
 def from_profiles(points: Floats, profiles: Bools, q: Bools, progress: Progress) -> Ints:
@@ -127,7 +123,7 @@ def ordinary_kmeans(points: Floats, centres: Floats, progress: Progress, empty_i
     ordered, labels = distinct[in_order], np.full(len(distinct), -1)
     for number in range(MOST_ROUNDS):
         step = portion(progress, number / MOST_ROUNDS, (number + 1) / MOST_ROUNDS)
-        previous, labels = labels, nearest_centre(distinct, centres, step)
+        previous, labels = labels, nearest(distinct, centres, step)
         if empty_is_failure and (empty := len(centres) - len(np.unique(labels))):
             raise InputError(
                 f"No student is nearest to {empty:,} of its {len(centres):,} centres, "
@@ -138,3 +134,13 @@ def ordinary_kmeans(points: Floats, centres: Floats, progress: Progress, empty_i
         means = means_by_label(labels[in_order], ordered, len(centres))
         centres = np.where(np.isnan(means), centres, means)
     return labels[index]
+
+
+def nearest(points: Floats, centres: Floats, progress: Progress) -> Ints:
+    """By squared distance on the skills with evidence. Of centres that tie, the first wins."""
+    terms, labels = np.hstack([centres**2, -2 * centres]).T, np.empty(len(points), np.intp)
+    for rows in row_blocks(len(points), len(centres), CACHE_CELLS):
+        progress(rows.start / len(points), "Moving the centres")
+        distances = np.hstack([~np.isnan(points[rows]), np.fmax(points[rows], 0)]) @ terms
+        labels[rows] = (distances <= distances.min(axis=1, keepdims=True) + TIE).argmax(axis=1)
+    return labels

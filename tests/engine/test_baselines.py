@@ -3,6 +3,7 @@ import pytest
 from scipy.cluster.hierarchy import fcluster, linkage
 from sklearn.cluster import KMeans
 
+from engine.clustering import empty_kmeans
 from engine.clustering.nearest import nearest_profiles
 from engine.errors import InputError
 from engine.levels import calls_from_profiles
@@ -36,6 +37,13 @@ def test_complete_linkage_is_scipys_at_one_group_for_each_pattern(untied):
 def test_kmeans_from_rescaled_starts_is_scikit_learns_while_no_cluster_is_empty(untied):
     found = baselines.rescaled_kmeans(scores_of(untied, np.eye(2)), silent)
     assert adjusted_rand(found.labels, KMeans(4, init=CORNERS, n_init=1, tol=0).fit_predict(untied)) == 1
+
+
+def test_kmeans_from_rescaled_starts_breaks_ties_as_empty_kmeans_does():
+    made = simulate(Design(400, q=paper_q2(), blanks=0.3), 1)
+    scores = scores_of(made.shares, made.q)
+    ordinary, empty = baselines.rescaled_kmeans(scores, silent), empty_kmeans.cluster(scores, silent)
+    assert adjusted_rand(ordinary.labels, empty.labels) == 1
 
 
 def test_kmeans_from_random_starts_ends_with_everyone_nearest_their_own_mean(untied):
