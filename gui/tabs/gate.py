@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 from gui import theme
 from gui.document import SCORING, Document
 from gui.tabs.base import View
-from gui.widgets.basics import column, embolden, panel, scrolling
+from gui.widgets.basics import column, embolden, scrolling
 from gui.widgets.empty_state import EmptyState
 
 VEIL_DELAY_MS = 150
@@ -39,12 +39,16 @@ class Gate(View):
         self.view: QWidget | None = None
         self.empty = EmptyState()
         self._instead = instead or self.empty
-        self._pages = Pages()
+        holder = QWidget()
+        self._pages = Pages(holder)
         # On a small screen the view scrolls, rather than pushing the window past the screen's edge.
-        area = scrolling(panel(self._pages))
+        area = scrolling(holder)
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self.setLayout(column(area))
-        self._pages.addWidget(self._instead)
+        self._pages.addWidget(self.empty)
+        if instead:
+            self._pages.addWidget(instead)
+            self._pages.setCurrentWidget(instead)
         self._veil = Veil(self)
         self._veil_timer = QTimer(self, singleShot=True, interval=VEIL_DELAY_MS)
         self._veil_timer.timeout.connect(self._veil.draw_over)

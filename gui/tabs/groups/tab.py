@@ -10,7 +10,7 @@ from gui.tabs.groups.overview_pane import OverviewPane
 from gui.tabs.groups.student_card import StudentCard
 from gui.tabs.groups.students_page import StudentsPage
 from gui.tabs.groups.teaching_page import TeachingPage
-from gui.widgets.basics import PAGE_MARGIN, STRETCH, column, panel, row
+from gui.widgets.basics import PAGE_MARGIN, STRETCH, column, row
 
 
 class GroupsTab(View):
@@ -26,13 +26,14 @@ class GroupsTab(View):
             "Teaching groups": self.teaching,
             "Scatter plot": self.scatter,
         }
-        self.bar, self._pages = QTabBar(drawBase=False, expanding=False), Pages()
+        middle = QWidget()
+        self.bar, self._pages = QTabBar(drawBase=False, expanding=False), Pages(middle)
         self.bar.setAccessibleName("Views of the groups")
         for title, part in self.parts.items():
             self.bar.addTab(title)
             self._pages.addWidget(part)
         self.bar.currentChanged.connect(self._turn_to)
-        body = row(self.overview, panel(self._pages), self.card, spacing=PAGE_MARGIN)
+        body = row(self.overview, middle, self.card, spacing=PAGE_MARGIN)
         layout = column(row(self.bar, STRETCH, self.finder), body)
         layout.setContentsMargins(PAGE_MARGIN, 4, PAGE_MARGIN, 8)
         self.setLayout(layout)
