@@ -1,0 +1,151 @@
+"""The steps that read and write files."""
+
+import csv
+import zipfile
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QGuiApplication, QImage
+
+from engine.export.groups_table import groups_table
+from engine.export.handout import hand_out, usual_class_column
+from engine.export.table import write_table
+from engine.progress import silent
+from gui.document import NOBODY
+from gui.file_dialogs import PROJECT_SUFFIX
+from gui.self_test.driver import Driver, require
+
+# Invented students. Two have each pattern of skills, and answer as it says.
+NAMES = ("Núñez, José", "Müller, Zoë", "Lefèvre, Chloé", "Sørensen, Åsa", "O’Neil, Seán", "Bauer, Jürgen")
+ITEMS = ("Q1", "Q2", "Q3", "Q4", "Q5", "Q6")
+ANSWERS = [[1, 1, 1, 1, 1, 1], [1, 1, 1, 0, 0, 0], [0, 0, 0, 1, 1, 1]] * 2
+NEEDS = ["", "Géométrie", "Fractions"] * 2
+GRID: list[list] = [
+    ["Name", *ITEMS],
+    *([name, *answers] for name, answers in zip(NAMES, ANSWERS, strict=True)),
+]
+SKILL_MAP: list[list] = [
+    ["Item", "Fractions", "Géométrie"],
+    *map(list, zip(ITEMS, ANSWERS[1], ANSWERS[2], strict=True)),
+]
+
+
+def write_text_table(path: Path, rows: list[list], encoding: str = "cp1252") -> Path:
+    with path.open("w", encoding=encoding, newline="") as file:
+        csv.writer(file, delimiter=";").writerows(rows)
+    return path
+
+
+def read_text_table(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def require_sound(path: Path) -> None:
+    require(path.is_file(), f"{path.name} was not written.")
+    if path.suffix == ".csv":
+        require(read_text_table(path), f"{path.name} has no rows.")
+    elif path.suffix == ".xlsx":
+        with zipfile.ZipFile(path) as workbook:
+            require("xl/worksheets/sheet1.xml" in workbook.namelist(), f"{path.name} has no sheet.")
+    else:
+        pdf = path.read_bytes()
+        require(pdf.startswith(b"%PDF") and b"/Font" in pdf, f"{path.name} is not a PDF with text.")
+
+
+def every_export(driver: Driver) -> None:
+    from gui.handover.export_dialog import write_one_file
+    from gui.handover.formats import FORMATS, STUDENTS
+
+    driver.open_and_cancel(driver.window.files.export)
+    analysis = driver.analysis()
+    by_class = hand_out(analysis, hide_names=True, class_column=usual_class_column(analysis))
+    for each in FORMATS:
+        whole = driver.folder / each.file_name(analysis)
+        write_one_file(driver.window, driver.document, each, partial(hand_out, analysis), whole)
+        driver.settle()
+        class_paths = each.class_paths(driver.folder, by_class)
+        each.write_each_class(class_paths, by_class)
+        for path in (whole, *class_paths):
+            require_sound(path)
+    students = [row["student"] for row in read_text_table(driver.folder / STUDENTS.file_name(analysis))]
+    require(students == list(analysis.results.roster.ids), "The table of students is incomplete.")
+
+
+def copy_print_and_picture(driver: Driver) -> None:
+    from PySide6.QtPrintSupport import QPrinter
+
+    from gui.handover.report import draw_report
+    from gui.plots.pictures import save_picture
+
+    analysis = driver.analysis()
+    driver.document.select(NOBODY)
+    driver.window.files.copy_students()
+    driver.settle()
+    require(analysis.results.roster.ids[-1] in QGuiApplication.clipboard().text(), "Nothing was copied.")
+
+    driver.open_and_cancel(driver.window.files.print_report)
+    printer, printed = QPrinter(QPrinter.PrinterMode.HighResolution), driver.folder / "printed.pdf"
+    printer.setOutputFileName(str(printed))
+    draw_report(printer, hand_out(analysis), silent)
+    require_sound(printed)
+
+    picture = driver.folder / "picture.png"
+    save_picture(driver.window.tabs, picture)
+    require(not QImage(str(picture)).isNull(), "The picture cannot be read.")
+
+
+def exported_groups(driver: Driver) -> list[dict[str, str]]:
+    path = driver.folder / "groups.csv"
+    write_table(path, groups_table(hand_out(driver.analysis())))
+    return read_text_table(path)
+
+
+def save_and_reopen(driver: Driver) -> None:
+    document, path = driver.document, driver.folder / f"Year 7 ü{PROJECT_SUFFIX}"
+    before, settings = exported_groups(driver), document.project.settings
+    # With a path, Save asks nothing.
+    document.path = path
+    driver.window.files.save()
+    driver.settle()
+    require(not document.has_unsaved_work, "The project was not saved.")
+    driver.close_work()
+    driver.window.files.open_paths([path])
+    require(exported_groups(driver) == before, "The groups came back different.")
+    require(document.project.settings == settings, "The settings came back different.")
+
+
+def open_and_group(driver: Driver, results: Path) -> None:
+    driver.close_work()
+    driver.window.files.open_paths([results])
+    driver.settle()
+    require(driver.document.project.results, f"{results.name} was not read.")
+    driver.window.files.open_q(write_text_table(driver.folder / "skills.csv", SKILL_MAP))
+    driver.settle()
+    driver.click("Find groups")
+    found = {row["student"]: row["needs"] for row in exported_groups(driver)}
+    require(found == dict(zip(NAMES, NEEDS, strict=True)), f"{results.name} gave {found}.")
+
+
+def read_windows_1252(driver: Driver) -> None:
+    open_and_group(driver, write_text_table(driver.folder / "résultats.csv", GRID))
+
+
+def read_workbook(driver: Driver) -> None:
+    from xlsxwriter import Workbook
+
+    path = driver.folder / "résultats.xlsx"
+    with Workbook(path) as workbook:
+        sheet = workbook.add_worksheet()
+        for number, cells in enumerate(GRID):
+            sheet.write_row(number, 0, cells)
+    open_and_group(driver, path)
+
+
+def read_log(driver: Driver) -> None:
+    """Each item is tried twice. The later attempt is listed first, and must not count."""
+    log: list[list] = [["Student", "Item", "Correct", "Timestamp"]]
+    for name, answers in zip(NAMES, ANSWERS, strict=True):
+        for item, right in zip(ITEMS, answers, strict=True):
+            log += [[name, item, 1 - right, "2025-03-20 09:00"], [name, item, right, "2025-03-14 09:00"]]
+    open_and_group(driver, write_text_table(driver.folder / "log.csv", log, "utf-16"))

@@ -1,0 +1,79 @@
+"""The steps for what surrounds the work: the command line, help and errors."""
+
+import io
+import pkgutil
+from contextlib import redirect_stdout
+from importlib import import_module
+
+from PySide6.QtGui import QAction, QImage, QKeySequence
+from PySide6.QtWidgets import QApplication
+
+import engine
+import gui
+from engine.cli.commands import run_command
+from gui.bundled import MANUAL
+from gui.crash import CrashReporter
+from gui.help.about import About
+from gui.help.browser import Browser
+from gui.help.manual import Manual
+from gui.help.menu import show_about
+from gui.self_test.driver import Driver, require
+from gui.self_test.files import GRID, SKILL_MAP, require_sound, write_text_table
+
+
+def command_line(driver: Driver) -> None:
+    results = str(write_text_table(driver.folder / "results.csv", GRID))
+    skills = str(write_text_table(driver.folder / "skills.csv", SKILL_MAP))
+    summary = str(driver.folder / "summary.json")
+    for command in (
+        ["run", results, "--q", skills, "--teach", "2", "--suggest", "--summary", summary],
+        ["read", results],
+        ["read-q", skills],
+        ["study", "q2-five-profiles", "--repetitions", "1"],
+    ):
+        out = driver.folder / f"from {command[0]}.csv"
+        with redirect_stdout(io.StringIO()):
+            require(run_command([*command, "--out", str(out)]) == 0, f"The command {command[0]} failed.")
+        require_sound(out)
+
+
+def read_every_page(browser: Browser) -> None:
+    for place, path in enumerate(browser.paths):
+        browser.contents.setCurrentRow(place)
+        require(browser.page.path == path and browser.page.toPlainText(), f"{path.name} did not open.")
+        browser.grab()
+
+
+def help_and_about(driver: Driver) -> None:
+    window = driver.window
+    require(not window.windowIcon().pixmap(32).isNull(), "The icon is missing.")
+    [f1] = [action for action in window.findChildren(QAction) if action.shortcut() == QKeySequence("F1")]
+    f1.trigger()
+    [manual] = window.findChildren(Manual)
+    read_every_page(manual)
+    manual.close()
+    for picture in MANUAL.rglob("*.png"):
+        require(not QImage(str(picture)).isNull(), f"{picture.name} cannot be shown.")
+    driver.open_and_cancel(lambda: show_about(window))
+    [about] = window.findChildren(About)
+    read_every_page(about.licences)
+    require(any(path.stem == "LGPL-3" for path in about.licences.paths), "Qt's licence is missing.")
+
+
+def crash_dialog(driver: Driver) -> None:
+    log = driver.folder / "errors.log"
+    reporter = CrashReporter(driver.window, log)
+
+    def go_wrong() -> None:
+        reporter.catch(KeyError("a student's name"))
+        QApplication.processEvents()
+
+    driver.open_and_cancel(go_wrong)
+    logged = log.read_text(encoding="utf-8")
+    require("KeyError" in logged and "student's" not in logged, "The log is wrong.")
+
+
+def load_everything(driver: Driver) -> None:
+    for package in (engine, gui):
+        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+            import_module(module.name)

@@ -1,0 +1,112 @@
+"""--self-test: runs each step on the real window, and keeps a report.
+
+It shows what a build has left out, since most of the program is only imported when it is first used.
+"""
+
+import sys
+import tempfile
+import threading
+import time
+import traceback
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QSettings
+from PySide6.QtGui import QGuiApplication
+
+from engine.errors import InputError
+from engine.files import replacing
+from gui.crash import versions
+from gui.main_window import MainWindow
+from gui.self_test import files, groups, program
+from gui.self_test.driver import Driver, Failure
+
+Step = Callable[[Driver], None]
+
+STEPS: dict[str, Step] = {
+    "Open an example": groups.open_example,
+    "Empty k-means, refined and as published": groups.empty_kmeans,
+    "Subspace clustering, each way within the bands": groups.subspace,
+    "Move a cutpoint, undo and redo": groups.move_cutpoint,
+    "Teaching groups": groups.teaching_groups,
+    "Every tab": groups.every_tab,
+    "Every export": files.every_export,
+    "Copy, print and save a picture": files.copy_print_and_picture,
+    "Save and reopen the project": files.save_and_reopen,
+    "Read a Windows-1252 file and a Q-matrix": files.read_windows_1252,
+    "Read a workbook": files.read_workbook,
+    "Read a log of answers with dates": files.read_log,
+    "Look for wrong ticks": groups.suggestions,
+    "Compare methods, check a test and start a study": groups.compare,
+    "The command line": program.command_line,
+    "Help and About": program.help_and_about,
+    "The dialog for unexpected errors": program.crash_dialog,
+    "Load every part of the program": program.load_everything,
+}
+UNFINISHED = "FAILED: the program stopped during the next step."
+
+
+def self_test(open_window: Callable[[], MainWindow], report: Path) -> int:
+    """Returns 0 if every step passed, 1 if any failed, and 2 if the report cannot be written."""
+    try:
+        write_report(report, [UNFINISHED])
+        with tempfile.TemporaryDirectory(
+            prefix="Zoë's self-test 成績 ", ignore_cleanup_errors=True
+        ) as scratch:
+            return int(not run_apart(open_window, Path(scratch), report))
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return 2
+
+
+def run_apart(open_window: Callable[[], MainWindow], folder: Path, report: Path) -> bool:
+    """Leaves the user's settings, recent files and clipboard as they were."""
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
+    copied = copy_of_clipboard()
+    driver = Driver(open_window(), folder)
+    sys.excepthook = lambda kind, error, trace: driver.problems.append(told(error))
+    threading.excepthook = lambda caught: driver.problems.append(told(caught.exc_value))
+    try:
+        return run_steps(driver, STEPS, report)
+    finally:
+        driver.document.jobs.shut_down()
+        driver.window.hide()
+        QGuiApplication.clipboard().setMimeData(copied)
+
+
+def run_steps(driver: Driver, steps: dict[str, Step], report: Path) -> bool:
+    lines, failed = [], 0
+    for title, step in steps.items():
+        started = time.monotonic()
+        try:
+            step(driver)
+            driver.settle()
+        except Exception as error:
+            driver.problems.append(told(error))
+        outcome = "FAILED" if driver.problems else "ok"
+        lines += [f"{outcome:7}{title} ({time.monotonic() - started:.1f} s)", *dict.fromkeys(driver.problems)]
+        failed += bool(driver.problems)
+        driver.problems.clear()
+        # After every step, so that the report tells the truth even if the process dies.
+        write_report(report, [*lines, UNFINISHED])
+    print(write_report(report, [*lines, "", f"{len(steps) - failed} passed, {failed} failed"]))
+    return not failed
+
+
+def write_report(report: Path, lines: Sequence[str]) -> str:
+    text = "\n".join([f"Self-test of {versions()}", "", *lines, ""])
+    with replacing(report) as scratch:
+        scratch.write_text(text, encoding="utf-8", errors="backslashreplace")
+    return text
+
+
+def told(error: BaseException | None) -> str:
+    return str(error) if isinstance(error, Failure) else "".join(traceback.format_exception(error))
+
+
+def copy_of_clipboard() -> QMimeData:
+    held, copy = QGuiApplication.clipboard().mimeData(), QMimeData()
+    for kind in held.formats() if held else ():
+        copy.setData(kind, held.data(kind))
+    return copy
