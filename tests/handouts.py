@@ -39,7 +39,7 @@ def taught(project, by="Class", number=3):
     project = replace(project, teaching=TeachingPlan("count", number, by))
     planned = analyse(project)
     first, second = planned.teaching.groups[:2]
-    move = [(int(first.members[0]), first.key)]
-    edits = move_students(HandEdits(), planned.teaching, project.results.roster, move, second.key)
+    moving, roster = [int(first.members[0])], project.results.roster
+    edits = move_students(HandEdits(), planned.teaching, roster, moving, first.key, second.key)
     project = replace(project, hand_edits=rename_group(edits, second.key, "Red table"))
     return analyse(project, earlier=[planned])

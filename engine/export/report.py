@@ -59,22 +59,22 @@ def overview(handout: Handout) -> Overview:
     labels = grouping.groups.labels[handout.students]
     sizes = np.bincount(labels[labels != UNTESTED])
     ranked = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
-    shown, rest = ranked[:LARGEST_GROUPS].tolist(), ranked[LARGEST_GROUPS:]
+    mostly_apart = sizes[sizes <= 2].sum() * 2 > sizes.sum()
+    listed_groups = min(LARGEST_GROUPS, np.count_nonzero(sizes > 2) if mostly_apart else len(ranked))
+    shown, rest = ranked[:listed_groups].tolist(), ranked[listed_groups:]
     other_groups = ""
     if len(rest):
-        students = counted(int(sizes[rest].sum()), "more student")
-        other_groups = f"And {students} in {counted(len(rest), 'group')} of {sizes[rest[0]]:,} or fewer."
-    if sizes[sizes <= 2].sum() * 2 > sizes.sum():
-        other_groups += (
-            " Most students share their profile with one other at most, so plan from the skills above."
-        )
+        students = counted(int(sizes[rest].sum()), "more student" if shown else "student")
+        other_groups = f"{students} in {counted(len(rest), 'group')} of at most {sizes[rest[0]]:,}."
+    if mostly_apart:
+        other_groups += " Few students share a pattern of skills, so plan from the skills above."
     classes = counted(len(handout.classes), "class", "classes") if len(handout.classes) > 1 else ""
     return Overview(
         facts=facts(handout, classes, counted(len(grouping.skills), "skill")),
         tally=tally(handout),
         trust=trust(grouping),
         groups=tuple((group_name(group), int(sizes[group]), grouping.describe(group)) for group in shown),
-        other_groups=other_groups.strip(),
+        other_groups=other_groups,
     )
 
 

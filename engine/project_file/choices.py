@@ -6,7 +6,7 @@ from dataclasses import replace
 from engine.clustering.subspace import WITHIN
 from engine.methods import METHODS
 from engine.project import Project
-from engine.project_file.record import Record, require
+from engine.project_file.record import Record
 from engine.settings import HandEdits, Settings, SubspaceSettings, TeachingPlan
 
 PLAN_KINDS = ("count", "size", "skill")
@@ -53,9 +53,7 @@ def read_choices(record: Record, data: Project) -> Project:
             {student: moves.texts(student) for student in moves.fields}, record.text_by_name("group_names")
         ),
     )
-    named = {*project.focus, *(project.teaching.skills if project.teaching else ())}
-    require(data.q is None or named <= set(data.q.skills), "its settings name a skill that it does not have")
-    return project
+    return project.with_q(data.q) if data.q else project
 
 
 def read_plan(record: Record) -> TeachingPlan:

@@ -52,8 +52,7 @@ def text_row(canvas: Canvas, *cells: Cell, keep: bool = False, most: int = 3) ->
 def overview_blocks(canvas: Canvas, handout: Handout, overview: Overview) -> Iterator[Block]:
     yield title_block(canvas, "Who needs what", overview.facts, handout.analysis.results.source)
     yield from skill_blocks(canvas, handout, overview)
-    if overview.groups:
-        yield heading(canvas, "The largest profile groups")
+    yield heading(canvas, "The largest profile groups")
     for name, size, needs in overview.groups:
         students = counted(size, "student")
         yield text_row(
