@@ -9,6 +9,7 @@ from engine.arrays import Bools
 from engine.errors import InputError
 from engine.limits import check_size
 from engine.project import Project
+from engine.qmatrices.matching import without_skill_map
 from engine.qmatrices.names import folded, tidy
 from engine.qmatrix import QMatrix
 
@@ -31,7 +32,7 @@ def add_skills(project: Project, names: Iterable[str]) -> Project:
         return project
     check_size("That Q-matrix", skills=len(skills))
     ticks = np.hstack([q.ticks, np.zeros((len(q.items), len(added)), bool)])
-    start = project if project.q else replace(project, skill_map=None)
+    start = project if project.q else without_skill_map(project)
     return start.with_q(replace(q, skills=q.skills + added, ticks=ticks))
 
 
@@ -39,11 +40,7 @@ def each_item_a_skill(project: Project) -> Project:
     """For results that are already strand scores."""
     items = q_of(project).items
     check_size("A Q-matrix with a skill for each column", skills=len(items))
-    return replace(project, skill_map=None).with_q(QMatrix(items, items, np.eye(len(items), dtype=bool)))
-
-
-def start_again(project: Project) -> Project:
-    return replace(project, skill_map=None).with_q(None)
+    return without_skill_map(project).with_q(QMatrix(items, items, np.eye(len(items), dtype=bool)))
 
 
 def set_ticks(project: Project, cells: Bools, values: Bools | bool) -> Project:
@@ -77,7 +74,7 @@ def merge_skills(project: Project, skills: Sequence[int], name: str) -> Project:
 def drop_skills(project: Project, skills: Sequence[int]) -> Project:
     q = q_of(project)
     kept = [k for k in range(len(q.skills)) if k not in skills]
-    return project.with_q(with_columns(q, kept)) if kept else start_again(project)
+    return project.with_q(with_columns(q, kept)) if kept else without_skill_map(project)
 
 
 def move_skills(project: Project, skills: Sequence[int], to: int) -> Project:

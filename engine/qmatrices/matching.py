@@ -56,6 +56,14 @@ def with_skill_map(
     return settle(project, results, q, skill_map)
 
 
+def without_skill_map(project: Project) -> Project:
+    """With no Q-matrix either, and the maxima that the results had before."""
+    results = project.results
+    if results:
+        results, _ = with_points(results, {}, points_by_item(project.q, project.skill_map), "")
+    return replace(project, results=results, skill_map=None).with_q(None)
+
+
 def with_matches(project: Project, matches: Mapping[str, str]) -> Project:
     """Items whose match changes take their ticks from the map again; every other edit stays."""
     results, q, skill_map = project.results, project.q, project.skill_map
@@ -66,33 +74,36 @@ def with_matches(project: Project, matches: Mapping[str, str]) -> Project:
 def with_results(project: Project, results: Results, tags: SkillMap | None) -> Project:
     """New results keep the edited Q-matrix if it fits, else take the chosen map, else their own tags."""
     own = replace(tags, source=results.source) if tags and tags.skills else None
-    q, skill_map = project.q, project.skill_map
-    chosen = None if uses_own_tags(project) else skill_map
-    if skill_map and not chosen and own:
-        q = q if say_the_same(skill_map, own) else None
-        skill_map = own
+    earlier = project.results.source if project.results else results.source
+    is_new_file = earlier not in results.source
+    q, skill_map, chosen = project.q, project.skill_map, project.skill_map
+    if skill_map and uses_own_tags(project):
+        chosen = None
+        if own and (is_new_file or skill_map.source == earlier):
+            q, skill_map = (q if say_the_same(skill_map, own) else None), own
+        elif results.source != earlier:
+            skill_map = replace(skill_map, source=results.source)
 
     if q and (kept := carried_over(q, results.items, skill_map)):
-        earlier = project.results.source if project.results else results.source
-        if skill_map and not chosen:
-            skill_map = replace(skill_map, source=results.source)
         reminder = (
             f"The Q-matrix was kept from {earlier}. If {results.source} is another test, choose its own."
         )
-        is_new_file = earlier not in results.source and (skill_map is not own or own is None)
-        return settle(project, results, kept, skill_map, *([reminder] if is_new_file else []))
+        is_confirmed = not is_new_file or (own is not None and skill_map is own)
+        return settle(project, results, kept, skill_map, *([] if is_confirmed else [reminder]))
 
-    bare = replace(project, results=results, skill_map=None)
-    if chosen and fits(results.items, chosen):
-        return with_skill_map(bare, chosen)
-    if own and fits(results.items, own):
-        return with_skill_map(bare, own)
-    return replace(bare, skill_map=chosen).with_q(None)
+    bare = replace(project, results=results, q=None, skill_map=chosen)
+    for candidate in (chosen, own):
+        if candidate and fits(results.items, candidate):
+            return with_skill_map(bare, candidate)
+    return bare.with_q(None)
 
 
 def uses_own_tags(project: Project) -> bool:
-    """Tags that were taken without asking bear the name of their results."""
-    return bool(project.skill_map and project.results and project.skill_map.source == project.results.source)
+    """Tags bear the name of their results, as in "Standards in quiz.csv"."""
+    if project.skill_map is None or project.results is None:
+        return False
+    source, results = project.skill_map.source, project.results.source
+    return source == results or source.endswith(f" in {results}")
 
 
 def say_the_same(one: SkillMap, other: SkillMap) -> bool:

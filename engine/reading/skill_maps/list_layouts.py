@@ -78,7 +78,7 @@ def item_merit(cells: list[str], items: Sequence[str], is_headed: bool) -> tuple
     split = split_item_cells(filter(None, cells), items, are_lists=False)
     names = [name for cut in split.values() for name in cut]
     has_lists = len(names) > len(split)
-    is_short = sum(words.is_item_number(name) and len(name) < 5 for name in names) / max(len(names), 1)
+    is_short = sum(words.is_item_number(name) and len(name) < 4 for name in names) / max(len(names), 1)
     return matching(items, names), is_headed, has_lists, round(is_short)
 
 
@@ -125,7 +125,7 @@ def guessed_layout(sheet: Sheet, items: Sequence[str]) -> ListLayout | None:
             names
         )
 
-    are_items = [lists_items(column[1:]) for column in sheet.columns]
+    are_items = [lists_items(column[1:] if any(column[1:]) else column) for column in sheet.columns]
     first = sheet.rows[0]
     item = 0 if are_items[0] else 1
     has_header = not lists_items(first[item : item + 1])

@@ -12,6 +12,7 @@ from engine.progress import Progress, portion, silent
 from engine.project import Project
 from engine.qmatrices.matching import fits
 from engine.qmatrix import SkillMap
+from engine.reading.open_results import open_results, tag_candidates
 from engine.reading.skill_maps import vocabulary as words
 from engine.reading.skill_maps.list_layouts import HEADER_DEPTH, guessed_layout, headed_layout, is_ticks
 from engine.reading.skill_maps.lists import read_list
@@ -25,6 +26,10 @@ from engine.words import listed
 
 PASTED = "the pasted text"
 MOST_ROWS = 10 * MAX_ITEMS  # a list may give each item several rows
+
+
+class NotAMap(InputError):
+    """Neither a list nor a grid of ticks, as against one of those with a fault in it."""
 
 
 def read_skill_maps(
@@ -41,9 +46,9 @@ def read_skill_maps(
                 found += maps_in_table(table, items, portion(progress, 0.3, 0.9))
         except InputError as error:
             errors.append(error)
-    if results or not found:
+    if results or (not found and all(isinstance(error, NotAMap) for error in errors)):
         try:
-            found += tags_in_results(path, portion(progress, 0.3, 1))
+            found += tag_candidates(open_results([path], Project(), portion(progress, 0.3, 1)).sources)
         except InputError as error:
             errors.append(error)
     if not found:
@@ -98,14 +103,14 @@ def maps_in_rows(
     try:
         if matrices := read_matrix(sheet, items, progress):
             return matrices
-        refusal = InputError(
+        refusal = NotAMap(
             f"{source} does not look like a Q-matrix. It begins {opening_words(sheet)}. "
             "It needs columns headed “Item” and “Skill”, or a column of ticks for each skill."
         )
     except InputError as error:
         if is_mostly_marks(sheet):
             raise
-        refusal = error
+        refusal = NotAMap(error)
     if layout := guessed_layout(sheet, items) or guessed_layout(turned, items):
         return read_list(layout, items)
     raise refusal
@@ -152,12 +157,6 @@ def holds_results(top: Sequence[Sequence[str]]) -> bool:
             if heads(words.MAYBE_STUDENT, row[0]) and sum(map(words.is_item_number, row)) > 1:
                 return True
     return False
-
-
-def tags_in_results(path: Path, progress: Progress) -> list[SkillMap]:
-    from engine.reading.open_results import open_results, tag_candidates
-
-    return [tags for tags in tag_candidates(open_results([path], Project(), progress).sources) if tags.skills]
 
 
 def ranked(found: list[SkillMap], items: Sequence[str]) -> tuple[SkillMap, ...]:

@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QStackedLayout
 
 from engine.progress import Progress
 from engine.qmatrices.checks import Finding, check_q
-from engine.qmatrices.edits import start_again
-from engine.qmatrices.matching import describe_matching
+from engine.qmatrices.matching import describe_matching, without_skill_map
 from engine.qmatrices.saving import save_q
 from engine.qmatrix import SkillMap
 from engine.words import counted
@@ -57,7 +56,7 @@ class QMatrixTab(View):
             self.other_tags,
             button("Open…", self._choose_file, tip="Replace the Q-matrix with one from a file"),
             button("Save Q-matrix…", self._save, tip="Keep it for the next class that takes this test"),
-            button("Start again", partial(apply, document, "Clear the Q-matrix", start_again)),
+            button("Start again", partial(apply, document, "Clear the Q-matrix", without_skill_map)),
         )
         top.setStretch(1, 1)
         side = panel(column(self.checks, self.suggestions, spacing=14))
@@ -120,12 +119,12 @@ class QMatrixTab(View):
         def find(progress: Progress) -> Sequence[SkillMap]:
             from engine.reading.open_results import tag_candidates
 
-            return [tags for tags in tag_candidates(sources) if tags.skills]
+            return tag_candidates(sources)
 
         def found(tags: Sequence[SkillMap]) -> None:
             if sources is self._tags_of:
                 self._tags = tags
-                self.refresh()
+                self.redraw()
 
         if sources:
             # Tags that cannot be read are simply not offered.
