@@ -8,6 +8,7 @@ from engine.arrays import Bools, Floats, Ints, row_blocks
 TIE = 1e-9
 # Up to this many profiles are listed. Past it, they are searched.
 MOST_LISTED = 1 << 16
+WORK_PER_PROFILE = 16
 
 
 def starting_centres(profiles: Bools, q: Bools) -> Floats:
@@ -23,22 +24,23 @@ def starting_centres(profiles: Bools, q: Bools) -> Floats:
 
 def distinct_profiles(q: Bools) -> Bools:
     """Every profile that the test tells apart, in the order that wins ties. For few skills only."""
-    profiles = profiles_if_few(q, 1 << q.shape[1])
+    profiles = profiles_if_few(q, np.inf)
     assert profiles is not None
     return profiles
 
 
-def profiles_if_few(q: Bools, most: int) -> Bools | None:
-    """The distinct profiles in tie order, or None if there are more than `most`."""
+def profiles_if_few(q: Bools, most: float) -> Bools | None:
+    """The distinct profiles in tie order, or None if there are more than `most` or listing them is slow."""
     if 1 << int(has_own_item(q).sum()) > most:
         return None
     # A profile stands for its centre if each of its skills helps to answer an item, which is to say
     # that it is a union of items' skills.
-    unions = {0}
+    unions, work = {0}, 0
     for item in sorted(set(to_numbers(q))):
         if item not in unions:
+            work += len(unions)
             unions |= {union | item for union in unions}
-        if len(unions) > most:
+        if len(unions) > most or work > WORK_PER_PROFILE * most:
             return None
     return from_numbers(sorted(sorted(unions), key=int.bit_count), q.shape[1])
 
@@ -62,8 +64,7 @@ def independent_skill_sets(q: Bools) -> list[Ints]:
     linked = (needs.T @ needs > 0) | np.eye(q.shape[1], dtype=bool)
     while ((wider := linked.astype(np.float32) @ linked > 0) != linked).any():
         linked = wider
-    first_skill = linked.argmax(axis=1)
-    return [np.flatnonzero(first_skill == first) for first in sorted(set(first_skill.tolist()))]
+    return [np.flatnonzero(row) for skill, row in enumerate(linked) if row.argmax() == skill]
 
 
 def has_own_item(q: Bools) -> Bools:
@@ -75,13 +76,15 @@ def to_numbers(profiles: Bools) -> list[int]:
     """Each profile as a binary number, the first skill being the lowest bit."""
     packed = np.packbits(profiles, axis=1, bitorder="little")
     data, size = packed.tobytes(), packed.shape[1]
-    return [int.from_bytes(data[start : start + size], "little") for start in range(0, len(data), size)]
+    return [int.from_bytes(data[row * size : (row + 1) * size], "little") for row in range(len(packed))]
 
 
 def from_numbers(numbers: list[int], skills: int) -> Bools:
     size = (skills + 7) // 8
     packed = np.frombuffer(b"".join([number.to_bytes(size, "little") for number in numbers]), np.uint8)
-    return np.unpackbits(packed.reshape(-1, size), axis=1, count=skills, bitorder="little").view(bool)
+    return np.unpackbits(packed.reshape(len(numbers), size), axis=1, count=skills, bitorder="little").view(
+        bool
+    )
 
 
 def tie_ranks(profiles: Bools) -> Ints:

@@ -47,15 +47,19 @@ class Bounds:
         needs = from_numbers(list(kinds), self.skills)
         self.needs = needs.T.astype(np.float32, order="C")  # (skills, kinds)
         self.items = needs * np.array(list(kinds.values()), np.float32)[:, None]  # (kinds, skills)
-        self.cells = max(self.needs.shape)  # the cost of one row
+        self.cells = max(self.needs.shape)  # in the widest array, for one row
+        self.work = self.cells * (0.5 + self.skills / 100)  # of judging one row; products grow faster
+        # Sums in single precision are quick. Lowering each term by this share keeps them lower bounds.
+        self.rounding = (sum(self.needs.shape) + 2) * 2.0**-23
 
     def in_items(self, points: Floats) -> tuple[Floats, Floats]:
         """Each skill's weight and target. Both are 0 without evidence."""
         return ~np.isnan(points) * self.step**2, np.fmax(points, 0) / self.step
 
     def rounded(self, points: Floats) -> Bools:
-        """A first guess: "yes" from halfway to where someone with half of the shared items would be."""
-        return points > (self.own_items + self.items.sum(axis=0) / 2) * self.step / 2 + TIE
+        """A first guess. A skill without evidence is "yes", since its partners may need it."""
+        with_half_the_shared_items = (self.own_items + self.items.sum(axis=0) / 2) * self.step
+        return np.isnan(points) | (points > with_half_the_shared_items / 2 + TIE)
 
     def judge(self, points: Floats, yes: Bools, undecided: Bools, ceilings: Floats) -> Verdict:
         """A skill is forced if the other choice would pass the ceiling, or is worse whatever the rest."""
@@ -77,17 +81,19 @@ class Bounds:
         lean = as_no - best_as_yes
         bound = (best_as_yes + np.minimum(lean, 0) * undecided) @ np.ones(self.skills)
 
-        def on_partners(if_ready: Floats, if_unsure: Floats) -> Floats:
-            """What a skill's "yes" adds through its items' other skills, given each one's cost an item."""
-            by_kind = ready * (if_ready @ self.needs) + unsure * (if_unsure @ self.needs)
-            return by_kind @ self.items - if_ready * ready_items - if_unsure * unsure_items
+        def least_on_partners(cost: Floats) -> Floats:
+            """The least that a skill's "yes" adds through its items' other skills, at their `cost` an item."""
+            if_ready = (cost - self.rounding * abs(cost)).astype(np.float32)
+            by_kind = ready * (if_ready @ self.needs) + unsure * (np.minimum(if_ready, 0) @ self.needs)
+            return by_kind @ self.items - cost * ready_items - np.minimum(cost, 0) * unsure_items
 
-        cheapest, dearest = weight * (2 * least + 1), weight * (2 * most - 1)
-        least_change = on_partners(cheapest, np.minimum(cheapest, 0)) - lean
-        most_change = on_partners(dearest, np.maximum(dearest, 0)) + worst_as_yes - as_no
+        # What changing a skill from "no" to "yes" does to the distance lies between these two.
+        least_change = least_on_partners(weight * (2 * least + 1)) - lean
+        most_change = worst_as_yes - as_no - least_on_partners(weight * (1 - 2 * most))
         room = (ceilings + TIE - bound)[:, None]
         drop = undecided & ((least_change > -NOISE) | (-lean > room))
         take = undecided & ~drop & ((most_change < -TIE - NOISE) | (lean > room))
+        # Forking on a skill that both leans one way and sways its partners prunes soonest.
         stake = (np.abs(lean) + 0.01) * (most_change - least_change)
         return Verdict(bound, take, drop, (in_ties(stake + 1) * undecided).argmax(axis=1))
 

@@ -11,9 +11,9 @@ from engine.clustering.nearest.bounds import Bounds, Flips, Verdict, in_ties
 from engine.clustering.nearest.listed import CACHE_CELLS, Tick
 
 # A search keeps only so many branches open at once. One that had to drop some is tried at the next width.
-WIDTHS = (16, 128, 1024, 8192)
+WIDTHS, NARROWEST = (16, 128, 1024, 8192), 2
 # The work allowed at each width, in array cells. It is counted and not timed, so every computer agrees.
-WORK, WORK_PER_STUDENT = 200_000_000, 50_000
+WORK, WORK_PER_STUDENT = 150_000_000, 50_000
 
 Table = TypeVar("Table", bound=tuple[Any, ...])
 
@@ -106,9 +106,11 @@ class Search:
     def widen(self, depths: Ints, attempt: Callable[[Ints, int], Bools]) -> Bools:
         """Calls `attempt(searches, width)`, which says which it cut short. Says which were never finished."""
         unfinished = np.ones(len(depths), bool)
-        for width in WIDTHS:
+        # Where the first width is too dear for everyone, a narrow search still improves on a guess.
+        affordable = self.allowance // (depths.sum() * self.bounds.work + 1)
+        for width in (min(WIDTHS[0], max(NARROWEST, int(affordable))), *WIDTHS[1:]):
             # The shallowest first. Those of one depth go together, or the order of the rows would matter.
-            needed = np.cumsum(np.bincount(depths, depths * unfinished)) * width * self.bounds.cells
+            needed = np.cumsum(np.bincount(depths, depths * unfinished)) * width * self.bounds.work
             searches = np.flatnonzero(unfinished & (needed[depths] <= self.allowance))
             start, end = self.done, (self.done + 2) / 3
             for rows in row_blocks(len(searches), width * self.bounds.skills):

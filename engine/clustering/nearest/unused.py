@@ -45,7 +45,7 @@ class Walk:
 def search_unused(
     search: Search, points: Floats, own: Bools, distances: Floats, used: Container[int]
 ) -> tuple[Bools, Bools]:
-    """Each point's nearest unused profile, or its `own` if that wins at its distance; and which are unproven."""
+    """Each point's nearest unused profile, or its `own` where that wins; and which are unproven."""
     best, roots = own.copy(), search.settle(points, distances)
 
     def improve(chosen: Ints, width: int) -> Bools:
