@@ -14,8 +14,8 @@ from engine.reading.unclear import Unclear, quoted
 
 UNFINISHED = frozenset(
     phrases(
-        "in progress, inprogress, started, not started, never submitted, not submitted, unsubmitted, incomplete, "
-        "unfinished, not finished, overdue, abandoned, en cours, in bearbeitung, en curso"
+        "in progress, inprogress, started, not started, never submitted, not submitted, unsubmitted, "
+        "incomplete, unfinished, not finished, overdue, abandoned, en cours, in bearbeitung, en curso"
     )
 )
 NOT_THERE = ABSENCES | set(phrases("missing, not taken, not tested, did not sit, not attempted, no show"))

@@ -12,7 +12,7 @@ from engine.errors import InputError
 from engine.progress import Progress
 
 # What Excel and the quiz tools write, strictest first. The user can choose any other.
-USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 SEPARATORS = "\t;,|"  # a tie goes to the earlier, since commas also turn up in names and decimals
 SAMPLE_LINES = 200
 BLOCK_CHARACTERS = 200_000

@@ -100,6 +100,15 @@ class Layout:
         roles = {**self.row_roles, **dict.fromkeys(rows, role)}
         return replace(self, row_roles={row: its_role for row, its_role in roles.items() if its_role})
 
+    def with_chosen_rows(self, rows: list[int], role: RowRole | None) -> "Layout":
+        """As `with_row_role`, but the rows may include the header, or be students above it."""
+        if self.header_row is None or not (
+            self.header_row in rows or (role is None and rows[0] < self.header_row)
+        ):
+            return self.with_row_role(rows, role)
+        above = dict.fromkeys(range(self.first_row), RowRole.SKIP)
+        return replace(self, header_row=None, row_roles={**above, **self.row_roles}).with_row_role(rows, role)
+
     def with_name(self, column: int, name: str) -> "Layout":
         """The item's key, maximum and other columns follow it to the new name."""
         old = self.uses[column].name

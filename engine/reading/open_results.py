@@ -8,6 +8,7 @@ from engine.progress import Progress, portion, silent
 from engine.project import Project
 from engine.qmatrices.matching import with_results
 from engine.qmatrix import SkillMap
+from engine.reading.corrections import keeping_choices, source_from_results
 from engine.reading.grid import read_grid
 from engine.reading.layout import Role, Shape
 from engine.reading.log import read_log
@@ -18,12 +19,10 @@ from engine.reading.sheets import sources_from_sheets
 from engine.reading.source import Source
 from engine.reading.stacking import as_results, stacked
 from engine.reading.students import body_rows
-from engine.reading.table import read_tables
+from engine.reading.table import read_tables, table_from_text
 from engine.reading.tags import tag_candidates
 from engine.reading.unclear import Unclear, quoted
 from engine.words import listed
-
-__all__ = ["add_roster", "load_sources", "open_results", "read_sources", "tag_candidates"]
 
 
 def open_results(paths: Sequence[Path], project: Project, progress: Progress = silent) -> Project:
@@ -45,6 +44,21 @@ def load_sources(
         sheets = read_tables(path, portion(step, 0, 0.9), encoding)
         sources += sources_from_sheets(sheets, path, skill_map, portion(step, 0.9, 1))
     return tuple(sources)
+
+
+def pasted_sources(text: str, skill_map: SkillMap | None, progress: Progress) -> tuple[Source, ...]:
+    return tuple(sources_from_sheets([table_from_text(text, "Pasted cells")], None, skill_map, progress))
+
+
+def stacked_sources(paths: Sequence[Path], project: Project, progress: Progress) -> tuple[Source, ...]:
+    """The project's tables and those of more files, which take over its typed maxima, key and codes."""
+    added = load_sources(paths, project.skill_map, portion(progress, 0, 0.8))
+    present = [source for source in project.sources if not source.is_roster]
+    if not present and project.results:
+        present = [source_from_results(project.results, portion(progress, 0.8, 1))]
+    if present:
+        added = tuple(keeping_choices(replace(new, layout=present[0].layout), new.layout) for new in added)
+    return (*present, *added, *(source for source in project.sources if source.is_roster))
 
 
 def read_sources(sources: Sequence[Source], project: Project, progress: Progress = silent) -> Project:

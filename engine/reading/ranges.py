@@ -42,7 +42,7 @@ def checked(
     if outside.any() and not layout.clip:
         item = int(outside.argmax())
         raise _out_of_range(marks, table, layout, item, known[item])
-    for item in np.flatnonzero((least < 0) | (highest > known)):
+    for item in np.flatnonzero((least < 0) | (highest > known)).tolist():
         points = marks.points[:, item]
         np.clip(points, 0, np.fmin(known[item], np.inf), out=points, where=np.isfinite(points))
     if outside.any():
@@ -110,21 +110,22 @@ def _refuse_far_out(
         return
     item, value = next(iter(far.items()))
     cell = marks.cell_of(int((marks.points[:, item] == value).argmax()), item)
-    as_code, as_score = layout.with_code(f"{value:.15g}", Meaning.UNKNOWN), layout
+    text = f"{value:.15g}"
+    as_code, as_score = layout.with_code(text, Meaning.UNKNOWN), layout
     for other, values in seen.items():
         if far.get(other) == value:
             as_score = as_score.with_maxima([marks.items[other]], values[-1])
         elif value in values and other not in far:
             as_code = as_code.with_maxima([marks.items[other]], values[-1])
     message = (
-        f"{table.place(*cell)} ({marks.items[item]}): {quoted(f'{value:.15g}')} is far above the other scores. "
+        f"{table.place(*cell)} ({marks.items[item]}): {quoted(text)} is far above the other scores. "
         "Is it a code for “missing”, or a real score?"
     )
-    raise Unclear(message, {f"{value:.15g} means missing": as_code, "It is a real score": as_score}, cell)
+    raise Unclear(message, {f"{text} means missing": as_code, "It is a real score": as_score}, cell)
 
 
 def _far_out(values: list[float], usual: float) -> float | None:
-    """The highest of an item's distinct scores, if it stands apart from these and from other items' scores."""
+    """An item's highest score, if it stands apart from the item's others and from what other items have."""
     top = values[-1]
     for place in reversed(range(len(values))):
         value, below = values[place], values[place - 1] if place else 0

@@ -116,7 +116,7 @@ def _two_rows(table: Table, layout: Layout, student: str, upper: int, lower: int
         Attempt.SEPARATE.value: replace(layout, attempt=Attempt.SEPARATE),
     }
     message = (
-        f"{table.title}: {quoted(student)} is on {table.row_name(upper)} and again on {table.row_name(lower)}, "
-        "and the two differ. Is it a second attempt, or another student?"
+        f"{table.title}: {quoted(student)} is on {table.row_name(upper)} and again on "
+        f"{table.row_name(lower)}, and the two differ. Is it a second attempt, or another student?"
     )
     return Unclear(message, fixes, (lower, layout.columns(Role.ID)[0]), [student])

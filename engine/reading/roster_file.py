@@ -59,7 +59,8 @@ def match_roster(roster: Roster, table: Table, layout: Layout) -> RosterMatch:
     overlap, _, place, by = max(options, default=(0, False, 0, ""))
     if not overlap:
         raise InputError(
-            f"{table.title} has no column that holds the students' ids. It has {listed(list(theirs)) or 'no rows'}."
+            f"{table.title} has no column that holds the students' ids. "
+            f"It has {listed(list(theirs)) or 'no rows'}."
         )
     _refuse_conflicts(table, rows.tolist(), theirs, by)
     found = _positions(ours[-place], theirs[by])

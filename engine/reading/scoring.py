@@ -125,7 +125,7 @@ def comparable(answer: str) -> object:
 def with_side_columns(
     scored: Scored, table: Table, layout: Layout, rows: Ints, by_hand: int | None, maximum: int | None
 ) -> Scored:
-    """A score given by hand takes the place of the automatic one, and a column may give each row's maximum."""
+    """A score given by hand replaces the automatic one, and a column may give each row's maximum."""
     if by_hand is not None:
         manual = read_scores(table, layout, by_hand, rows)
         scored = manual.where(manual.kinds == Kind.SCORE, scored)

@@ -25,10 +25,17 @@ def as_results(marks: Marks, source: str, progress: Progress) -> Results:
     """The points become the shares, in place."""
     shares, stated = marks.points, ~np.isnan(marks.maxima)
     maxima = np.where(stated, marks.maxima, np.maximum(extremes(shares, progress)[1], 1))
+    unknown = untested = 0
     for block in row_blocks(*shares.shape):
         progress(block.start / len(shares), "Checking the scores")
         np.minimum(shares[block] / maxima, 1, out=shares[block])
+        is_unknown = np.isnan(shares[block])
+        unknown, untested = unknown + int(is_unknown.sum()), untested + int(is_unknown.all(axis=1).sum())
     notes = list(marks.notes)
+    if unknown:
+        notes.append(f"Unknown, so counted neither way: {unknown:,} of {counted(shares.size, 'score')}.")
+    if untested:
+        notes.append(f"Kept as not tested, having no answers: {counted(untested, 'student')}.")
     if guessed := [
         f"{marks.items[item]} ({maxima[item]:g})" for item in np.flatnonzero(~stated & (maxima > 1))
     ]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.arrays import Ints
-from engine.reading.cells import unwrapped
+from engine.reading.cells import number, unwrapped
 from engine.reading.columns import Column, column_of, joined
 from engine.reading.layout import Attempt, Layout, Role, RowRole, Shape
 from engine.reading.table import Table
@@ -37,7 +37,7 @@ def student_ids(table: Table, layout: Layout, rows: Ints) -> Column:
         layout.columns(Role.ID), key=lambda column: word_for(layout.uses[column].name) is Word.LAST
     )
     if not columns:
-        return column_of([str(number + 1) for number in range(len(rows))])
+        return column_of([str(place + 1) for place in range(len(rows))])
     spellings: dict[str, str] = {}
 
     def tidy(text: str) -> str:
@@ -95,6 +95,12 @@ def layout_notes(table: Table, layout: Layout) -> list[str]:
         return list(dict.fromkeys(layout.uses[column].name for column in layout.columns(role)))
 
     notes = list(layout.notes)
+    if table.encoding in ("cp1252", "latin_1"):
+        notes.append("The text is read as Western European. If names look wrong, choose another encoding.")
+    coded = {
+        text: meaning for text, meaning in layout.codes.items() if number(text) is None and len(text) < 4
+    }
+    notes += [f"“{text}” counts as {meaning.value}." for text, meaning in coded.items()]
     if ids := names(Role.ID):
         notes.append(f"Students are told apart by {listed(ids)}.")
     else:

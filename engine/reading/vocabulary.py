@@ -45,57 +45,68 @@ class Word(Enum):
 
 # Squashed spellings. Within each kind, the earlier is preferred where a table has several.
 SPELLINGS = {
-    Word.SCHOOL_ID: """sisid sisuserid studentsisid sid studentid studentnumber studentno studentnum studentcode
-        studentidnumber idnumber idno pupilid pupilnumber learnerid localid stateid ssid upn admissionnumber
-        admissionno admno candidatenumber candidateno candidateid rollno rollnumber matricule matrikelnummer
-        anonstudentid stuid childid examineeid personid participantid idstud externalid customid uniqueuserid""",
+    Word.SCHOOL_ID: """sisid sisuserid studentsisid sid studentid studentnumber studentno studentnum
+        studentcode studentidnumber idnumber idno pupilid pupilnumber learnerid localid stateid ssid upn
+        admissionnumber admissionno admno candidatenumber candidateno candidateid rollno rollnumber matricule
+        matrikelnummer anonstudentid stuid childid examineeid personid participantid idstud externalid
+        customid uniqueuserid""",
     Word.ID: "id userid zipgradeid identifier identifiant",
-    Word.STUDENT: """student students pupil pupils learner child candidate participant player examinee user person
-        respondent eleve etudiant schuler schulerin alumno estudiante aluno leerling""",
-    Word.EMAIL: "email emailaddress emailid mail adresseemail adressedecourriel emailadresse correo correoelectronico",
+    Word.STUDENT: """student students pupil pupils learner child candidate participant player examinee user
+        person respondent eleve etudiant schuler schulerin alumno estudiante aluno leerling""",
+    Word.EMAIL: """email emailaddress emailid mail adresseemail adressedecourriel emailadresse correo
+        correoelectronico""",
     Word.USER: "username login loginid sisloginid userlogin nomdutilisateur benutzername nombredeusuario",
-    Word.NAME: "name names fullname displayname playername nomcomplet nometprenom nombrecompleto naam nome navn namn",
+    Word.NAME: """name names fullname displayname playername nomcomplet nometprenom nombrecompleto naam nome
+        navn namn""",
     Word.FIRST: "firstname first forename givenname fname prenom vorname nombre voornaam",
-    Word.LAST: "lastname last surname familyname lname nom nomdefamille nachname apellido apellidos achternaam",
+    Word.LAST: """lastname last surname familyname lname nom nomdefamille nachname apellido apellidos
+        achternaam""",
     Word.COUNTER: "# no nr num number row index rank sno srno unnamed0",
-    Word.CLASS: """class classes section sections period homeroom room form set group groups classgroup tutorgroup
-        reggroup classe klasse clase grupo groupe turma klas""",
-    Word.DETAIL: """school campus district grade year yeargroup cohort teacher tutor instructor course institution
-        department gender sex age dob dateofbirth birthdate ethnicity race language ell el eal esl lep iep sen send
-        sped fsm frl pp pupilpremium gifted house team table seat block term semester subject booklet country
-        middlename nickname preferredname initials attendance weight schule ecole escuela jahrgang""",
-    Word.TOTAL: """total sum subtotal average avg mean % percent percentage pct percentile overall accuracy final
-        rawscore scalescore scaledscore finalscore currentscore finalgrade currentgrade lettergrade level band
-        performancelevel proficiency percentcorrect %correct %score score% ncorrect nincorrect numcorrect
-        numbercorrect numberincorrect #correct #incorrect incorrect wrong unattempted correctanswers
-        incorrectanswers numberofcorrect numberofincorrect summe gesamt gesamtpunktzahl prozent moyenne somme suma
-        promedio totaal totale bewertung calificacion""",
+    Word.CLASS: """class classes section sections period homeroom room form set group groups classgroup
+        tutorgroup reggroup classe klasse clase grupo groupe turma klas""",
+    Word.DETAIL: """school campus district grade year yeargroup cohort teacher tutor instructor course
+        institution department gender sex age dob dateofbirth birthdate ethnicity race language ell el eal esl
+        lep iep sen send sped fsm frl pp pupilpremium gifted house team table seat block term semester subject
+        booklet country middlename nickname preferredname initials attendance weight schule ecole escuela
+        jahrgang""",
+    Word.TOTAL: """total sum subtotal average avg mean % percent percentage pct percentile overall accuracy
+        final rawscore scalescore scaledscore finalscore currentscore finalgrade currentgrade lettergrade
+        level band performancelevel proficiency percentcorrect %correct %score score% ncorrect nincorrect
+        numcorrect numbercorrect numberincorrect #correct #incorrect incorrect wrong unattempted
+        correctanswers incorrectanswers numberofcorrect numberofcorrectanswers numquestions totalquestions
+        numberofincorrect summe gesamt gesamtpunktzahl prozent moyenne somme suma promedio totaal totale
+        bewertung calificacion""",
     Word.SCORE: """score points pts earnedpoints pointsearned pointsreceived pointsawarded autoscore itemscore
         marks mark marksawarded earned credit punkte punktzahl puntos puntuacion punten pontos""",
     Word.VERDICT: "firstattempt correct iscorrect correctness answeredcorrectly outcome result right success",
     Word.OVERRIDE: "manualscore overridescore teacherscore adjustedscore",
-    Word.MAXIMUM: """max maximum maxpoints maxpts maxscore maxmark maxmarks maximumpoints maximumscore maximummark
-        maximummarks possible possiblepoints pointspossible possiblescore possiblemarks outof marksavailable
-        pointsavailable availablemarks availablepoints available pointvalue fullmarks worth maxpunkte bareme""",
-    Word.ANSWER: "answer response stu choice selected chosen answertext givenanswer selectedanswer answergiven",
+    Word.MAXIMUM: """max maximum maxpoints maxpts maxscore maxmark maxmarks maximumpoints maximumscore
+        maximummark maximummarks possible possiblepoints pointspossible possiblescore possiblemarks outof
+        marksavailable pointsavailable availablemarks availablepoints available pointvalue fullmarks worth
+        maxpunkte bareme""",
+    Word.ANSWER: """answer response stu choice selected chosen answertext givenanswer selectedanswer
+        answergiven""",
     Word.KEY: "key answerkey correctanswer rightanswer correctresponse prikey answers solution solutions",
-    Word.ITEM_ID: "problemid itemid questionid questionnumber questionno itemnumber itemno question# item# qid taskid",
-    Word.ITEM: """question item problem problemname questiontext questiontitle questionname itemname task exercise
-        questions items q frage aufgabe pregunta""",
+    Word.ITEM_ID: """problemid itemid questionid questionnumber questionno itemnumber itemno question# item#
+        qid taskid""",
+    Word.ITEM: """question item problem problemname questiontext questiontitle questionname itemname task
+        exercise questions items q frage aufgabe pregunta""",
     Word.STEP: "stepname step part",
-    Word.SKILL: """skillname skill skills standard standards standardcode kc knowledgecomponent objective objectives
-        learningobjective learningtarget topic topics strand domain concept competency tag tags ccss teks skillid""",
+    Word.SKILL: """skillname skill skills standard standards standardcode kc knowledgecomponent objective
+        objectives learningobjective learningtarget topic topics strand domain concept competency tag tags
+        ccss teks skillid""",
     Word.ATTEMPT: "orderid attempt attemptnumber attemptno attempt# try",
-    Word.TIME: """timestamp firsttransactiontime submitted submittedat submittedon submissiontime submissiondate
-        datesubmitted timesubmitted completed completedat completedon completiontime datecompleted finished
-        finishedat endtime answeredat createdat datetime time horodateur zeitstempel marcatemporal""",
+    Word.TIME: """timestamp firsttransactiontime submitted submittedat submittedon submissiontime
+        submissiondate datesubmitted timesubmitted completed completedat completedon completiontime
+        datecompleted finished finishedat endtime answeredat createdat datetime time horodateur zeitstempel
+        marcatemporal""",
     Word.START: "started startedon startedat starttime stepstarttime date datetaken testdate datum fecha",
     Word.STATUS: "state status submissionstatus attemptstatus absent etat estado",
     Word.TEST: "quizname testname assessmentname examname quiz test assessment exam quiztitle",
     Word.VERSION: "keyversion version testversion testform",
-    Word.OTHER: """feedback comment comments notes note remarks duration timetaken timespent elapsedtime seconds
-        minutes lateness late viewcount submissioncount submissionid attempts attemptcount lastmodifiedtime
-        quizcreated dataexported ipaddress itemtype questiontype hints sectionsisid""",
+    Word.OTHER: """feedback comment comments notes note remarks duration timetaken timespent elapsedtime
+        seconds minutes lateness late viewcount submissioncount submissionid attempts attemptcount
+        lastmodifiedtime quizcreated dataexported ipaddress itemtype questiontype hints sectionsisid""",
 }
 WORDS = {spelling: word for word, spellings in SPELLINGS.items() for spelling in spellings.split()}
 PREFERENCE = {spelling: place for place, spelling in enumerate(WORDS)}
@@ -105,12 +116,14 @@ LEAD_IN = re.compile(
 )
 CODE_ENDING = re.compile(r"(id|name|code|number|no|level)$")
 ASIDE = re.compile(r"\s*([(\[].*[)\]]|/\s*[\d.,]+)\W*$")
-TOTAL_WORDS = frozenset({"total", "totals", "subtotal", "average", "avg", "overall", "percentile"})
+TOTAL_WORDS = frozenset(
+    {"total", "totals", "subtotal", "average", "avg", "overall", "percentile", "incorrect"}
+)
 
 
 def squashed(text: str) -> str:
     """Lower-case letters and digits, without accents."""
-    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if c.isalnum() or c in "%#")
+    return re.sub(r"[^\w%#]+|_", "", unicodedata.normalize("NFKD", text.casefold()))
 
 
 @lru_cache(maxsize=4096)

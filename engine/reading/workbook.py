@@ -54,7 +54,8 @@ def _rows(sheet: CalamineSheet, has_merges: bool, progress: Progress) -> Iterato
         return
     margin = [""] * sheet.start[1]
     merges = defaultdict(list)
-    for (top, left), (bottom, right) in (has_merges and sheet.merged_cell_ranges) or []:
+    ranges = sheet.merged_cell_ranges if has_merges else []
+    for (top, left), (bottom, right) in ranges:
         # A merged cell speaks for all that it covers, unless it is a title running across the sheet.
         if left > len(margin) or left == right:
             for row in range(top, min(bottom, sheet.end[0]) + 1):

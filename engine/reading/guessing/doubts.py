@@ -1,5 +1,6 @@
 """Signs that a guess could be a misreading, or that the user should know more."""
 
+from engine.reading.cells import number
 from engine.reading.guessing.evidence import Sample
 from engine.reading.guessing.headings import Heading
 from engine.reading.layout import Layout, Role, RowRole, Shape
@@ -29,6 +30,17 @@ def doubt_about(
         )
     if layout.header_row is None and layout.rows(RowRole.SKILLS):
         return "No row names the items, so it is unclear whether its rows are students."
+    scores = layout.columns(Role.SCORE)
+    if (
+        layout.header_row is not None
+        and scores
+        and all(word is Word.NONE for word in words)
+        and headings[0].text
+    ):
+        numbers = [number(headings[column].text) for column in scores]
+        highest = max(max(samples[column].numbers, default=0) for column in scores)
+        if all(value is not None and value <= highest for value in numbers):
+            return f"It is unclear whether {table.row_name(layout.header_row)} holds headings or a student."
     answered = {heading.family for heading in headings if heading.part is Word.ANSWER}
     ids = layout.columns(Role.ID)
     for column, (heading, word, sample) in enumerate(zip(headings, words, samples, strict=True)):

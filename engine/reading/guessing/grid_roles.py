@@ -104,6 +104,8 @@ def _item(facts: Facts, role: Role | None = None) -> Use:
 def _scores_or_answers(facts: Facts) -> Role:
     sample, key = facts.sample, facts.key
     if not key:
+        if facts.heading.text.endswith("?") and not facts.has_maximum and set(sample.numbers) - {0, 0.5, 1}:
+            return Role.ANSWER
         is_marked = {text.casefold() for text in sample.texts} <= {"c", "x"} or sample.is_scores
         has_ticks = any(read_cell(text).points == 1 and number(text) is None for text in sample.texts)
         return (
@@ -148,6 +150,7 @@ def _families(columns: list[Facts]) -> dict[int, Use]:
         facts = columns[main]
         about = word_for(facts.heading.item)
         is_unmarked = bool(scores) and answer is not None and facts.sample.is_empty and not facts.has_maximum
+        is_unmarked &= parts.keys().isdisjoint(SIDE_ROLES)
         if (
             about is not Word.NONE
             and not facts.is_mapped
@@ -213,7 +216,7 @@ def _beside_items(
     if not facts.heading.text and any(other.heading.text for other in columns):
         return Role.UNDECIDED
     if not items:
-        return Role.SCORE
+        return _scores_or_answers(facts)
     if facts.word is not Word.NONE and not min(items) < column < max(items):
         return Role.IGNORE
     if has_families:
@@ -243,7 +246,7 @@ def _totals(columns: list[Facts], numeric: list[int], items: list[int]) -> list[
             if (
                 len(parts) > 1
                 and set(parts) <= set(points)
-                and _follows(points[column], sum(points[part] for part in parts))
+                and _follows(points[column], np.sum([points[part] for part in parts], axis=0))
             ):
                 totals.append(column)
                 break

@@ -17,7 +17,7 @@ from engine.reading.guessing.headings import ITEM_PREFIX, Heading, is_numbered, 
 from engine.reading.guessing.identity import id_columns, unheaded_id
 from engine.reading.guessing.known import recognise
 from engine.reading.guessing.log_roles import log_attempt, log_uses, looks_like_log
-from engine.reading.guessing.rows import special_rows
+from engine.reading.guessing.rows import arithmetic_rows, special_rows
 from engine.reading.layout import Attempt, Layout, Meaning, Role, RowRole, Shape, Use
 from engine.reading.students import body_rows
 from engine.reading.table import Table
@@ -34,7 +34,7 @@ def guess_layout(
     if header is None or not _has_items_down_the_side(table, header):
         return table, layout_under(table, header, None, skill_map, progress)
     turned = table.turn()
-    layout = layout_under(turned, find_header(turned), Shape.GRID, skill_map, progress)
+    layout = layout_under(turned, 0, Shape.GRID, skill_map, progress)
     marks = {
         text
         for column in layout.columns(Role.SCORE)
@@ -94,6 +94,13 @@ def layout_under(
         ids = ids or _unnamed_ids(facts)
         uses = grid_uses(facts, ids, bool(skill_map and skill_map.items_named))
     layout = replace(layout, uses=_named(table, uses, header is None))
+    if shape is Shape.GRID:
+        layout = layout.with_row_role(arithmetic_rows(table, rows, layout.columns(Role.SCORE)), RowRole.SKIP)
+    if tool.holds_answers and not any(heading.part for heading in headings):
+        unmarked = [
+            c for c in layout.columns(Role.SCORE, Role.DETAIL, Role.UNDECIDED) if words[c] is Word.NONE
+        ]
+        layout = layout.with_role(unmarked, Role.ANSWER)
     for column, role in fixed.items():
         layout = layout.with_role([column], role)
     layout = _with_crosses(_with_order_and_status(table, layout, rows, words, samples), samples)
@@ -132,6 +139,8 @@ def _with_unlabelled_rows(table: Table, layout: Layout, words: list[Word]) -> La
     ]
     for row in (layout.header_row - 1, layout.header_row + 1):
         if not (0 <= row < table.height and len(items) > 1 and items[0] > 0):
+            continue
+        if row > layout.header_row and row in layout.row_roles:
             continue
         cells = table.row(row)
         given = [cells[column] for column in items if cells[column]]
@@ -189,6 +198,19 @@ def _unnamed_ids(facts: list[Facts]) -> list[int]:
         )
         if is_free and not known.sample.is_empty and not known.has_maximum:
             leading.append(column)
+    first = facts[0]
+    is_index = (
+        not first.heading.text and any(known.heading.text for known in facts) and first.sample.is_distinct
+    )
+    is_long = (
+        all(text.isdecimal() and len(text) > 2 for text in first.sample.texts) and first.sample.is_scores
+    )
+    if (
+        leading[:1] == [0]
+        and first.sample.is_scores
+        and (is_index or (is_long and first.sample.numbers != [100]))
+    ):
+        return [0]
     return unheaded_id(leading, [known.sample for known in facts])
 
 

@@ -13,7 +13,8 @@ ASIDES = (Word.OTHER, Word.TIME, Word.STATUS, Word.ITEM_ID, Word.ATTEMPT)
 
 AMOUNT, UNIT = r"(\d+(?:[.,]\d+)?)", r"(?:pts?|points?|marks?|mks?|punkte?|p|m)\.?"
 STATED = re.compile(
-    rf"[\s,\-–]*(?:[(\[]\s*(?:(?:max\w*\.?|out of|/)[\s:=]*{AMOUNT}\s*(?:{UNIT})?|{AMOUNT}\s*(?:{UNIT}|max))\s*[)\]]"
+    rf"[\s,\-–]*(?:[(\[]\s*(?:(?:max\w*\.?|out of|/)[\s:=]*{AMOUNT}\s*(?:{UNIT})?"
+    rf"|{AMOUNT}\s*(?:{UNIT}|max))\s*[)\]]"
     rf"|\s(?:out of|max\.?)[\s:]*{AMOUNT}|\s{AMOUNT}\s*(?:pts?|marks?))$",
     re.IGNORECASE,
 )
@@ -60,8 +61,10 @@ def read_headings(texts: list[str]) -> list[Heading]:
 
     def is_in_series(item: str) -> bool:
         code = CODE.fullmatch(item)
-        return bool(
-            code and prefixes[code[1]] > 1 and word_for(code[1]) in (Word.NONE, Word.SKILL, Word.STEP)
+        if not code or word_for(code[1]) not in (Word.NONE, Word.SKILL, Word.STEP):
+            return False
+        return prefixes[code[1]] > 1 or (
+            len(code[1]) == 1 and any(len(other) == 1 for other in prefixes if other not in (code[1], "Q"))
         )
 
     return [replace(h, is_numbered=is_numbered(h.item) or is_in_series(h.item)) for h in headings]
@@ -120,7 +123,7 @@ def _with_implied_maxima(headings: list[Heading]) -> list[Heading]:
     counts = Counter(heading.item for heading in shortened)
 
     def is_believable(short: Heading, whole: Heading) -> bool:
-        if short is whole or counts[short.item] > 1:
+        if short is whole or counts[short.item] > 1 or (short.maximum or 0) > 100:
             return False
         is_fraction = short.item[-1].isdigit() and "/" in whole.item[len(short.item) :]
         is_spaced = whole.item[len(short.item)] == " "

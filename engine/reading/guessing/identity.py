@@ -47,7 +47,7 @@ def id_columns(
     variety = max((len(samples[option[0]].texts) for option in options), default=0)
 
     def is_complete(option: list[int]) -> bool:
-        if len(option) == 1 and len(samples[option[0]].texts) == 1 < variety:
+        if len(option) == 1 and len(samples[option[0]].texts) == 1 and variety > 2:
             return False
         given = [table.columns[column].take(rows).each(is_given) for column in option]
         return bool(np.any(given, axis=0).all())

@@ -15,6 +15,7 @@ class Tool:
     signature: str  # a pattern for the squashed headings, each with a space on either side
     roles: Mapping[str, Role] = field(default_factory=dict)  # by squashed heading
     codes: Mapping[str, Meaning] = field(default_factory=dict)
+    holds_answers: bool = False  # a question with no column of points holds what was typed, even if a number
     reword: Callable[[list[str]], list[str]] = list
 
 
@@ -35,8 +36,12 @@ TOOLS = (
     ),
     Tool("Moodle", r" (grade|note|bewertung|calificacion)\d+ (q|f|p)1\d+ ", codes={"-": Meaning.WRONG}),
     Tool(
-        "Microsoft Forms", r"^ id starttime completiontime |^ id \w+ \w+ e?mail\w* n\w+ ", {"id": Role.IGNORE}
+        "Microsoft Forms",
+        r"^ id (starttime completiontime|heurededebut|startzeit|horadeinicio) ",
+        {"id": Role.IGNORE},
+        holds_answers=True,
     ),
+    Tool("Google Forms", r"^ timestamp (emailaddress |username )?(total)?score ", holds_answers=True),
     Tool("ASSISTments", r" problemid (.* )?original ", {"original": Role.MAIN}),
 )
 ANY_TOOL = Tool("", "")

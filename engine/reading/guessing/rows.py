@@ -1,50 +1,51 @@
 """Finds the rows that are not students: titles, the key, maxima, skills, averages and footnotes."""
 
 import re
-from collections.abc import Callable
-from functools import lru_cache
+from itertools import takewhile
 
 import numpy as np
 
-from engine.reading.cells import Kind, read_cell
+from engine.arrays import Ints
+from engine.reading.cells import Kind, phrases, read_cell
 from engine.reading.layout import RowRole
 from engine.reading.table import Table
-from engine.reading.vocabulary import Word, squashed, word_for
+from engine.reading.vocabulary import WORDS, Word, squashed, word_for
 
 LABEL_COLUMNS = 4
-SUMMARY = re.compile(
-    r"((class|group|overall|school|section|year|grand|item|question|column|period) ?\w{0,3} )?"
-    r"(averages?|avg|mean|median|mode|totals?|sum|count|min(imum)?|lowest|highest|std?\.? ?dev\w*|sd"
-    r"|standard deviation|p.?value|facility|difficulty|discrimination|(%|#|percent(age)?|number|no\.?) ?(correct|right)"
-    r"|%|moyenne( \w+)?|durchschnitt|mittelwert|gesamt\w*|summe|promedio( \w+)?)"
-    r"( (score|marks?|points|correct|%|students|(for|of|per|by) .*))?( ?\(.*\))?[.:]?",
-    re.IGNORECASE,
+MOST_ROWS_TO_ADD_UP = 2000
+# No name has one of these words in it.
+SUMMARY_WORDS = frozenset(
+    phrases(
+        "average, averages, avg, median, total, totals, subtotal, minimum, lowest, highest, stdev, "
+        "deviation, facility, difficulty, discrimination, correct, incorrect, percent, percentage, students, "
+        "%, moyenne, durchschnitt, mittelwert, gesamtdurchschnitt, gruppendurchschnitt, summe, promedio"
+    )
+)
+OTHER_ROWS = re.compile(
+    r"(class|group|overall|school|item)?(mean|mode|min|sum|count)(score|mark)?|sd|stddev|pvalue|dok(level)?"
+    r"|(item|question)?(type|text|description)|blooms?(level)?|date|(success|pass)rate"
 )
 DIVIDER = re.compile(r"(class|period|section|group|set|year|grade|page|room)\b.{1,12}", re.IGNORECASE)
 ROLES = {Word.MAXIMUM: RowRole.MAXIMA, Word.KEY: RowRole.KEY, Word.SKILL: RowRole.SKILLS}
-ALSO_NAMES = frozenset(
-    {"max", "min", "key", "mark", "marks", "mean", "sum", "worth", "strand", "sd", "count"}
-)
-LABEL_START = re.compile(
-    r"\W*(?:max|min|mark|poi|pts|poss|out|avail|full|worth|bar|key|ans|corr|right|sol|skill|stand|kc|know|obj|learn"
-    r"|top|strand|dom|conc|comp|tag|ccss|teks|class|group|over|school|sec|year|grand|item|ques|col|per|av|me|mo|tot"
-    r"|sum|count|low|high|st|sd|p.?v|fac|di|num|no|dur|mit|ges|prom)|[%#]",
-    re.IGNORECASE,
-)
+MAXIMA_LABELS = re.compile(r"(total|item|question)?(points|pts|marks|value|weight)(available|possible)?|mark")
+KEY_LABELS = re.compile(r"answer|correct|correct answers|(answer )?key[ -]+(version )?[a-d\d]")
+ALSO_NAMES = frozenset({"max", "min", "key", "mark", "marks", "mean", "sum", "worth", "strand", "sd", "dok"})
 
 
-@lru_cache(maxsize=1024)
 def labelled_role(label: str) -> RowRole | None:
     """What a row is for, going by its label alone."""
-    if squashed(label) in ("points", "pts", "marks", "mark"):
+    # Most ids and names stop here, which matters in a column of half a million.
+    if not 0 < len(label) < 50 or label[-2:].isdigit() or "@" in label:
+        return None
+    plain = squashed(label)
+    if MAXIMA_LABELS.fullmatch(plain):
         return RowRole.MAXIMA
-    if squashed(label) in ("answer", "correct", "correctanswers") or re.fullmatch(
-        r"(?i)(answer )?key[ -]+\w", label
-    ):
+    if KEY_LABELS.fullmatch(label.casefold().strip(": ")):
         return RowRole.KEY
-    if role := ROLES.get(word_for(label)):
+    if role := ROLES.get(WORDS.get(squashed(label.partition("(")[0]), Word.NONE)):
         return role
-    return RowRole.SKIP if SUMMARY.fullmatch(label.strip()) else None
+    words = re.findall(r"\w+|%", label.casefold())
+    return RowRole.SKIP if OTHER_ROWS.fullmatch(plain) or SUMMARY_WORDS.intersection(words) else None
 
 
 def special_rows(table: Table, header: int | None, headings: list[str], is_log: bool) -> dict[int, RowRole]:
@@ -61,7 +62,7 @@ def special_rows(table: Table, header: int | None, headings: list[str], is_log: 
 
     found: dict[int, str] = {}
     for column in sorted({*labels, *identities}):
-        for row in _rows_where(table, column, lambda text: _could_be_label(text) and labelled_role(text)):
+        for row in np.flatnonzero(table.columns[column].each(labelled_role)).tolist():
             if row != header and (column in identities or _is_first_filled(table, row, column)):
                 found.setdefault(row, table.columns[column][row].strip())
     for row, label in sorted(found.items()):
@@ -72,14 +73,6 @@ def special_rows(table: Table, header: int | None, headings: list[str], is_log: 
             # "Max" under the students, after a first one, is a statistic.
             roles[row] = RowRole.SKIP if role is RowRole.MAXIMA and role in roles.values() else role
     return roles
-
-
-def _could_be_label(text: str) -> bool:
-    return len(text) < 50 and not text[-3:].isdigit() and bool(LABEL_START.match(text))
-
-
-def _rows_where(table: Table, column: int, test: Callable[[str], object]) -> list[int]:
-    return np.flatnonzero(table.columns[column].each(test)).tolist()
 
 
 def _is_first_filled(table: Table, row: int, column: int) -> bool:
@@ -121,36 +114,59 @@ def _is_student(
     table: Table, row: int, label: str, identities: list[int], start: int, special: set[int]
 ) -> bool:
     """Max, Min and Key are also people."""
+    name = label.casefold()
     others = [table.columns[column][row].strip() for column in identities]
-    if any(text.strip("0") and not labelled_role(text) for text in others):
-        return label.casefold() in ALSO_NAMES or (
-            label.istitle() and " " not in label and len(identities) > 2
-        )
-    if label.casefold() not in ALSO_NAMES or label.isupper():
+    if any(text.strip("0") and text != label and labelled_role(text) is None for text in others):
+        return label not in others or (name.isalpha() and name not in SUMMARY_WORDS | {"maximum"})
+    if name not in ALSO_NAMES or label.isupper():
         return False
 
     def is_ordinary(other: int) -> bool:
         return other not in special and any(table.row(other))
 
-    above, below = (
-        any(map(is_ordinary, range(start, row))),
-        any(map(is_ordinary, range(row + 1, table.height))),
-    )
-    if above and below:
+    above = any(map(is_ordinary, range(start, row)))
+    if above and any(map(is_ordinary, range(row + 1, table.height))):
         return True
-    if label.casefold() in ("key", "strand"):
-        return all(read_cell(text).kind is not Kind.TEXT for text in table.row(row) if text != label)
-    if label.casefold() in ("mean", "sum", "sd", "count"):
-        return not above
-    sign = -1 if label.casefold() == "min" else 1
-    body = np.array([other for other in range(start, table.height) if other not in special], int)
-    for column in table.columns:
-        own = read_cell(column[row]).points
-        if (sign * column.take(body).each(lambda text: read_cell(text).points, float) > sign * own).any():
-            return True
+    earlier = takewhile(lambda other: not is_ordinary(other), reversed(range(start, row)))
+    if above and any(table.columns[0][other].casefold() not in ALSO_NAMES for other in earlier):
+        return False
+    cells = [read_cell(text) for text in table.row(row) if text != label]
+    is_plain = not any(cell.points > 1 for cell in cells)
+    if name in ("key", "strand"):
+        return all(cell.kind is not Kind.TEXT for cell in cells) and (is_plain or above or name != "key")
+    if name in ("mean", "sum", "sd", "dok"):
+        return not above and name != "dok"
     # Among scores of 0 and 1, a row of full marks tells nothing, so it is safer kept as a student.
-    return not any(read_cell(text).points > 1 for text in table.row(row)) and label.casefold() in (
-        "max",
-        "mark",
-        "min",
+    if name == "min" or (is_plain and name in ("max", "mark")):
+        return True
+    body = np.array([other for other in range(start, table.height) if other not in special], int)
+    return any(
+        (
+            column.take(body).each(lambda text: read_cell(text).points, float) > read_cell(column[row]).points
+        ).any()
+        for column in table.columns
     )
+
+
+def arithmetic_rows(table: Table, rows: Ints, columns: list[int]) -> list[int]:
+    """The last rows, where they hold the sums or means of those above under a label that we do not know."""
+    if len(columns) < 2 or not 3 < len(rows) <= MOST_ROWS_TO_ADD_UP:
+        return []
+    points = np.column_stack(
+        [
+            table.columns[column].take(rows).each(lambda text: read_cell(text).points, float)
+            for column in columns[:8]
+        ]
+    )
+    for count in range(max(3, len(rows) - 3), len(rows)):
+        students, last = points[:count], points[count]
+        sums = np.nansum(students, axis=0)
+        means = sums / np.maximum(np.isfinite(students).sum(axis=0), 1)
+        is_unlike_a_student = (students != last).all(axis=0).sum() > 1
+        fits = (
+            np.allclose(last, value, atol=margin)
+            for value, margin in ((sums, 0), (means, 0.051), (100 * means, 0.51))
+        )
+        if is_unlike_a_student and any(fits):
+            return [int(rows[count])]
+    return []

@@ -1,0 +1,67 @@
+"""The background job that reads tables, and the draft that it leaves when one needs the user's help."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from engine.progress import Progress, portion
+from engine.project import Project
+from engine.reading.corrections import items_in
+from engine.reading.open_results import add_roster, read_sources
+from engine.reading.source import Source
+from engine.reading.unclear import Unclear
+from gui.document import Document
+
+READING = "reading"
+Sources = tuple[Source, ...]
+Prepare = Callable[[Project, Progress], Sources]
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    sources: Sources
+    trouble: Unclear
+    items: tuple[str, ...]
+    edit: str | None  # the undo step that it will make, or None if it will start new work
+
+
+def start_reading(document: Document, edit: str | None, prepare: Prepare) -> None:
+    """New results start clean: another test's Q-matrix could match their item names and still be wrong."""
+    before = document.project
+    base = before if edit or before.results is None else Project()
+
+    def work(progress: Progress) -> Project | Draft:
+        sources = prepare(base, portion(progress, 0, 0.6))
+        try:
+            return read_sources(sources, base, portion(progress, 0.6, 1))
+        except Unclear as trouble:
+            return Draft(sources, trouble.with_traceback(None), items_in(sources[trouble.source]), edit)
+
+    def done(outcome: Project | Draft) -> None:
+        if isinstance(outcome, Draft):
+            document.set_draft(outcome)
+        elif edit is None:
+            document.start(outcome)
+        elif document.project is not before:
+            # The user made another edit meanwhile, which must not be lost.
+            start_reading(document, edit, lambda project, progress: outcome.sources)
+        else:
+            document.draft = None
+            document.edit(edit, outcome)
+
+    document.jobs.start(READING, "Reading the results", work, done)
+
+
+def start_adding_roster(document: Document, path: Path) -> None:
+    before = document.project
+
+    def done(project: Project) -> None:
+        if document.project is before:
+            document.draft = None
+            document.edit("Add roster", project)
+        else:
+            start_adding_roster(document, path)
+
+    if before.results is not None:
+        document.jobs.start(READING, "Reading the roster", partial(add_roster, path, before), done)

@@ -1,0 +1,177 @@
+"""The Data tab: was my file read correctly?"""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QTabWidget
+
+from engine.qmatrices.matching import points_by_item
+from engine.reading.item_summary import item_summaries
+from engine.reading.layout import Role
+from engine.results import Results
+from engine.words import counted
+from gui.document import Document
+from gui.main_window import window_of
+from gui.tabs.base import View
+from gui.tabs.data.corrector import Corrector
+from gui.tabs.data.items import ItemsPage
+from gui.tabs.data.options import Options
+from gui.tabs.data.preview import Preview
+from gui.tabs.data.reading import READING, Draft
+from gui.tabs.data.roster import UnmatchedPage
+from gui.tabs.data.scores import ScoresPage
+from gui.tabs.data.trouble import TroubleBar
+from gui.widgets.basics import (
+    PAGE_MARGIN,
+    STRETCH,
+    ElidedLabel,
+    button,
+    card,
+    column,
+    embolden,
+    heading,
+    label,
+    panel,
+    row,
+    scrolling,
+)
+
+SIDE_WIDTH = 370
+
+
+class DataTab(View):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.corrector = corrector = Corrector(document)
+        self.title, self.counts = ElidedLabel(), ElidedLabel(role="muted")
+        embolden(self.title, 1.25)
+        self.adders = (
+            button(
+                "Add another class…",
+                lambda: window_of(self).files.choose_more_results(),
+                tip="Stack more results of the same test",
+            ),
+            button(
+                "Add a roster…",
+                lambda: window_of(self).files.choose_roster(),
+                tip="Names and classes, matched by id",
+            ),
+        )
+        opener = button("Open other results…", lambda: window_of(self).files.choose_results())
+        self.trouble = TroubleBar(corrector)
+
+        self.scores, self.preview = ScoresPage(document), Preview(corrector)
+        self.items, self.unmatched = ItemsPage(corrector), UnmatchedPage()
+        self.pages = QTabWidget()
+        self.pages.setAccessibleName("Views of the data")
+        self.pages.addTab(self.scores, "Scores as read")
+        self.pages.addTab(self.preview, "Rows and columns")
+        self.pages.addTab(self.items, "Points and key")
+        self.pages.addTab(self.unmatched, "Unmatched ids")
+
+        self.options, self.notes, self.warnings = Options(corrector), label(), label(role="warning")
+        self.options.file.activated.connect(self._choose_file)
+        self.notes.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.options_card = card(heading("How to read it", 1), self.options)
+        self.notes_card = card(heading("What was assumed", 1), self.warnings, self.notes)
+        side = scrolling(panel(column(self.options_card, self.notes_card, STRETCH)))
+        side.setFixedWidth(SIDE_WIDTH)
+        top = row(column(self.title, self.counts, spacing=2), *self.adders, opener)
+        top.setStretch(0, 1)
+        page = column(top, self.trouble, row(self.pages, side), margin=PAGE_MARGIN)
+        page.setStretch(2, 1)
+        self.setLayout(page)
+
+        self._shown: tuple[object, ...] = ()
+        self._draft: Draft | None = None
+        document.jobs.changed.connect(self._restore_controls)
+        document.started.connect(self._begin_anew)
+        self._was_reading = False
+
+    def refresh(self) -> None:
+        document, draft = self.document, self.corrector.draft
+        results = None if draft else document.project.results
+        state = (draft, results, document.project.sources, document.names_hidden, self.corrector.chosen)
+        if not (draft or results) or (
+            self._shown and all(a is b for a, b in zip(state, self._shown, strict=True))
+        ):
+            return
+        if draft and draft is not self._draft:
+            self.corrector.chosen = draft.trouble.source
+        source = self.corrector.source
+        rosters = [other.unmatched for other in self.corrector.sources if other.unmatched and results]
+        for page, is_shown in (
+            (self.preview, source is not None),
+            (self.scores, results is not None),
+            (self.unmatched, bool(rosters) and any(rosters[-1])),
+        ):
+            self.pages.setTabVisible(self.pages.indexOf(page), is_shown)
+        self.trouble.setVisible(draft is not None)
+        self.options_card.setVisible(source is not None)
+        self.notes_card.setVisible(results is not None)
+        for adder in self.adders:
+            adder.setEnabled(results is not None)
+        if source:
+            is_troubled = draft is not None and source is draft.sources[draft.trouble.source]
+            self.preview.show_source(
+                source, draft.trouble.cell if draft and is_troubled else None, document.names_hidden
+            )
+            self.options.show_source(source)
+        mapped = points_by_item(document.project.q, document.project.skill_map)
+        self.items.show_items(item_summaries(draft.items if draft else (), results, source, mapped))
+        if rosters:
+            self.unmatched.show_unmatched(rosters[-1], document.names_hidden)
+            self.pages.setTabText(
+                self.pages.indexOf(self.unmatched), f"Unmatched ids ({sum(map(len, rosters[-1])):,})"
+            )
+        if draft:
+            self._show_draft(draft)
+        elif results:
+            self._show_results(results)
+        self._shown, self._draft = (*state[:-1], self.corrector.chosen), draft
+
+    def show_selection(self) -> None:
+        self.scores.show_selection()
+
+    def _show_draft(self, draft: Draft) -> None:
+        source = draft.sources[draft.trouble.source]
+        self.title.setText(f"{source.table.title} needs your help")
+        unchanged = (
+            " Until then, the open results stay as they were." if self.document.project.results else ""
+        )
+        self.counts.setText(f"Answer the question, or correct how the file is read.{unchanged}")
+        self.trouble.show_draft(draft)
+        if self._draft is None:
+            cell = draft.trouble.cell
+            needs_key = cell is not None and source.layout.uses[cell[1]].role is Role.ANSWER
+            if needs_key or self.pages.currentWidget() is not self.items or draft.edit is None:
+                self.pages.setCurrentWidget(self.items if needs_key else self.preview)
+
+    def _show_results(self, results: Results) -> None:
+        self.scores.show_results(results, self.document.roster)
+        self.title.setText(results.source)
+        self.counts.setText(
+            f"{counted(len(results.roster), 'student')} and {counted(len(results.items), 'item')}."
+        )
+        warnings = [note for note in results.notes if "Warning: " in note]
+        self.warnings.setText("\n".join(warnings))
+        self.warnings.setVisible(bool(warnings))
+        self.notes.setText(
+            "\n".join(f"• {note}" for note in results.notes if note not in warnings) or "Nothing."
+        )
+
+    def _choose_file(self, place: int) -> None:
+        self.corrector.chosen = place
+        self.pages.setCurrentWidget(self.preview)
+        self.redraw()
+
+    def _begin_anew(self) -> None:
+        self.corrector.chosen = 0
+        self.redraw()
+        self.pages.setCurrentWidget(self.scores)
+
+    def _restore_controls(self) -> None:
+        """After a correction that failed or was cancelled, the controls must show what still holds."""
+        is_reading = self.document.jobs.is_running(READING)
+        if self._was_reading and not is_reading:
+            self._shown = ()
+            self.redraw()
+        self._was_reading = is_reading
