@@ -33,6 +33,7 @@ class Dependability:
     items: Ints
     items_alone: Ints  # items that need no other skill
     fitted: bool  # whether the slips and guesses came from the real answers
+    part_marks: bool  # whether the real answers have any
     students: int  # simulated so far
     judged: Ints
     right: Ints
@@ -86,11 +87,13 @@ class Dependability:
         rates = (
             "slipping and guessing as often as your students did"
             if self.fitted
-            else "slipping and guessing at typical rates, since your results are too few to fit them"
+            else "slipping and guessing at typical rates, which stand in where your results cannot show them"
         )
         return (
             f"From {counted(self.students, 'simulated student')} who sat your test, {rates}. "
             "Half of them have each skill, so this judges the test itself and not your classes."
+            + " Every item is simulated as right or wrong, so a test with part marks may do better."
+            * self.part_marks
         )
 
 
@@ -106,7 +109,8 @@ def check_test(project: Project, earlier: Iterable[Analysis], progress: Progress
     blank = blank_patterns(real.scores, portion(progress, 0.2, 0.2))
     design = Design(len(blank), q=q, slip=fit.slip if fit else None, guess=fit.guess if fit else None)
     sittings = min(MOST_SITTINGS, ceil(STUDENTS_IN_ALL / len(blank)))
-    items = q.sum(axis=0), q[q.sum(axis=1) == 1].sum(axis=0)
+    items, shares = (q.sum(axis=0), q[q.sum(axis=1) == 1].sum(axis=0)), real.scores.shares
+    part_marks = any(((shares[rows] > 0) & (shares[rows] < 1)).any() for rows in row_blocks(*shares.shape))
     counts = np.zeros((5, q.shape[1]), int)
     for sitting in range(sittings):
         step = portion(portion(progress, 0.2, 1), sitting / sittings, (sitting + 1) / sittings)
@@ -115,7 +119,8 @@ def check_test(project: Project, earlier: Iterable[Analysis], progress: Progress
         simulated.shares[blank] = np.nan
         levels = analyse(simulated.project(), step).estimate.levels
         counts = counts + tally(levels, simulated.profiles)
-        yield Dependability(real.skills, *items, fit is not None, (sitting + 1) * len(blank), *counts)
+        students = (sitting + 1) * len(blank)
+        yield Dependability(real.skills, *items, fit is not None, part_marks, students, *counts)
 
 
 def tally(levels: Ints, profiles: Bools) -> Ints:

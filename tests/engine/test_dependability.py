@@ -37,6 +37,7 @@ def test_the_words_tell_long_short_and_missing_skills_apart():
     assert check.verdict(1).startswith("Weak: right for about 7")
     assert check.verdict(2) == "Cannot be judged: it has no item."
     assert "1 of its 3 skills" in check.headline
+    assert "part marks" not in check.basis
     assert "Short and Untested" in check.headline
 
 
@@ -55,8 +56,9 @@ def test_the_real_blanks_carry_over_whatever_the_order_of_the_rows(monkeypatch):
 
 
 def test_too_few_students_to_fit_falls_back_on_typical_rates():
-    check = checked(project_of([[1]], [[1]]))
+    check = checked(project_of([[0.5]], [[1]]))
     assert not check.fitted
     assert "typical rates" in check.basis
+    assert "part marks" in check.basis
     # One item is right 1 - (0.15 + 0.075) / 2 of the time.
     assert check.percent_right[0] == pytest.approx(89, abs=7)

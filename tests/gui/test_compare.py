@@ -89,7 +89,7 @@ def test_the_ticked_methods_run_and_one_that_cannot_says_why(loaded):
     assert groups[ROW["refined"]] == str(len(loaded.document.grouping.groups))
     assert groups[ROW["linkage"]] == "8"
     assert groups[ROW["mixture"]] == words[ROW["mixture"]] == ""
-    assert "cannot have an empty group" in words[ROW["rescaled-kmeans"]]
+    assert "cannot have an empty group" in groups[ROW["rescaled-kmeans"]]
     assert "the same" in words[ROW["published"]]
     assert loaded.document.project is before
 
@@ -138,7 +138,7 @@ def test_rows_go_when_their_inputs_change(loaded, compared):
     document = loaded.document
     click_cell(compared.table, ROW["subspace-none"], GROUPS)
     document.change_settings("Depth", Settings(subspace=SubspaceSettings(depth=0.3)))
-    assert column_of(compared.table, AGREEMENT)[ROW["subspace-none"]].startswith("Out of date")
+    assert column_of(compared.table, GROUPS)[ROW["subspace-none"]].startswith("Out of date")
     assert column_of(compared.table, GROUPS)[ROW["linkage"]] == "8"
     assert not compared.adopt_button.isEnabled()
     assert not compared.cross.table.isVisible()

@@ -95,7 +95,7 @@ class CrossView(View):
         lines = [f"{counted(len(selection), 'student')}: {', '.join(names)}{more}"]
         if self.table.selectedIndexes() and 0 < counts[here] == len(selection):
             lines.insert(0, self._describe_move(*here))
-        elif counts.any() or not len(selection):
+        else:
             self.table.clearSelection()
         self.students.setPlainText("\n".join(lines) if names else "")
 

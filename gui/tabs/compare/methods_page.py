@@ -14,11 +14,12 @@ from gui.document import Document
 from gui.tabs.base import View
 from gui.tabs.compare.cross_view import CrossView
 from gui.tabs.compare.live_job import LiveJob
-from gui.tabs.compare.tables import list_table, put
+from gui.tabs.compare.tables import CELL_PADDING, list_table, put
 from gui.widgets.basics import PAGE_MARGIN, STRETCH, button, column, heading, label, row
 
 COMPARING = "comparing"
 METHOD, GROUPS, TIME, LEVELS, AGREEMENT = range(5)
+FIGURES = (GROUPS, TIME, LEVELS, AGREEMENT)
 COLUMNS = (
     ("Method", "Tick the methods to run. The current one always runs.", 33),
     ("Groups", "The number of groups that the method found", 7),
@@ -72,6 +73,7 @@ class MethodsPage(View):
         comparison, current = self.comparison, current_variant(self.document.project)
         analyses = comparison.analyses
         reference = current if current in analyses else next(iter(analyses), None)
+        self.table.clearSpans()
         for number, variant in enumerate(ROWS):
             title = variant.title + " (current)" * (variant is current)
             item = put(self.table, number, METHOD, title, tip=variant.explanation)
@@ -91,24 +93,28 @@ class MethodsPage(View):
 
     def _fill_row(self, number: int, comparison: Comparison, reference: Variant | None) -> None:
         variant = ROWS[number]
-        tried, colour = comparison.attempts.get(variant), theme.muted()
-        groups = time = levels = ""
-        if tried is None:
-            outdated = self.job.latest is not None and variant in self.job.latest.attempts
-            waiting = self.job.is_running and variant in self._asked
-            words = "Out of date: its settings have changed" if outdated else "Waiting…" * waiting
-        elif tried.analysis is None:
-            words, colour = f"Cannot run. {tried.problem}", theme.warning()
-        else:
-            groups, time = f"{len(tried.analysis.estimate.groups):,}", f"{max(tried.seconds, 0.01):.2f} s"
-            words = "Others are compared with it"
+        tried = comparison.attempts.get(variant)
+        for place in FIGURES:
+            put(self.table, number, place, "")
+        if tried and tried.analysis:
+            put(self.table, number, GROUPS, f"{len(tried.analysis.estimate.groups):,}", tip="")
+            put(self.table, number, TIME, f"{max(tried.seconds, 0.01):.2f} s", tip="")
             if reference and variant is not reference:
                 agreement = comparison.agreement[frozenset({variant, reference})]
-                levels = f"{math.floor(100 * agreement.share_of_levels)}%"
-                words, colour = f"{agreement.ari:z.2f}  {agreement.words}", theme.text()
-        for place, figure in ((GROUPS, groups), (TIME, time), (LEVELS, levels)):
-            put(self.table, number, place, figure, tip="")
-        put(self.table, number, AGREEMENT, words, colour, tip="")
+                # Rounded down, so that 100% means all.
+                put(self.table, number, LEVELS, f"{math.floor(100 * agreement.share_of_levels)}%", tip="")
+                put(self.table, number, AGREEMENT, f"{agreement.ari:z.2f}  {agreement.words}", tip="")
+            else:
+                put(self.table, number, AGREEMENT, "Others are compared with it", theme.muted())
+            return
+        # A row without figures has one sentence across their columns.
+        self.table.setSpan(number, GROUPS, 1, len(FIGURES))
+        if tried:
+            put(self.table, number, GROUPS, f"Cannot run. {tried.problem}", theme.warning())
+        elif self.job.latest and variant in self.job.latest.attempts:
+            put(self.table, number, GROUPS, "Out of date: its settings have changed.", theme.muted())
+        elif self.job.is_running and variant in self._asked:
+            put(self.table, number, GROUPS, "Waiting…", theme.muted())
 
     def _status(self, comparison: Comparison, reference: Variant | None) -> str:
         if self.job.is_running:
@@ -120,9 +126,12 @@ class MethodsPage(View):
         return f"Agreement is with {reference.name}. It shows how alike two results are, not which is right."
 
     def _fit_rows(self) -> None:
-        usual = self.table.verticalHeader().defaultSectionSize()
+        """Qt does not size a row by the text of a cell that spans columns."""
+        metrics, width = self.table.fontMetrics(), sum(map(self.table.columnWidth, FIGURES)) - CELL_PADDING
         for number in range(len(ROWS)):
-            self.table.setRowHeight(number, max(usual, self.table.sizeHintForRow(number) + 4))
+            if item := self.table.item(number, GROUPS):
+                text = metrics.boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, item.text() or " ")
+                self.table.setRowHeight(number, text.height() + CELL_PADDING)
 
     def _is_ticked(self, number: int) -> bool:
         item = self.table.item(number, METHOD)

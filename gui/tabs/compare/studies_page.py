@@ -108,9 +108,8 @@ class StudiesPage(View):
         _, project = self.chosen.case.draw(self.study.seed, 0, silent)
 
         def start() -> None:
-            self.document.start(project)
-            self.document.run()
             window_of(self).go_to("Cluster")
+            self.document.start(project)
 
         after_saving_work(self.window(), self.document, start)
 
