@@ -32,7 +32,7 @@ class HistogramPlot(pg.GraphicsView):
         self.bands: list[Band] = []
         self.places: list[float] = []  # where each cutpoint's line stands
         self.active = 0  # the cutpoint that the keys act on
-        self.outlined = False
+        self.border = 1  # in pixels; a thicker one marks the plot as chosen
         self.box = pg.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
         self.bars, self.selected_bars = (pg.BarGraphItem(x0=[], x1=[], height=[]) for _ in range(2))
         self.lines: list[pg.InfiniteLine] = []
@@ -78,9 +78,9 @@ class HistogramPlot(pg.GraphicsView):
             left, right = spans[:, 0] + inset, spans[:, 1] - inset
             self.selected_bars.setOpts(x0=left[shown], x1=right[shown], height=counts[shown])
 
-    def outline(self, outlined: bool) -> None:
-        if outlined != self.outlined:
-            self.outlined = outlined
+    def outline(self, border: int) -> None:
+        if border != self.border:
+            self.border = border
             self.viewport().update()
 
     def draw(self, cuts: SkillCuts) -> None:

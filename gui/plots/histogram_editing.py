@@ -66,7 +66,8 @@ class EditableHistogram(HistogramPlot):
         self.add(spare_cutpoint(self.distribution, self.cuts.cutpoints))
 
     def move_active(self, cutpoint: float, gesture: object = None) -> None:
-        if self.cuts.cutpoints and cutpoint != self.cuts.cutpoints[self.active]:
+        """Refuses another cutpoint's place, which would swallow that one."""
+        if self.cuts.cutpoints and cutpoint not in self.cuts.cutpoints:
             self._ask_for(cutpoint, self._others(), "Move a cutpoint", gesture)
 
     def delete_active(self) -> None:
@@ -107,7 +108,7 @@ class EditableHistogram(HistogramPlot):
         if event.button() != LEFT_BUTTON:
             return
         point, self._just_picked = event.position(), False
-        line, was_enlarged = self._line_at(point), self.large or self.outlined
+        line, was_enlarged = self._line_at(point), self.large or self.border > 1
         self.pressed.emit(self.cuts.skill)
         if line is None:
             self._click = point if was_enlarged else None
@@ -182,7 +183,7 @@ class EditableHistogram(HistogramPlot):
             event.ignore()
 
     def _nudge(self, direction: int) -> None:
-        """Stops short of a neighbour, which it would otherwise swallow."""
+        """Stops short of a neighbour."""
         cutpoint = nudged(self.distribution, self.cuts.cutpoints[self.active], direction)
         if not any(divide_alike(self.distribution, cutpoint, other) for other in self._others()):
             self.move_active(cutpoint, self._nudging)

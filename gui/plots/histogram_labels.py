@@ -118,8 +118,8 @@ class Labels:
         painter.fillRect(plot.rect(), plot.palette().window())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setBrush(theme.paper())
-        weight = 2 if plot.outlined or plot.hasFocus() else 1
-        painter.setPen(QPen(theme.accent() if weight == 2 else theme.line(), weight))
+        weight = 2 if plot.hasFocus() else plot.border
+        painter.setPen(QPen(theme.accent() if weight > 1 else theme.line(), weight))
         painter.drawRoundedRect(QRectF(plot.rect()) - QMarginsF(*[weight / 2] * 4), 6, 6)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         edges = [area.left(), *self.line_xs(), area.right()]
@@ -193,7 +193,8 @@ class Labels:
         scores = range_words(self.plot.cuts.histogram.distribution, band.low, band.high)
         names = [scores.capitalize(), scores.replace(" to under ", "–")]
         if band.level is not None:
-            names.insert(0, f"{LEVEL_WORDS[band.level].capitalize()}: {scores}")
+            level = LEVEL_WORDS[band.level].capitalize()
+            names = [f"{level}: {scores}", f"{level}: {names[1]}", *names]
         first = QRectF(box.left(), box.top() + 5, box.width(), self.line)
         write(painter, first, tally, self.strong, colour, CENTRE)
         write(painter, first.translated(0, self.line), names, self.small, colour, CENTRE)

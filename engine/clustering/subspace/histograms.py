@@ -104,10 +104,8 @@ def histogram_of(distribution: Distribution, bin_width: float) -> Histogram:
 
 def histograms(scores: Scores, bin_width: float, progress: Progress = silent) -> tuple[Histogram, ...]:
     """Only the first call on these scores passes over the students."""
-    made = scores.memo.get("histograms")
-    if not made or made[0].bin_width != bin_width:
-        made = tuple(
-            histogram_of(distribution, bin_width) for distribution in distributions(scores, progress)
-        )
-        scores.memo["histograms"] = made
-    return made
+    key = f"histograms of width {bin_width}"
+    if key not in scores.memo:
+        made = tuple(histogram_of(each, bin_width) for each in distributions(scores, progress))
+        scores.memo.setdefault(key, made)
+    return scores.memo[key]

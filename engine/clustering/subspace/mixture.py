@@ -138,7 +138,7 @@ def em_round(stack: Stack, shape: Shape, membership: Floats) -> Fits:
 
 def fit(stack: Stack, shape: Shape, membership: Floats) -> Fits:
     """Runs EM from the given memberships until each cell has settled."""
-    fits = latest = em_round(stack, shape, membership)
+    fits = em_round(stack, shape, membership)
     moving = np.arange(len(membership))
     membership = fits.membership
     for _ in range(MOST_ROUNDS):
@@ -193,7 +193,12 @@ def best_mixtures(stack: Stack, most: Ints, tick: Callable[[], None]) -> list[Mi
                 break
             tick()
             cells, active = cells[going], active.only(going)
-            fits = fit(active, shape, split_widest(active, membership[going], count - membership.shape[1]))
+            try:
+                fits = fit(
+                    active, shape, split_widest(active, membership[going], count - membership.shape[1])
+                )
+            except np.linalg.LinAlgError:
+                break
             parameters = count * (skills + 1) - 1 + shape.parameters(count, skills)
             bic = parameters * np.log(active.sizes) - 2 * fits.log_likelihood
             # A failed fit has a BIC of NaN, which loses every comparison.

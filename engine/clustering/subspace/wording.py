@@ -18,7 +18,7 @@ REASONS = {
     Reason.ONE_HEAP: "the scores form one heap",
     Reason.TOO_SHALLOW: "no valley is deep enough",
     Reason.TOO_NARROW: "the heaps are too close together",
-    Reason.TWO_SCORES: "one item cannot show a valley",
+    Reason.TWO_SCORES: "most scores rest on one item",
     Reason.NO_EVIDENCE: "nobody has a score",
     Reason.BY_HAND: "you removed the cutpoints",
 }

@@ -75,3 +75,4 @@ class Enlarged(QWidget):
 
     def _move(self, percent: float) -> None:
         self.plot.move_active(round(percent / 100, 6))
+        self.show_active()

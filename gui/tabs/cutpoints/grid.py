@@ -4,7 +4,7 @@ from collections.abc import Callable
 from math import ceil
 
 from PySide6.QtCore import QRect, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from engine.clustering.subspace.cuts import SkillCuts
@@ -12,7 +12,7 @@ from gui.plots.histogram_editing import EditableHistogram
 
 GAP = 8
 # In lines of text.
-LEAST_WIDTH, LEAST_HEIGHT, MOST_HEIGHT = 12.5, 8.5, 16
+LEAST_WIDTH, LEAST_HEIGHT, MOST_HEIGHT = 12.5, 8.5, 20
 
 
 class HistogramGrid(QAbstractScrollArea):
@@ -74,7 +74,7 @@ class HistogramGrid(QAbstractScrollArea):
                 QRect(column * width, row * self._row_height - top, width - GAP, self._row_height - GAP)
             )
             tile.show_cuts(cuts)
-            tile.outline(index == self._current)
+            tile.outline(1 if index != self._current else 4 if self.hasFocus() else 2)
             tile.show()
         for tile in self._spare:
             tile.hide()
@@ -90,6 +90,12 @@ class HistogramGrid(QAbstractScrollArea):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._measure()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._place_tiles()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._place_tiles()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         moves: dict[int, int] = {
