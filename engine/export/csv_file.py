@@ -1,21 +1,21 @@
 """CSV that Excel opens with its accents intact, and without running any cell."""
 
 import math
-import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from engine.files import replacing
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-NEEDS_QUOTES = {",": re.compile(r'[,"\r\n]'), "\t": re.compile(r'[\t"\r\n]')}
 LINE_END = "\r\n"
 
 
 def text_field(text: str, separator: str = ",") -> str:
     if text.startswith(FORMULA_STARTS):
         text = f"'{text}"
-    return '"' + text.replace('"', '""') + '"' if NEEDS_QUOTES[separator].search(text) else text
+    if separator in text or '"' in text or "\n" in text or "\r" in text:
+        return '"' + text.replace('"', '""') + '"'
+    return text
 
 
 def csv_line(cells: Iterable[object], separator: str = ",") -> str:

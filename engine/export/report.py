@@ -65,7 +65,8 @@ def overview(handout: Handout) -> Overview:
     other_groups = ""
     if len(rest):
         students = counted(int(sizes[rest].sum()), "more student" if shown else "student")
-        other_groups = f"{students} in {counted(len(rest), 'group')} of at most {sizes[rest[0]]:,}."
+        largest = "one" if sizes[rest[0]] == 1 else f"at most {sizes[rest[0]]:,}"
+        other_groups = f"{students} in {counted(len(rest), 'group')} of {largest}."
     if mostly_apart:
         other_groups += " Few students share a pattern of skills, so plan from the skills above."
     classes = counted(len(handout.classes), "class", "classes") if len(handout.classes) > 1 else ""

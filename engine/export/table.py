@@ -9,12 +9,14 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Floats, Ints, row_blocks
+from engine.errors import InputError
 from engine.export.csv_file import LINE_END, csv_line, text_field, write_lines
 from engine.levels import LEVEL_WORDS, ROUNDING
 from engine.progress import Progress, silent
 
 BLOCK_CELLS = 1 << 17
 BLOCK_ROWS = 2048
+MOST_COPIED_CELLS = 4_000_000  # handing more to the clipboard would freeze the window
 # Looking a number's text up is many times quicker than formatting it. The last entry stands for NaN.
 SHARE_TEXTS = np.array([*(f"{step / 1000:.3f}" for step in range(1001)), ""], object)
 LEVEL_TEXTS = np.array(LEVEL_WORDS, object)
@@ -83,4 +85,10 @@ def write_table(path: Path, table: Table, progress: Progress = silent) -> None:
 
 def clipboard_text(table: Table, progress: Progress = silent) -> str:
     """The table as a spreadsheet pastes it."""
+    cells = len(table.rows) * len(table.columns)
+    if cells > MOST_COPIED_CELLS:
+        raise InputError(
+            f"That is {cells:,} cells, and at most {MOST_COPIED_CELLS:,} can be copied. "
+            "Select fewer students, or export a file."
+        )
     return "".join(table_lines(table, "\t", progress))

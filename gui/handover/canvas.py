@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
@@ -10,13 +11,13 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 INK, MUTED, RULE, BAND, WHITE = "#111111", "#555555", "#c4c4c4", "#e9ecef", "#ffffff"
 # Fonts come in whole pixels, so the painter's units are finer than points.
 FINE = 10
+REMEMBERED = 8192
 ELLIPSIS = "…"
 # Without a left-to-right mark here, the count in "<Hebrew name>, 4 of 6" would be drawn before the name.
 AFTER_RIGHT_TO_LEFT = re.compile(r"(?<=[\u0590-\u08ff])(?=[,;] )")
 
 
-@dataclass(frozen=True)
-class Style:
+class Style(NamedTuple):
     size: float
     bold: bool = False
     colour: str = INK
@@ -31,19 +32,19 @@ class Canvas:
         self.painter = painter
         painter.scale(dots_per_point / FINE, dots_per_point / FINE)
         painter.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
-        self._fonts: dict[Style, tuple[QFont, QFontMetricsF]] = {}
-        self._wrapped: dict[tuple[str, Style, float], tuple[str, ...]] = {}
+        # Measuring text is most of the work, and the same few texts come up again and again.
+        self._font = cache(self._make_font)
+        self.width = lru_cache(REMEMBERED)(self._measure)
+        self._wrapped = lru_cache(REMEMBERED)(self._wrap)
 
-    def _font(self, style: Style) -> tuple[QFont, QFontMetricsF]:
-        if style not in self._fonts:
-            font = QFont(["Arial", "Liberation Sans", "Nimbus Sans", "Helvetica"])
-            font.setPixelSize(round(style.size * FINE))
-            font.setBold(style.bold)
-            font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-            self._fonts[style] = font, QFontMetricsF(font, self.painter.device())
-        return self._fonts[style]
+    def _make_font(self, style: Style) -> tuple[QFont, QFontMetricsF]:
+        font = QFont(["Arial", "Liberation Sans", "Nimbus Sans", "Helvetica"])
+        font.setPixelSize(round(style.size * FINE))
+        font.setBold(style.bold)
+        font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+        return font, QFontMetricsF(font, self.painter.device())
 
-    def width(self, text: str, style: Style) -> float:
+    def _measure(self, text: str, style: Style) -> float:
         return self._font(style)[1].horizontalAdvance(text) / FINE
 
     def elided(self, text: str, style: Style, width: float) -> str:
@@ -52,9 +53,7 @@ class Canvas:
 
     def wrapped(self, text: str, style: Style, width: float, most: int | None = None) -> tuple[str, ...]:
         """With more than `most` lines, the last ends in an ellipsis."""
-        if (text, style, width) not in self._wrapped:
-            self._wrapped[text, style, width] = self._wrap(text, style, width)
-        lines = self._wrapped[text, style, width]
+        lines = self._wrapped(text, style, width)
         if most is None or len(lines) <= most:
             return lines
         return *lines[: most - 1], self.elided(" ".join(lines[most - 1 : most + 1]) + ELLIPSIS, style, width)

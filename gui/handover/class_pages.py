@@ -19,6 +19,7 @@ from gui.handover.flow import (
     WIDTH,
     Block,
     Page,
+    height_of,
     paginate,
     title_block,
 )
@@ -68,15 +69,16 @@ class Panel:
         numbered = max(room - ROOM_FOR_NUMBERS - 4 * skills, skills * NARROWEST)
         return [*in_words, ClassTable(self, Wording.NUMBERS, numbered)]
 
-    def pages(self, height: float) -> list[Page]:
+    def pages(self, height: float) -> Iterator[Page]:
         """Needs in words if that costs no further page, and rows as roomy as still fit."""
         tables = self.tables()
-        if len(self.lines) <= MOST_ON_ONE_PAGE:
-            for table in tables:
-                for row_height in ROW_HEIGHTS if table.lists_fit(MOST_LINES) else ():
-                    if len(pages := paginate(table.blocks(row_height), height)) == 1:
-                        return pages
-        table = next((table for table in tables if table.lists_fit(MOST_LINES_IN_LONG_LISTS)), tables[-1])
+        for table in tables if len(self.lines) <= MOST_ON_ONE_PAGE else ():
+            if table.lists_fit(MOST_LINES) and table.height(ROW_HEIGHTS[-1]) <= height:
+                roomiest = next(rows for rows in ROW_HEIGHTS if table.height(rows) <= height)
+                return paginate(table.blocks(roomiest), height)
+        table = next(
+            (table for table in tables[:-1] if table.lists_fit(MOST_LINES_IN_LONG_LISTS)), tables[-1]
+        )
         return paginate(table.blocks(ROW_HEIGHT_OF_LONG_LISTS), height)
 
     def title(self, ending: str = "") -> Block:
@@ -88,13 +90,11 @@ class Panel:
 
 def class_pages(
     canvas: Canvas, page: ClassPage, grouping: Grouping, height: float, alive: Callable[[], None]
-) -> list[Page]:
+) -> Iterator[Page]:
     legend = legend_block(canvas, page)
-    return [
-        [*blocks, legend]
-        for shown in panels(len(grouping.skills))
-        for blocks in Panel(canvas, page, grouping, shown, alive).pages(height - legend.height)
-    ]
+    for shown in panels(len(grouping.skills)):
+        for blocks in Panel(canvas, page, grouping, shown, alive).pages(height - legend.height):
+            yield [*blocks, legend]
 
 
 class ClassTable:
@@ -110,6 +110,18 @@ class ClassTable:
     def lists_fit(self, most: int) -> bool:
         return all(max(map(len, self._lists(line))) <= most for line in self.panel.lines)
 
+    def height(self, row_height: float) -> float:
+        """If it were all on one page."""
+        return self._height_without_rows + sum(max(least, row_height) for least in self._least_heights)
+
+    @cached_property
+    def _least_heights(self) -> list[float]:
+        return [least_height(self._name(line), self._lists(line)) for line in self.panel.lines]
+
+    @cached_property
+    def _height_without_rows(self) -> float:
+        return height_of(self.blocks(0)) - sum(self._least_heights)
+
     def blocks(self, row_height: float) -> Iterator[Block]:
         header = Block(self.grid.height + 11, self._draw_header, keep_with_next=True)
         repeat = (self.panel.title(", continued"), header)
@@ -120,9 +132,7 @@ class ClassTable:
             size = len(section.lines)
             for number, line in enumerate(section.lines):
                 name, lists = self._name(line), self._lists(line)
-                height = max(
-                    row_height, len(name) * BODY.leading + 1, max(map(len, lists)) * SMALL.leading + 2
-                )
+                height = max(row_height, least_height(name, lists))
                 # A small group stays on one page, and a large one leaves no row alone.
                 keep = number < size - 1 and (size <= SMALL_GROUP or number in (0, size - 2))
                 yield Block(height, partial(self._draw_row, line.student, name, lists, height), keep, resumed)
@@ -177,6 +187,10 @@ class ClassTable:
         cells.draw(canvas)
         self.needs.draw(lists, top + height / 2)
         canvas.rule(0, top + height, WIDTH, top + height)
+
+
+def least_height(name: tuple[str, ...], lists: Lists) -> float:
+    return max(len(name) * BODY.leading + 1, max(map(len, lists)) * SMALL.leading + 2)
 
 
 def marks_of(line: Line) -> str:

@@ -1,6 +1,6 @@
 """Pages as stacks of blocks, each of which knows its height and how to draw itself."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -29,22 +29,23 @@ def height_of(blocks: Iterable[Block]) -> float:
     return sum(block.height for block in blocks)
 
 
-def paginate(blocks: Iterable[Block], height: float) -> list[Page]:
-    pages: list[Page] = [[]]
+def paginate(blocks: Iterable[Block], height: float) -> Iterator[Page]:
+    """A page at a time, so that a report of thousands of pages is never all in memory."""
+    page: Page = []
     run: list[Block] = []
     used = 0.0
     for block in blocks:
         run.append(block)
         if block.keep_with_next:
             continue
-        if pages[-1] and used + height_of(run) > height:
-            pages.append(list(run[0].repeat))
-            used = height_of(pages[-1])
-        pages[-1] += run
+        if page and used + height_of(run) > height:
+            yield page
+            page = list(run[0].repeat)
+            used = height_of(page)
+        page += run
         used += height_of(run)
         run = []
-    pages[-1] += run
-    return pages
+    yield page + run
 
 
 def paragraph(

@@ -35,9 +35,16 @@ class NeedsColumns:
             (left, room * share - (0 if wording is Wording.COUNTS else 2 * PAD)),
             (left + room * share, room * (1 - share)),
         )
+        self._known: dict[int, Lists] = {}
         self.align = 0.5 if wording is Wording.COUNTS else 0
 
     def lists(self, student: int) -> Lists:
+        """Remembered, since a page is laid out several times to find the best fit."""
+        if student not in self._known:
+            self._known[student] = self._wrap_lists(student)
+        return self._known[student]
+
+    def _wrap_lists(self, student: int) -> Lists:
         if not self.grouping.scores.tested[student]:
             return (), ()
         chosen = (

@@ -61,17 +61,19 @@ def overview_blocks(canvas: Canvas, handout: Handout, overview: Overview) -> Ite
     yield paragraph(canvas, overview.other_groups, NOTE, above=4)
     yield heading(canvas, "How this was made")
     for name, value in method_and_settings(handout):
-        yield text_row(canvas, (name, SMALL_NOTE, 0, 120, 0), (value, SMALL, 126, WIDTH - 126, 0))
+        yield text_row(canvas, (name, SMALL_NOTE, 0, 120, 0), (value, SMALL, 126, WIDTH - 126, 0), keep=True)
+    yield paragraph(canvas, "", NOTE)  # ends the rows that stay together
 
 
 def skill_blocks(canvas: Canvas, handout: Handout, overview: Overview) -> Iterator[Block]:
     grouping, tally = handout.analysis.grouping, overview.tally
     fit = grouping.fit
 
-    def row(name: str, needing: str, checking: str, trust: str, style: Style) -> Block:
+    def row(number: str, name: str, needing: str, checking: str, trust: str, style: Style) -> Block:
         return text_row(
             canvas,
-            (name, style, 0, BAR_LEFT - 6, 0),
+            (number, NOTE, 0, 18, 0),
+            (name, style, 20, BAR_LEFT - 26, 0),
             (needing, style, 358, 50, 1),
             (checking, style, 412, 44, 1),
             (trust, style, 458, 65, 1),
@@ -79,12 +81,13 @@ def skill_blocks(canvas: Canvas, handout: Handout, overview: Overview) -> Iterat
         )
 
     header = replace(
-        row("Skill", "Need it", "To check", "Calls right" if fit else "", SMALL_STRONG), keep_with_next=True
+        row("", "Skill", "Need it", "To check", "Calls right" if fit else "", SMALL_STRONG),
+        keep_with_next=True,
     )
     yield from (heading(canvas, "Skills, the most needed first"), header)
     for skill in tally.most_needed_first.tolist():
         needing, checking = f"{tally.needing[skill]:,}", f"{tally.to_check[skill]:,}"
-        block = row(f"{skill + 1}. {grouping.skills[skill]}", needing, checking, overview.trust[skill], BODY)
+        block = row(str(skill + 1), grouping.skills[skill], needing, checking, overview.trust[skill], BODY)
         yield Block(
             block.height,
             partial(draw_with_bar, canvas, block, tally.by_level[skill].tolist()),

@@ -1,6 +1,9 @@
 """The report on a printer or in a PDF file. It touches no widget, so it runs in a worker thread."""
 
-from functools import partial
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QLocale, QMarginsF
@@ -14,14 +17,16 @@ from engine.export.record_of_run import today
 from engine.export.report import ClassPage, class_page, overview
 from engine.files import replacing
 from engine.progress import Progress, portion, silent
+from engine.words import counted
 from gui.handover.canvas import Canvas
 from gui.handover.class_pages import class_pages
 from gui.handover.flow import SMALL_NOTE, WIDTH, Page, paginate
 from gui.handover.overview_pages import class_blocks, overview_blocks
+from gui.handover.skill_columns import panels
 
 MARGINS = QMarginsF(36, 32, 36, 28)
 FOOTER_HEIGHT = 14
-LAYING_OUT = "Laying out the pages"
+USUAL_ROWS = 36  # students on a full page, to estimate progress
 LETTER_COUNTRIES = (QLocale.Country.UnitedStates, QLocale.Country.Canada, QLocale.Country.Mexico)
 
 
@@ -47,25 +52,22 @@ def draw_report(device: QPagedPaintDevice, handout: Handout, progress: Progress)
     try:
         dots_per_point = min(device.width(), device.height()) / WIDTH
         canvas, height = Canvas(painter, dots_per_point), device.height() / dots_per_point - FOOTER_HEIGHT
-        pages = lay_out(canvas, handout, height, portion(progress, 0, 0.3))
-        ranges = device.pageRanges()
-        wanted = [
-            number for number in range(1, len(pages) + 1) if ranges.isEmpty() or ranges.contains(number)
-        ]
-        if not wanted:
-            raise InputError(f"Nothing was printed: the report ends at page {len(pages):,}.")
-        for done, number in enumerate(wanted):
-            progress(0.3 + 0.7 * done / len(wanted), f"Drawing page {number:,} of {len(pages):,}")
-            if done and not device.newPage():
+        count, pages = lay_out(canvas, handout, height, progress)
+        ranges, drawn = device.pageRanges(), 0
+        footer = f"Skill Profiler · {handout.analysis.method_title} · {today()}"
+        for number, page in enumerate(pages, start=1):
+            if not ranges.isEmpty() and not ranges.contains(number):
+                continue
+            if drawn and not device.newPage():
                 raise InputError(f"Printing stopped at page {number:,}. Check the printer.")
-            top = 0.0
-            for block in pages[number - 1]:
+            drawn, top = drawn + 1, 0.0
+            for block in page:
                 block.draw(top)
                 top += block.height
-            canvas.text(
-                0, height + 4, f"Skill Profiler · {handout.analysis.method_title} · {today()}", SMALL_NOTE
-            )
-            canvas.text(WIDTH, height + 4, f"Page {number:,} of {len(pages):,}", SMALL_NOTE, align=1)
+            canvas.text(0, height + 4, footer, SMALL_NOTE)
+            canvas.text(WIDTH, height + 4, f"Page {number:,} of {count:,}", SMALL_NOTE, align=1)
+        if not drawn:
+            raise InputError(f"Nothing was printed: the report ends at page {count:,}.")
     except BaseException:
         if isinstance(device, QPrinter):
             device.abort()
@@ -74,22 +76,52 @@ def draw_report(device: QPagedPaintDevice, handout: Handout, progress: Progress)
         painter.end()
 
 
-def lay_out(canvas: Canvas, handout: Handout, height: float, progress: Progress) -> list[Page]:
-    """One class's own file has no overview: its teacher gets only their page."""
+def lay_out(
+    canvas: Canvas, handout: Handout, height: float, progress: Progress
+) -> tuple[int, Iterator[Page]]:
+    """The number of pages, and the pages. Classes are laid out twice, first only to number their pages."""
     grouping = handout.analysis.grouping
-    contents: list[ClassPage] = []
-    first_pages: list[int] = []
-    pages: list[Page] = []
-    for number, one_class in enumerate(handout.classes):
-        alive = partial(progress, number / len(handout.classes), LAYING_OUT)
-        contents.append(class_page(one_class, alive))
-        first_pages.append(len(pages) + 1)
-        pages += class_pages(canvas, contents[-1], grouping, height, alive)
-    if handout.class_name:
-        return pages
-    blocks = list(overview_blocks(canvas, handout, overview(handout)))
-    if len(contents) > 1:
-        blocks += class_blocks(canvas, grouping.skills, contents, first_pages)
-    front = paginate(blocks, height)
-    first_pages[:] = [first + len(front) for first in first_pages]
-    return front + pages
+    per_panel = sum(max(len(each.students) / USUAL_ROWS, 1) for each in handout.classes)
+    counting = PageCounter(
+        portion(progress, 0, 0.3), "Laying out the pages", per_panel * len(panels(len(grouping.skills)))
+    )
+
+    def pages_of(page: ClassPage, counter: PageCounter) -> Iterator[Page]:
+        return counter.watch(class_pages(canvas, page, grouping, height, counter.report))
+
+    summaries, first_pages = [], []
+    for each in handout.classes:
+        page = class_page(each, counting.report)
+        summaries.append(replace(page, sections=()))
+        first_pages.append(counting.pages + 1)
+        deque(pages_of(page, counting), maxlen=0)
+
+    front: list[Page] = []
+    if not handout.class_name:  # the teacher who gets one class's own file gets only their page
+        blocks = list(overview_blocks(canvas, handout, overview(handout)))
+        if len(summaries) > 1:
+            blocks += class_blocks(canvas, grouping.skills, summaries, first_pages)
+        front += paginate(blocks, height)
+        first_pages[:] = [first + len(front) for first in first_pages]
+
+    count = len(front) + counting.pages
+    drawing = PageCounter(portion(progress, 0.3, 1), f"Drawing {counted(count, 'page')}", count)
+    rest = (page for each in handout.classes for page in pages_of(class_page(each, drawing.report), drawing))
+    return count, chain(drawing.watch(front), rest)
+
+
+@dataclass
+class PageCounter:
+    progress: Progress
+    step: str
+    expected: float
+    pages: int = 0
+
+    def report(self) -> None:
+        self.progress(min(self.pages / self.expected, 1), self.step)
+
+    def watch(self, pages: Iterable[Page]) -> Iterator[Page]:
+        for page in pages:
+            self.pages += 1
+            self.report()
+            yield page

@@ -23,7 +23,7 @@ from engine.export.guard import refuse_overwriting
 from engine.export.handout import hand_out, usual_class_column
 from engine.export.report import class_page, overview, skills_in_brief
 from engine.export.summaries import profile_groups_table, skills_table, teaching_groups_table
-from engine.export.table import clipboard_text, thousandths
+from engine.export.table import Table, clipboard_text, text_column, thousandths
 from engine.export.workbook import write_workbook
 from engine.progress import Cancelled
 from engine.settings import Settings, SubspaceSettings, TeachingPlan
@@ -87,6 +87,11 @@ def test_numbers_stay_numbers_and_text_is_never_run(tmp_path):
 def test_any_text_reads_back_with_at_most_an_apostrophe_added(cells, separator):
     (read,) = csv.reader(io.StringIO(csv_line(cells, separator), newline=""), delimiter=separator)
     assert read == ["'" * bool(re.match(r"[=+\-@\t\r]", cell)) + cell for cell in cells]
+
+
+def test_a_table_too_large_to_paste_is_not_copied():
+    with pytest.raises(InputError, match="at most 4,000,000"):
+        clipboard_text(Table([text_column("a", ())] * 100, np.arange(50_000)))
 
 
 def test_roster_columns_named_like_ours_are_kept_apart():

@@ -1,0 +1,245 @@
+import csv
+import shutil
+import subprocess
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication, QPageRanges, QPainter, QPdfWriter
+from PySide6.QtPrintSupport import QPrintDialog, QPrinter
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QDialog
+
+from engine.analysis import analyse
+from engine.errors import InputError
+from engine.export.handout import hand_out
+from engine.progress import Cancelled, silent
+from engine.settings import Settings, TeachingPlan
+from gui.handover.canvas import Canvas
+from gui.handover.flow import WIDTH, height_of
+from gui.handover.formats import FORMATS, REPORT
+from gui.handover.report import draw_report, lay_out
+from tests.gui.driving import answering, click, click_button, load, press, settle, type_path
+from tests.handouts import FIRST, LAST, school, taught
+from tests.samples import project_of
+
+CONTROL = Qt.KeyboardModifier.ControlModifier
+PAGE_HEIGHT = 720
+
+
+@pytest.fixture
+def planned(window):
+    load(window, taught(school()).project)
+    return window
+
+
+def choose(*texts):
+    def answer(dialog):
+        for text in texts:
+            click_button(dialog, text)
+
+    return answer
+
+
+def export(window, *answers):
+    with answering(*answers):
+        click(window.export)
+        settle(window)
+    settle(window)
+
+
+def read_rows(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def pdf_pages(path):
+    if not shutil.which("pdftotext"):
+        pytest.skip("reading a PDF back needs pdftotext")
+    text = subprocess.run(["pdftotext", "-raw", path, "-"], capture_output=True, check=True).stdout.decode()
+    return ["".join(page.split()) for page in text.split("\f")[:-1]]
+
+
+def drawn_pages(handout, monkeypatch, tmp_path):
+    """Each page's pieces of text. Fails if any of it would fall off the paper."""
+    pdf, pages = QPdfWriter(str(tmp_path / "drawn.pdf")), []
+
+    def record(canvas, x, top, text, style, align=0):
+        width = canvas.width(text, style)
+        if not canvas.painter.transform().isRotating():
+            assert x - align * width >= -1 and x + (1 - align) * width <= WIDTH + 1, text
+        pages[-1].append(text)
+
+    monkeypatch.setattr(Canvas, "text", record)
+    with QPainter(pdf) as painter:
+        for blocks in lay_out(Canvas(painter, 1), handout, PAGE_HEIGHT, silent)[1]:
+            assert height_of(blocks) <= PAGE_HEIGHT
+            pages.append([])
+            for block in blocks:
+                block.draw(0)
+    return pages
+
+
+def test_export_then_save_writes_every_student_even_with_a_selection(planned, tmp_path):
+    planned.document.select(np.array([1]))
+    export(
+        planned, lambda dialog: QTest.keyClick(dialog, Qt.Key.Key_Return), type_path(tmp_path / "Unit 3.1")
+    )
+    rows = read_rows(tmp_path / "Unit 3.1.csv")
+    assert (len(rows), rows[0]["student"], rows[0]["Name"]) == (24, "00701", "Zoë Okafor")
+    assert "Exported Unit 3.1.csv" in planned.result_bar.notice.text()
+
+
+def test_the_selection_is_exported_with_names_hidden_as_in_the_window(planned, tmp_path):
+    planned.document.select(np.array([5, 2]))
+    click(planned.hide_names)
+    export(planned, choose("Only the 2", "Export"), type_path(tmp_path / "out.csv"))
+    rows = read_rows(tmp_path / "out.csv")
+    assert [row["student"] for row in rows] == ["Student 3", "Student 6"] and "Name" not in rows[0]
+
+
+def test_the_group_summary_and_the_workbook_are_on_offer(planned, tmp_path):
+    export(planned, choose("Group summary", "Export"), type_path(tmp_path / "summary"))
+    assert sum(int(row["students"]) for row in read_rows(tmp_path / "summary.csv")) == 24
+    export(planned, choose("Workbook", "Export"), type_path(tmp_path / "book"))
+    assert (tmp_path / "book.xlsx").read_bytes().startswith(b"PK")
+
+
+def test_one_file_for_each_class_asks_before_replacing(planned, tmp_path):
+    folder = tmp_path / "classes"
+    folder.mkdir()
+    earlier = folder / "results groups - 7A.csv"
+    earlier.write_text("earlier")
+    start = (choose("One file for each", "Export"), type_path(folder))
+    export(planned, *start, press("Cancel"))
+    assert [path.read_text() for path in folder.iterdir()] == ["earlier"]
+    export(planned, *start, press("Replace"))
+    classes = [[row["Class"] for row in read_rows(path)] for path in sorted(folder.iterdir())]
+    assert classes == [["7A"] * 12, ["7B"] * 12]
+
+
+def test_another_column_can_give_the_classes_and_hidden_names_stay_out_of_file_names(planned, tmp_path):
+    def by_teacher(dialog):
+        QTest.keyClick(dialog.options.classes, Qt.Key.Key_Down)
+        choose("Class pages", "Hide names", "One file for each", "Export")(dialog)
+
+    export(planned, by_teacher, type_path(tmp_path))
+    paths = sorted(tmp_path.glob("*.pdf"))
+    assert [path.name for path in paths] == [f"results report - Teacher {n}.pdf" for n in (1, 2)]
+    (page,) = pdf_pages(paths[1])
+    assert "Student12" in page and "Student13" not in page
+    assert not [name for name in (*FIRST, *LAST, "Patel", "00701") if name in page]
+
+
+def test_an_input_is_not_replaced_unless_the_user_says_so_knowingly(window, tmp_path):
+    source = tmp_path / "results.csv"
+    source.write_text("the results")
+    load(window, replace(school(), input_paths=frozenset({source})))
+
+    def refuse(question):
+        assert "Your data came from results.csv" in question.text()
+        QTest.keyClick(question, Qt.Key.Key_Return)
+
+    export(window, press("Export"), type_path(source), press("Yes"), refuse)
+    assert source.read_text() == "the results"
+
+
+def test_a_file_that_cannot_be_written_is_explained_in_the_banner(planned, tmp_path):
+    (tmp_path / "results groups - 7A.csv").mkdir()
+    export(planned, choose("One file for each", "Export"), type_path(tmp_path), press("Replace"))
+    assert planned.banner.isVisible() and "Could not write" in planned.banner.message.text()
+
+
+def test_copying_takes_the_selection_or_any_table(planned):
+    planned.document.select(np.array([0, 1]))
+    QTest.keyClick(planned, Qt.Key.Key_C, CONTROL | Qt.KeyboardModifier.ShiftModifier)
+    settle(planned)
+    cells = [line.split("\t")[:2] for line in QGuiApplication.clipboard().text().splitlines()]
+    assert cells == [["student", "Name"], ["00701", "Zoë Okafor"], ["00702", "Amir Nguyen"]]
+    export(planned, choose("Teaching groups", "Copy"))
+    assert "7A\tRed table\t5\t" in QGuiApplication.clipboard().text()
+
+
+def test_the_pdf_has_an_overview_and_a_page_for_each_class(planned, tmp_path):
+    export(planned, choose("Class pages", "Export"), type_path(tmp_path / "report"))
+    front, first, second = pdf_pages(tmp_path / "report.pdf")
+    assert "Whoneedswhat" in front and "Okafor" not in front
+    assert first.startswith("Class7A") and "Redtable" in first and "†movedbyhand" in first
+    assert second.startswith("Class7B") and "Nottested" in second
+
+
+def test_print_offers_hidden_names_and_draws_the_report(planned, tmp_path, monkeypatch):
+    def print_to_file(dialog):
+        dialog.printer().setOutputFileName(str(tmp_path / "printed.pdf"))
+        return QDialog.DialogCode.Accepted
+
+    monkeypatch.setattr(QPrintDialog, "exec", print_to_file)
+    with answering(choose("Hide names", "Print")):
+        QTest.keyClick(planned, Qt.Key.Key_P, CONTROL)
+    settle(planned)
+    pages = pdf_pages(tmp_path / "printed.pdf")
+    assert len(pages) == 3 and "Student12" in pages[1] and "Okafor" not in pages[1]
+
+
+def test_a_range_of_pages_is_printed_alone(application, tmp_path):
+    handout, printer = hand_out(taught(school()), class_column="Class"), QPrinter()
+    printer.setOutputFileName(str(tmp_path / "printed.pdf"))
+    printer.setPageRanges(QPageRanges.fromString("9"))
+    with pytest.raises(InputError, match="ends at page 3"):
+        draw_report(printer, handout, silent)
+    printer.setPageRanges(QPageRanges.fromString("3"))
+    draw_report(printer, handout, silent)
+    assert [page[:7] for page in pdf_pages(tmp_path / "printed.pdf")] == ["Class7B"]
+
+
+def test_a_cancelled_pdf_leaves_the_old_file(application, tmp_path):
+    def cancel(share, _):
+        if share > 0.5:
+            raise Cancelled
+
+    (tmp_path / "report.pdf").write_text("earlier")
+    with pytest.raises(Cancelled):
+        REPORT.write(tmp_path / "report.pdf", hand_out(taught(school()), class_column="Class"), cancel)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+
+
+@pytest.mark.parametrize(
+    ("students", "skills", "name_length", "class_pages"),
+    [(30, 4, 20, 1), (30, 8, 20, 1), (28, 40, 20, 1), (200, 6, 90, None), (5, 3, 300, 1), (6, 200, 12, 5)],
+)
+def test_every_student_and_skill_is_on_the_paper(
+    application, tmp_path, monkeypatch, students, skills, name_length, class_pages
+):
+    names = [f"{k} {'add and take ' * 30}"[:name_length].strip() for k in range(skills)]
+    project = school(students, names, class_size=students, items_each=1)
+    analysis = analyse(replace(project, settings=Settings(refine=False), teaching=TeachingPlan(by="Class")))
+    pages = drawn_pages(hand_out(analysis, True, class_column="Class").classes[0], monkeypatch, tmp_path)
+    assert class_pages in (None, len(pages)) and all(page[0].startswith("Class 7A") for page in pages)
+    listed = [text.rstrip(" *") for page in pages for text in page if text.startswith("Student ")]
+    assert sorted(listed) == sorted([f"Student {n + 1}" for n in range(students)] * -(-skills // 40))
+    everything = "".join(text for page in pages for text in page).replace(" ", "")
+    assert all(name.replace(" ", "") in everything for name in names)
+
+
+def test_the_overview_gives_each_class_its_page_number(application, tmp_path, monkeypatch):
+    pages = drawn_pages(
+        hand_out(analyse(school(140, class_size=70)), class_column="Class"), monkeypatch, tmp_path
+    )
+    front = [text for page in pages if not page[0].startswith("Class 7") for text in page]
+    for title in ("Class 7A", "Class 7B"):
+        assert pages[int(front[front.index(title) - 1]) - 1][0] == title
+
+
+@pytest.mark.parametrize("selection", [None, np.array([1])])
+def test_every_format_copes_with_odd_data(application, tmp_path, selection):
+    skills = ("<b>שברים</b>", "W" * 300)
+    project = project_of(
+        [[1, 1], [np.nan] * 2], [[1, 0], [0, 0]], skills, ("=1\n😀", "n" * 300), Class=("", "a/b")
+    )
+    handout = hand_out(analyse(replace(project, teaching=TeachingPlan("skill"))), False, selection, "Class")
+    for each in FORMATS:
+        paths = [tmp_path / each.file_name(handout.analysis), *each.class_paths(tmp_path, handout)]
+        each.write(paths[0], handout, silent)
+        each.write_each_class(paths[1:], handout)
+        assert all(path.stat().st_size for path in paths)
