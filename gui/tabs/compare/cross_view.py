@@ -66,7 +66,7 @@ class CrossView(View):
         )
         for number, (name, meaning) in enumerate(titles(cross.rows, first)):
             text = metrics.elidedText(
-                " ".join(f"{name} {meaning}".split()), Qt.TextElideMode.ElideRight, ROW_TITLE_PIXELS
+                " ".join(f"{name} · {meaning}".split()), Qt.TextElideMode.ElideRight, ROW_TITLE_PIXELS
             )
             table.setVerticalHeaderItem(number, header_item(text, f"{name}: {meaning}"))
         for number, (name, meaning) in enumerate(titles(cross.columns, second)):

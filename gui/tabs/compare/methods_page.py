@@ -123,7 +123,10 @@ class MethodsPage(View):
             return "Stopped before every method had run."
         if reference is None:
             return "Runs the ticked methods on your results. Your groups stay as they are."
-        return f"Agreement is with {reference.name}. It shows how alike two results are, not which is right."
+        focus = " Groups here are on all skills, not just the focus skills." * bool(
+            self.document.project.focus
+        )
+        return f"Agreement is with {reference.name}. It shows how alike two results are, not which is right.{focus}"
 
     def _fit_rows(self) -> None:
         """Qt does not size a row by the text of a cell that spans columns."""
