@@ -100,6 +100,10 @@ class StudyRow:
         return len(self.outcomes) + len(self.problems)
 
     @property
+    def in_paper(self) -> bool:
+        return self.method in self.case.paper
+
+    @property
     def paper(self) -> tuple[float, float]:
         return self.case.paper.get(self.method, (np.nan, np.nan))
 

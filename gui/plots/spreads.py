@@ -1,13 +1,13 @@
 """Each method's mean and spread in a simulation study: percent correct beside ARI."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
 
-from engine.study.studies import StudyRow
+from engine.study.studies import Spread, StudyRow
 from gui import theme
 from gui.plots.pictures import offer_picture
 
@@ -43,7 +43,7 @@ class SpreadPlot(pg.GraphicsLayoutWidget):
 
     def show_rows(self, title: str, rows: Sequence[StudyRow]) -> None:
         self.setBackground(theme.paper())
-        paper = " · ◆ the paper" * any(not math.isnan(row.paper[0]) for row in rows)
+        paper = " · ◆ the paper" * any(row.in_paper for row in rows)
         self.title.setText(f"<b>{escape(title)}</b> &nbsp; {KEY}{paper}", color=theme.muted())
         self.names.setTicks([[(height, row.title) for height, row in enumerate(rows)]])
         self.names.setWidth(max(self.fontMetrics().horizontalAdvance(row.title) for row in rows) + 12)
@@ -56,22 +56,35 @@ class SpreadPlot(pg.GraphicsLayoutWidget):
             axis.setPen(theme.line())
             axis.setTextPen(theme.muted())
             axis.setLabel(name, color=theme.text().name())
-            guides = [(0, best, height) for height in range(len(rows))]
-            spreads = [(height, row.spread(measure)) for height, row in enumerate(rows) if row.outcomes]
-            ranges = [(spread.lowest, spread.highest, height) for height, spread in spreads]
-            bands = [(s.mean - s.sd, min(best, s.mean + s.sd), height) for height, s in spreads if s.sd > 0]
-            for lines, colour, width in (
-                (guides, theme.line(), 1),
-                (ranges, theme.accent(), 1),
-                (bands, theme.accent(), 4),
-            ):
-                x = [end for low, high, _ in lines for end in (low, high)]
-                y = [height for *_, height in lines for _ in range(2)]
-                panel.addItem(pg.PlotCurveItem(x, y, connect="pairs", pen=pg.mkPen(colour, width=width)))
-            means = [(spread.mean, height) for height, spread in spreads]
-            papers = [(row.paper[place], height) for height, row in enumerate(rows) if row.paper[place] >= 0]
-            for points, symbol, colour in ((means, "o", theme.accent()), (papers, "d", theme.warning())):
-                spots = [{"pos": point} for point in points]
-                panel.addItem(
-                    pg.ScatterPlotItem(spots, symbol=symbol, size=11, brush=colour, pen=theme.paper())
-                )
+            add_lines(panel, {height: (0, best) for height in range(len(rows))}, theme.line(), 1)
+            add_spreads(
+                panel, {height: row.spread(measure) for height, row in enumerate(rows) if row.outcomes}
+            )
+            papers = {height: row.paper[place] for height, row in enumerate(rows) if row.in_paper}
+            add_marks(panel, papers, "d", theme.warning())
+
+
+def add_spreads(panel: pg.PlotItem, spreads: Mapping[int, Spread]) -> None:
+    """Here and below, the keys are heights in the plot."""
+    ranges = {height: (spread.lowest, spread.highest) for height, spread in spreads.items()}
+    bands = {
+        height: (max(spread.lowest, spread.mean - spread.sd), min(spread.highest, spread.mean + spread.sd))
+        for height, spread in spreads.items()
+        if spread.sd > 0
+    }
+    add_lines(panel, ranges, theme.accent(), 1)
+    add_lines(panel, bands, theme.accent(), 4)
+    add_marks(panel, {height: spread.mean for height, spread in spreads.items()}, "o", theme.accent())
+
+
+def add_lines(
+    panel: pg.PlotItem, ends: Mapping[int, tuple[float, float]], colour: QColor, width: int
+) -> None:
+    x = [end for pair in ends.values() for end in pair]
+    y = [height for height in ends for _ in range(2)]
+    panel.addItem(pg.PlotCurveItem(x, y, connect="pairs", pen=pg.mkPen(colour, width=width)))
+
+
+def add_marks(panel: pg.PlotItem, values: Mapping[int, float], symbol: str, colour: QColor) -> None:
+    spots = [{"pos": (value, height)} for height, value in values.items()]
+    panel.addItem(pg.ScatterPlotItem(spots, symbol=symbol, size=11, brush=colour, pen=theme.paper()))

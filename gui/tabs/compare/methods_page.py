@@ -126,7 +126,7 @@ class MethodsPage(View):
         focus = " Groups here are on all skills, not just the focus skills." * bool(
             self.document.project.focus
         )
-        return f"Agreement is with {reference.name}. It shows how alike two results are, not which is right.{focus}"
+        return f"Agreement is with {reference.name}. It does not say which is right.{focus}"
 
     def _fit_rows(self) -> None:
         """Qt does not size a row by the text of a cell that spans columns."""

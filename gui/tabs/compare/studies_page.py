@@ -129,7 +129,7 @@ def cells_of(found: StudyRow) -> list[str]:
     """Every column after the design."""
     groups, profiles, cut = (found.spread(name).mean for name in ("groups", "true_profiles", "skills_cut"))
     notes = []
-    if not math.isnan(found.paper[0]):
+    if found.in_paper:
         notes.append("The paper’s one draw: {}%, ARI {}.".format(*found.paper))
     if not math.isnan(cut):
         notes.append(f"Cut {cut:.1f} skills on average.")
