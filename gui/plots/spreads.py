@@ -56,7 +56,7 @@ class SpreadPlot(pg.GraphicsLayoutWidget):
             axis.setPen(theme.line())
             axis.setTextPen(theme.muted())
             axis.setLabel(name, color=theme.text().name())
-            add_lines(panel, {height: (0, best) for height in range(len(rows))}, theme.line(), 1)
+            add_lines(panel, dict.fromkeys(range(len(rows)), (0, best)), theme.line(), 1)
             add_spreads(
                 panel, {height: row.spread(measure) for height, row in enumerate(rows) if row.outcomes}
             )
