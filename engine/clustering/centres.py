@@ -1,6 +1,7 @@
 """Which profiles a test can tell apart, and where each one's centre starts."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.arrays import Bools, Floats, Ints, row_blocks
 
@@ -8,7 +9,8 @@ from engine.arrays import Bools, Floats, Ints, row_blocks
 TIE = 1e-9
 # Up to this many profiles are listed. Past it, they are searched.
 MOST_LISTED = 1 << 16
-WORK_PER_PROFILE = 16
+# Up to this many skills, a list of every profile still fits in memory.
+FEW_SKILLS = 20
 
 
 def starting_centres(profiles: Bools, q: Bools) -> Floats:
@@ -24,25 +26,47 @@ def starting_centres(profiles: Bools, q: Bools) -> Floats:
 
 def distinct_profiles(q: Bools) -> Bools:
     """Every profile that the test tells apart, in the order that wins ties. For few skills only."""
-    profiles = profiles_if_few(q, np.inf)
+    profiles = profiles_if_few(q, 1 << q.shape[1])
     assert profiles is not None
     return profiles
 
 
-def profiles_if_few(q: Bools, most: float) -> Bools | None:
-    """The distinct profiles in tie order, or None if there are more than `most` or listing them is slow."""
+def profiles_if_few(q: Bools, most: int) -> Bools | None:
+    """The distinct profiles in tie order, or None if there are more than `most`.
+
+    A profile stands for its centre if each of its skills helps to answer an item, which is to say that it
+    is a union of items' skills.
+    """
     if 1 << int(has_own_item(q).sum()) > most:
         return None
-    # A profile stands for its centre if each of its skills helps to answer an item, which is to say
-    # that it is a union of items' skills.
-    unions, work = {0}, 0
-    for item in sorted(set(to_numbers(q))):
+    skills, items = q.shape[1], sorted(set(to_numbers(q)))
+    profiles = (unions_by_table if skills <= FEW_SKILLS else unions_by_set)(items, skills, most)
+    return (
+        None
+        if profiles is None
+        else profiles[np.argsort(profiles.sum(axis=1, dtype=np.uint16), kind="stable")]
+    )
+
+
+def unions_by_table(items: list[int], skills: int, most: int) -> Bools | None:
+    is_union = np.zeros(1 << skills, bool)
+    is_union[0] = True
+    for item in items:
+        if not is_union[item]:
+            is_union[np.flatnonzero(is_union) | item] = True
+            if np.count_nonzero(is_union) > most:
+                return None
+    return unpacked(np.flatnonzero(is_union).astype("<u4")[:, None].view(np.uint8), skills)
+
+
+def unions_by_set(items: list[int], skills: int, most: int) -> Bools | None:
+    unions = {0}
+    for item in items:
         if item not in unions:
-            work += len(unions)
             unions |= {union | item for union in unions}
-        if len(unions) > most or work > WORK_PER_PROFILE * most:
-            return None
-    return from_numbers(sorted(sorted(unions), key=int.bit_count), q.shape[1])
+            if len(unions) > most:
+                return None
+    return from_numbers(sorted(unions), skills)
 
 
 def count_distinct_profiles(q: Bools) -> int | None:
@@ -82,9 +106,11 @@ def to_numbers(profiles: Bools) -> list[int]:
 def from_numbers(numbers: list[int], skills: int) -> Bools:
     size = (skills + 7) // 8
     packed = np.frombuffer(b"".join([number.to_bytes(size, "little") for number in numbers]), np.uint8)
-    return np.unpackbits(packed.reshape(len(numbers), size), axis=1, count=skills, bitorder="little").view(
-        bool
-    )
+    return unpacked(packed.reshape(len(numbers), size), skills)
+
+
+def unpacked(packed: NDArray[np.uint8], skills: int) -> Bools:
+    return np.unpackbits(packed, axis=1, count=skills, bitorder="little").view(bool)
 
 
 def tie_ranks(profiles: Bools) -> Ints:

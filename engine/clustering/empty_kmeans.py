@@ -5,12 +5,12 @@ from itertools import islice
 import numpy as np
 
 from engine.arrays import Bools, Ints, means_by_label, row_blocks
-from engine.clustering.centres import TIE, from_numbers, to_numbers
+from engine.clustering.centres import TIE, from_numbers
 from engine.clustering.nearest.bounds import Bounds
 from engine.clustering.nearest.branching import Search
 from engine.clustering.nearest.listed import Assignment, Tick
 from engine.clustering.nearest.space import Space
-from engine.clustering.nearest.start import FINDING, Start, first_assignment, label
+from engine.clustering.nearest.start import FINDING, Start, first_assignment, label, rows_by_number
 from engine.clustering.nearest.unused import search_unused
 from engine.clustering.partition import Partition
 from engine.levels import calls_from_profiles
@@ -37,7 +37,7 @@ def run_rounds(space: Space, start: Start, progress: Progress) -> Partition:
 
     centres = space.starting_centres(start.profiles, during(0, 0))
     assignment = Assignment(space.points, start.profiles, centres, start.labels.copy(), during(0, 0))
-    unlisted = None if start.all_listed else Unlisted(space, assignment, start.unproven)
+    unlisted = None if start.all_listed else Unlisted(space, assignment, start.unproven, during(0, 0))
     changed = np.bincount(start.labels, minlength=len(centres)) > 0
     for number in range(MOST_ROUNDS):
         if not changed.any():
@@ -88,10 +88,10 @@ def move_centres(assignment: Assignment, changed: Bools, tick: Tick) -> Bools:
 class Unlisted:
     """The centres that have never had a student, where there are too many to list."""
 
-    def __init__(self, space: Space, assignment: Assignment, unproven: Bools) -> None:
+    def __init__(self, space: Space, assignment: Assignment, unproven: Bools, tick: Tick) -> None:
         self.space, self.assignment, self.unproven = space, assignment, unproven.copy()
         self.bounds = Bounds(space.q, space.scale)
-        self.rows = {number: row for row, number in enumerate(to_numbers(assignment.profiles))}
+        self.rows = rows_by_number(assignment.profiles, tick)
         # The centre and distance that won each student's last search. No unlisted centre beats them.
         self.winners, self.floors = assignment.labels.copy(), assignment.distances.copy()
 

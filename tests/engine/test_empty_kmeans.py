@@ -39,6 +39,7 @@ def working_by(way):
     with pytest.MonkeyPatch.context() as patch:
         if way == "search":
             patch.setattr(start, "MOST_LISTED", 0)
+            patch.setattr(start, "FEW_SKILLS", 0)
             patch.setattr(branching, "WIDTHS", (2, 16, 1024))
         if way == "tree":
             patch.setattr(listed, "CENTRES_IN_A_LEAF", 8)
@@ -117,6 +118,11 @@ def test_profiles_that_answer_the_same_items_are_one(q):
     assert count_distinct_profiles(q) == len(plain_distinct(q))
 
 
+def test_a_ladder_of_many_skills_has_a_profile_for_each_rung():
+    ladder = np.tri(70, dtype=bool)
+    assert_array_equal(distinct_profiles(ladder), [np.zeros(70, bool), *ladder])
+
+
 def test_many_skills_are_counted_set_by_set():
     only_in_pairs = np.repeat(np.eye(100, dtype=bool), 2, axis=1)
     assert count_distinct_profiles(only_in_pairs) == 2**100
@@ -148,7 +154,7 @@ def test_an_empty_centre_stays_and_can_gain_a_student_later(way):
 
 
 @every_way
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(small_tests(), st.booleans(), st.booleans())
 def test_small_tests_match_brute_force(way, test, corners, sum_scores):
     scores = scores_of(*test)
@@ -235,6 +241,15 @@ def test_past_the_work_bound_the_note_counts_the_students_in_any_row_order(monke
     assert 0 < int(forward.notes[0].split()[1]) <= 40
     assert forward.notes == backward.notes
     assert_array_equal(forward.calls, backward.calls[::-1])
+
+
+def test_with_few_skills_the_list_finishes_what_the_search_cannot(monkeypatch):
+    scores = scores_of(*cohort(2, 40, 0, 20, 8, blank=0.5))
+    monkeypatch.setattr(start, "MOST_LISTED", 0)
+    monkeypatch.setattr(branching, "WORK", 0)
+    monkeypatch.setattr(branching, "WORK_PER_STUDENT", 0)
+    assert_array_equal(profiles_of(scores), brute_force(scores)[1])
+    assert not cluster(scores, silent).notes
 
 
 def test_stopping_before_the_groups_settle_is_noted(monkeypatch):

@@ -82,7 +82,7 @@ class Bounds:
         bound = (best_as_yes + np.minimum(lean, 0) * undecided) @ np.ones(self.skills)
 
         def least_on_partners(cost: Floats) -> Floats:
-            """The least that a skill's "yes" adds through its items' other skills, at their `cost` an item."""
+            """The least that a skill's "yes" adds through its partners, at their `cost` an item."""
             if_ready = (cost - self.rounding * abs(cost)).astype(np.float32)
             by_kind = ready * (if_ready @ self.needs) + unsure * (np.minimum(if_ready, 0) @ self.needs)
             return by_kind @ self.items - cost * ready_items - np.minimum(cost, 0) * unsure_items

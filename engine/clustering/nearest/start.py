@@ -5,7 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Bools, Ints, row_blocks
-from engine.clustering.centres import MOST_LISTED, from_numbers, profiles_if_few, starting_centres, to_numbers
+from engine.clustering.centres import (
+    FEW_SKILLS,
+    MOST_LISTED,
+    distinct_profiles,
+    from_numbers,
+    profiles_if_few,
+    starting_centres,
+    to_numbers,
+)
 from engine.clustering.nearest.bounds import Bounds
 from engine.clustering.nearest.branching import Search
 from engine.clustering.nearest.listed import Assignment, Tick
@@ -43,20 +51,40 @@ def first_assignment(scores: Scores, space: Space, progress: Progress) -> Start:
 
 
 def assign(space: Space, tick: Tick) -> Start:
-    points, bounds = space.points, Bounds(space.q, space.scale)
-    profiles = profiles_if_few(space.q, MOST_LISTED)
-    if profiles is None:
-        nearest, unproven = search_nearest(Search(bounds, len(points), tick), points)
-        rows: dict[int, int] = {}
-        labels = label(nearest, space.q, rows, lambda _: tick(1))
-        return Start(from_numbers(list(rows), bounds.skills), False, labels, unproven)
+    bounds = Bounds(space.q, space.scale)
+    if (profiles := profiles_if_few(space.q, MOST_LISTED)) is not None:
+        return from_list(space, bounds, profiles, tick)
+    if bounds.skills > FEW_SKILLS:
+        return by_search(space, bounds, tick)
+    # A list this long is the slow way, but it is exact where the search reaches its bound.
+    start = by_search(space, bounds, lambda share: tick(0.8 * share))
+    if start.unproven.any():
+        return from_list(space, bounds, distinct_profiles(space.q), lambda share: tick(0.8 + 0.2 * share))
+    return start
 
+
+def by_search(space: Space, bounds: Bounds, tick: Tick) -> Start:
+    nearest, unproven = search_nearest(Search(bounds, len(space.points), tick), space.points)
+    rows: dict[int, int] = {}
+    labels = label(nearest, space.q, rows, lambda _: tick(1))
+    return Start(from_numbers(list(rows), bounds.skills), False, labels, unproven)
+
+
+def from_list(space: Space, bounds: Bounds, profiles: Bools, tick: Tick) -> Start:
     # Starting from a guess rules out most of the list unseen.
-    rows = {number: row for row, number in enumerate(to_numbers(profiles))}
-    labels = label(bounds.rounded(points), space.q, rows, tick)
+    points = space.points
+    labels = label(bounds.rounded(points), space.q, rows_by_number(profiles, tick), tick)
     assignment = Assignment(points, profiles, space.starting_centres(profiles, tick), labels, tick)
     assignment.compare_with_all(np.arange(len(points)), tick)
     return Start(profiles, True, assignment.labels, np.zeros(len(points), bool))
+
+
+def rows_by_number(profiles: Bools, tick: Tick) -> dict[int, int]:
+    rows: dict[int, int] = {}
+    for block in row_blocks(*profiles.shape):
+        tick(0)
+        rows.update(zip(to_numbers(profiles[block]), range(block.start, block.stop), strict=True))
+    return rows
 
 
 def label(profiles: Bools, q: Bools, rows: dict[int, int], tick: Tick) -> Ints:

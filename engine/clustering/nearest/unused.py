@@ -15,7 +15,7 @@ from engine.clustering.centres import TIE, from_numbers, to_numbers
 from engine.clustering.nearest.bounds import in_ties
 from engine.clustering.nearest.branching import Search
 
-STEPS_PER_WIDTH = 4
+STEPS_PER_WIDTH, MOST_STEPS = 4, 1024
 
 # The distance in ties, the count of skills and the profile's number: the smaller place wins.
 Place = tuple[float, int, int]
@@ -57,7 +57,7 @@ def search_unused(
             walks[owner].offer(distance, number)
 
         active = list(range(len(walks)))
-        for _ in range(width * STEPS_PER_WIDTH):
+        for _ in range(min(width * STEPS_PER_WIDTH, MOST_STEPS)):
             if not (active := [owner for owner in active if not walks[owner].is_over()]):
                 break
             for rows in search.blocks(len(active)):
