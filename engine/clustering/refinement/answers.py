@@ -10,6 +10,8 @@ from engine.scores import Scores
 
 # More would hardly move a slip or a guess, so larger sets are fitted on a sample.
 ENOUGH_ANSWERS_AN_ITEM = 5000
+# Shares become whole numbers on this scale, so that a row's fingerprint has no rounding in it.
+RESOLUTION = np.float64(999_999_999_989)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +38,7 @@ def gather_answers(scores: Scores, progress: Progress) -> Answers:
     fingerprints, answered = np.empty(students, np.uint64), np.zeros(count, int)
     for rows in row_blocks(students, count):
         progress(rows.start / students, "Sorting the answers")
-        codes = np.fmax(scores.shares[rows] * 999_983.0 + 1, 0).astype(np.uint64)
+        codes = np.fmax(scores.shares[rows] * RESOLUTION + 1, 0).astype(np.uint64)  # 0 where unknown
         fingerprints[rows] = codes @ multipliers
         answered += np.count_nonzero(codes, axis=0)
     _, patterns, pattern_of = np.unique(fingerprints, return_index=True, return_inverse=True)

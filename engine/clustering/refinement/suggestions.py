@@ -110,6 +110,8 @@ def log_likelihoods(shares: Floats, able: Floats) -> Floats:
         slip = (able_wrong + 0.5) / (able_right + able_wrong + 2)
         guess = (right.sum() - able_right + 0.5) / (len(shares) - able_right - able_wrong + 2)
         # Skills never make an item harder, or a wrong key would be mended by changing its tags.
-        guess = np.minimum(guess, 1 - slip)
+        backwards = guess > 1 - slip
+        guess[backwards] = (right.sum() + 0.5) / (len(shares) + 1)
+        slip[backwards] = 1 - guess[backwards]
         chance = guess[:, None] + able * (1 - slip - guess)[:, None]
     return np.log(chance) @ right + np.log(1 - chance) @ wrong

@@ -1,0 +1,127 @@
+"""The whole `run` process against fitting the same model with PyPI's mirt and R's CDM.
+
+    python scripts/dev.py python tests/benchmarks/peers.py [--mirt-python PYTHON]
+
+A peer that is not installed is left out. CDM needs its `Rscript` on PATH.
+"""
+
+import argparse
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+ROOT = Path(__file__).resolve().parents[2]
+sys.path.insert(0, str(ROOT))
+
+from engine.study.simulation import Design, simulate  # noqa: E402
+
+# Each design, and how many times faster we must be on it.
+CASES = (
+    (Design(students=5000, items=60, skills=10), 4),
+    (Design(students=344, items=135, skills=13, blanks=0.6), 10),
+)
+OUR_ROUNDS = 3
+
+MIRT = """
+import sys
+import pandas
+from mirt.models.cdm import fit_cdm
+
+answers = pandas.read_csv(sys.argv[1], index_col="student").fillna(-1).astype(int).to_numpy()
+model, class_shares = fit_cdm(answers, pandas.read_csv(sys.argv[2], index_col="item").to_numpy())
+model.classify_respondents(answers, "MAP", class_shares)
+"""
+CDM = (
+    "files <- commandArgs(trailingOnly = TRUE); "
+    "fit <- CDM::din(read.csv(files[1])[-1], read.csv(files[2])[-1], progress = FALSE)"
+)
+
+
+@dataclass(frozen=True)
+class Row:
+    case: str
+    peer: str
+    our_seconds: float
+    peer_seconds: float
+    target: float
+
+    @property
+    def times_faster(self):
+        return self.peer_seconds / self.our_seconds
+
+
+def installed_peers(mirt_python):
+    """Each peer's command, which takes the results and the Q-matrix as its last two words."""
+    candidates = {
+        "mirt": (mirt_python, "-c", "import mirt", MIRT),
+        "CDM": ("Rscript", "-e", "library(CDM)", CDM),
+    }
+    return {
+        name: [program, flag, script]
+        for name, (program, flag, probe, script) in candidates.items()
+        if shutil.which(program)
+        and not subprocess.run([program, flag, probe], capture_output=True).returncode
+    }
+
+
+def write_files(design, folder):
+    project = simulate(design, seed=1).project()
+    results, q = project.results, project.q
+    answers = pd.DataFrame(results.shares, results.roster.ids, results.items).astype("Int8")
+    answers.to_csv(folder / "results.csv", index_label="student")
+    pd.DataFrame(q.ticks.astype(int), q.items, q.skills).to_csv(folder / "q.csv", index_label="item")
+    return folder / "results.csv", folder / "q.csv"
+
+
+def seconds(*command):
+    started = time.perf_counter()
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - started
+
+
+def measure(mirt_python=sys.executable):
+    """A Row for each case and installed peer."""
+    peers, rows = installed_peers(mirt_python), []
+    for design, target in CASES if peers else ():
+        case = f"{design.students:,} students x {design.items} items x {design.skills} skills"
+        with tempfile.TemporaryDirectory() as folder:
+            results, q = write_files(design, Path(folder))
+            run = (
+                sys.executable,
+                ROOT / "main.py",
+                "run",
+                results,
+                "--q",
+                q,
+                "--out",
+                Path(folder, "out.csv"),
+            )
+            ours = min(seconds(*run) for _ in range(OUR_ROUNDS))
+            rows += [
+                Row(case, name, ours, seconds(*peer, results, q), target) for name, peer in peers.items()
+            ]
+    return rows
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--mirt-python", default=sys.executable, help="a Python that has mirt")
+    rows = measure(parser.parse_args().mirt_python)
+    if not rows:
+        return "Neither mirt nor CDM is installed."
+    for row in rows:
+        print(
+            f"{row.case}: {row.our_seconds:.2f} s, {row.peer} {row.peer_seconds:.1f} s: "
+            f"{row.times_faster:.1f} times faster (target {row.target})"
+        )
+    return any(row.times_faster < row.target for row in rows)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
