@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 
@@ -14,8 +15,8 @@ from engine.words import listed
 
 ENOUGH_ITEMS = 3
 FEWEST_STUDENTS = 10  # to judge an item's key by
-# An item is flagged where its correlation with the rest of the test is below both of these.
-WRONG_WAY_CORRELATION, WRONG_WAY_STANDARD_ERRORS = -0.05, -1.5
+WRONG_WAY_CORRELATION = -0.05  # with the rest of the test
+CHANCE_ALARMS = 4  # items flagged on average if every answer were a toss of a coin
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def places(chosen: Bools) -> tuple[int, ...]:
 
 
 def name_item(item: str) -> str:
-    """ "Item 12" for an item that is only a number."""
+    """An item that is only a number is called "Item 12" in a sentence."""
     return f"Item {item}" if item[:1].isdigit() and len(item) < 8 else item
 
 
@@ -61,7 +62,7 @@ def items_in_words(q: QMatrix, items: Sequence[int]) -> str:
 
 
 def skills_in_words(q: QMatrix, skills: Sequence[int]) -> str:
-    return listed([f"“{q.skills[skill]}”" for skill in skills])
+    return listed([f"“{q.skills[skill]}”" for skill in skills], 6)
 
 
 def without_skills(q: QMatrix, is_used: Bools) -> Iterator[Finding]:
@@ -76,10 +77,12 @@ def unanswered(q: QMatrix, is_unanswered: Bools) -> Iterator[Finding]:
 
 
 def wrong_keys(q: QMatrix, is_used: Bools, answers: Ints, correlations: Floats) -> Iterator[Finding]:
-    limit = np.minimum(WRONG_WAY_CORRELATION, WRONG_WAY_STANDARD_ERRORS / np.sqrt(np.maximum(answers, 1)))
+    # The more items, the further the unluckiest of them strays by chance.
+    standard_errors = NormalDist().inv_cdf(min(CHANCE_ALARMS / len(answers), 0.15))
+    limit = np.minimum(WRONG_WAY_CORRELATION, standard_errors / np.sqrt(np.maximum(answers, 1)))
     if items := places(is_used & (answers >= FEWEST_STUDENTS) & (correlations < limit)):
         message = (
-            f"Strong students miss {items_in_words(q, items)} more often than weak ones do. "
+            f"Strong students do worse than weak ones on {items_in_words(q, items)}. "
             "Check the answer key, and leave out an item that is at fault."
         )
         yield Finding("Wrong key?", message, items)
@@ -119,7 +122,7 @@ def short_of_items(q: QMatrix, ticks: Bools) -> Iterator[Finding]:
     if skills := places((counts > 0) & (counts < ENOUGH_ITEMS) & ~np.isin(q.skills, q.items)):
         message = (
             f"Fewer than {ENOUGH_ITEMS} items test {skills_in_words(q, skills)}, so one slip or lucky guess "
-            "can change a student's level. Merging related skills gives surer levels."
+            "can change a student's level. Merging related skills helps."
         )
         yield Finding("Few items", message, skills=skills, is_serious=False)
 
@@ -139,13 +142,13 @@ def inseparable(q: QMatrix, ticks: Bools) -> Iterator[Finding]:
         yield Finding("Same items", message, skills=twins)
 
     leans_on = implies & ~same
-    for skill in places(leans_on.any(axis=1)):
-        others = places(leans_on[skill])
+    for base in sorted(places(leans_on.any(axis=0)), key=lambda skill: -leans_on[:, skill].sum()):
+        hidden = places(leans_on[:, base])
         message = (
-            f"{skills_in_words(q, [skill])} is only tested together with {skills_in_words(q, others)}. "
-            f"For a student who lacks {'that' if len(others) == 1 else 'one of those'}, the test cannot tell."
+            f"For a student who lacks {skills_in_words(q, [base])}, the test cannot show "
+            f"{skills_in_words(q, hidden)}: {'its' if len(hidden) == 1 else 'their'} items need that too."
         )
-        yield Finding("Never alone", message, skills=(skill,), is_serious=False)
+        yield Finding("Only tested together", message, skills=hidden, is_serious=False)
 
     never_alone = is_tested & ~ticks[ticks.sum(axis=1) == 1].any(axis=0)
     if skills := places(never_alone & (implies.sum(axis=1) == 1)):
@@ -153,9 +156,9 @@ def inseparable(q: QMatrix, ticks: Bools) -> Iterator[Finding]:
             f"No item tests {skills_in_words(q, skills)} alone, so for students who lack several skills "
             "the test cannot always tell which."
         )
-        yield Finding("Never alone", message, skills=skills, is_serious=False)
+        yield Finding("Never tested alone", message, skills=skills, is_serious=False)
     if never_alone.any() and (count := count_distinct_profiles(ticks[:, is_tested])):
         possible = 2 ** int(is_tested.sum())
         if possible < 10**9:
             message = f"In all, this test can tell apart {count:,} of the {possible:,} patterns of skills."
-            yield Finding("Patterns", message, is_serious=False)
+            yield Finding("Limit of the test", message, is_serious=False)

@@ -4,6 +4,9 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import lru_cache
+
+from engine.limits import MAX_ITEMS
 
 ITEM_WORDS = frozenset(
     {"q", "qn", "qu", "ques", "question", "i", "item", "no", "nr", "num", "number", "problem", "task"}
@@ -26,9 +29,10 @@ def folded(text: str) -> str:
     return tidy(unicodedata.normalize("NFKC", text)).casefold()
 
 
+@lru_cache(maxsize=2 * MAX_ITEMS)
 def item_key(name: str) -> tuple[str, ...]:
     """The same for "Q3a", "Item 03 (a)" and "3a", but not for "1.1" and "11"."""
-    tokens = [token.lstrip("0") or "0" for token in TOKEN.findall(folded(name))]
+    tokens = [token.lstrip("0") or "0" for token in TOKEN.findall(re.sub(r"^(\d+)\.0$", r"\1", folded(name)))]
     start = next((place for place, token in enumerate(tokens) if token not in ITEM_WORDS), 0)
     return tuple(tokens[start:] if tokens and tokens[start][0].isdigit() else tokens)
 

@@ -51,6 +51,7 @@ def project():
     [
         ("Q1", " q1 "),
         ("Item01", "Question 1"),
+        ("Q1", "1.0"),
         ("Q3a", "3 (a)"),
         ("1. Add the fractions", "Q1"),
         ("Q2: Halve 8", "halve  8"),
@@ -213,8 +214,8 @@ def test_each_finding_names_its_cause():
         ("No items", (), (4,)),
         ("Few items", (), (3,)),
         ("Same items", (), (1, 2)),
-        ("Never alone", (), (3,)),
-        ("Patterns", (), ()),
+        ("Only tested together", (), (3,)),
+        ("Limit of the test", (), ()),
     }
     assert not any(items for _, items, _ in causes(edits.leave_out(project, [0, 1, 10], True)))
 

@@ -87,8 +87,8 @@ def skill_choices(header: list[str], body: Sheet, columns: list[int]) -> list[li
 
     def rank(column: int) -> tuple[bool, bool, bool]:
         title = heading(header[column])
-        are_numbers = all(cell.isdigit() for cell in body.columns[column] if cell)
-        return not words.SKILL.search(title), bool(words.DESCRIPTION.search(title)), are_numbers
+        are_ids = title.endswith(" id") or all(cell.isdigit() for cell in body.columns[column] if cell)
+        return not words.SKILL.search(title), bool(words.DESCRIPTION.search(title)), are_ids
 
     def family(column: int) -> str:
         title = words.FIRST.sub("", words.FURTHER.sub("", heading(header[column])))
@@ -144,7 +144,7 @@ def guessed_layout(sheet: Sheet, items: Sequence[str]) -> ListLayout | None:
 
 def is_label(cell: str) -> bool:
     """A corner cell, which shows that the numbers beside it head a grid."""
-    return not cell or heads(words.ITEM, cell) or heads(words.SKILL, cell) or heads(words.MAYBE_STUDENT, cell)
+    return not cell or heads(words.ITEM, cell) or heads(words.SKILL, cell) or words.may_head_students(cell)
 
 
 def is_run_of_items(cells: list[str]) -> bool:

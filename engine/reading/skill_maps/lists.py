@@ -46,22 +46,24 @@ def read_list(layout: ListLayout, items: Sequence[str]) -> list[SkillMap]:
 def entries_of(layout: ListLayout, known: Sequence[str]) -> list[Entry]:
     sheet, item_column = layout.sheet, layout.items[0]
     rows = {
-        number: row
-        for number, row in enumerate(sheet.rows)
-        if row != layout.header and not heads(words.TOTAL, next(filter(None, row), ""))
+        number: row for number, row in enumerate(sheet.rows) if row != layout.header and not is_total(row)
     }
     leads_with_skills = layout.skills[0][0] < item_column
     are_lists = leads_with_skills and bool(words.MANY_ITEMS.search(heading(layout.header[item_column])))
     cells = (row[column] for row in rows.values() for column in layout.items)
     split = split_item_cells((cell for cell in cells if cell.lower() not in NO_SKILL), known, are_lists)
-    names = ItemNames((row[item_column] for row in rows.values() if filled(row) > 1), known)
+    tagged = {n for n, row in rows.items() if any(row[c] for columns in layout.skills for c in columns)}
+    names = ItemNames((rows[number][item_column] for number in tagged), known)
     part, section_column = layout.column(words.PART), layout.column(words.SECTION)
 
     entries: list[Entry] = []
     above: list[str] = []
     divider = ""
     for number, row in rows.items():
-        if filled(row) == 1 and not is_lone_entry(layout, row, names):
+        is_lone = filled(row) == 1 or (
+            number not in tagged and bool(row[item_column]) and not leads_with_skills
+        )
+        if is_lone and not is_lone_entry(layout, row, names):
             divider, above = next(filter(None, row)), []
             continue
         if DATE.fullmatch(row[item_column]):
@@ -86,8 +88,14 @@ def entries_of(layout: ListLayout, known: Sequence[str]) -> list[Entry]:
     return without_unticked(layout, entries)
 
 
+def is_total(row: list[str]) -> bool:
+    """A bare "Count" or "Sum" is more likely a skill."""
+    first = next(filter(None, row), "")
+    return heads(words.TOTAL, first) and heading(first) not in ("count", "sum")
+
+
 def is_lone_entry(layout: ListLayout, row: list[str], names: ItemNames) -> bool:
-    """Whether a row with one cell is an item, or one more skill, and not a divider or a footnote."""
+    """Whether a row with only an item, or only a skill, is that and not a divider or a footnote."""
     if item := row[layout.items[0]]:
         return names.include(item)
     cell = next(filter(None, (row[column] for column in layout.skills[0])), "")
@@ -172,6 +180,12 @@ def read_choice(layout: ListLayout, entries: list[Entry], columns: list[int]) ->
                 given[spelling[folded(entry.items[0])]].add(value)
         return {item: values.pop() for item, values in given.items() if len(values) == 1}
 
+    if (at := layout.column(words.POINTS)) is not None and (
+        unread := [
+            f"“{cell}”" for entry in entries if (cell := entry.cells[at]) and not words.points_in(cell)
+        ]
+    ):
+        notes.append(f"Not taken as points: {listed(unread, 3)}.")
     return replace(
         skill_map,
         items=tuple(skill_map.items[row] for row in order),

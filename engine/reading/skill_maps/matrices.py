@@ -56,7 +56,7 @@ def read_matrix(sheet: Sheet, items: Sequence[str], progress: Progress) -> list[
     down = with_names_first(sheet, ticked, (), of_items=False).turned()
     lean = leaning(across, down, items)
     first, second = (across, down) if lean > 0 or (lean == 0 and is_long(across)) else (down, across)
-    if heads(words.MAYBE_STUDENT, across.rows[0][0]) and first is down:
+    if words.may_head_students(across.rows[0][0]) and first is down:
         raise InputError(
             f"{sheet.source} looks like results, with a row for each “{across.rows[0][0]}”. "
             "If its rows are skills, head their column “Skill”."
@@ -218,7 +218,7 @@ def item_rows(sheet: Sheet, items: Sequence[str]) -> list[int]:
             is_item = bool(name) and is_named and names.include(name) and not heads_detail(name)
         elif name in names.known or words.is_item_number(name):
             is_item = True
-        elif heads(words.TOTAL, name) or heads(words.POINTS, name) or row == sheet.rows[0]:
+        elif row == sheet.rows[0] or (is_sum(name) and all(cell[0].isdigit() for cell in cells)):
             is_item = False
         else:
             is_item = any(map(is_mark, cells)) if heads_detail(name) else not is_prose(cells)
@@ -227,9 +227,13 @@ def item_rows(sheet: Sheet, items: Sequence[str]) -> list[int]:
     return kept
 
 
+def is_sum(name: str) -> bool:
+    return heads(words.TOTAL, name) or heads(words.POINTS, name)
+
+
 def is_prose(cells: set[str]) -> bool:
     """Descriptions, as against marks that were mistyped or that we do not know."""
-    is_wordy = any(len(cell) > 3 and re.search(r"[^\W\d]", cell) for cell in cells)
+    is_wordy = any(len(cell) > 3 and re.search(r"[^\W\d]\D|\D[^\W\d]", cell) for cell in cells)
     return is_wordy and not any(map(is_mark, cells))
 
 
@@ -241,8 +245,11 @@ def is_skill_column(sheet: Sheet, column: int) -> bool:
         for row in sheet.rows[1:]
     ):
         return False
-    if heads_detail(header):  # "Points" or "Key" can be a skill too
-        return {cell.lower() for cell in distinct} <= {"0", "1", "x", ""} and distinct not in ({"1"}, {""})
+    if heads(words.KEY, header) or heads(words.FLAG, header):
+        return distinct <= {"0", "1", "x", ""} and len(distinct) > 1
+    if heads_detail(header):  # "Points" or "Weight" can be a skill too
+        marks = set(map(plain_mark, distinct))
+        return marks <= words.YES | words.NO and marks not in ({"1"}, {""})
     is_text = is_prose(distinct) and (2 * filled(cells) > len(cells) or any(" " in cell for cell in distinct))
     return bool(header or any(distinct)) and not is_text
 

@@ -87,8 +87,7 @@ def maps_in_table(table: Table, items: Sequence[str], progress: Progress) -> lis
 def maps_in_rows(
     source: str, rows: Sequence[Sequence[str]], items: Sequence[str] = (), progress: Progress = silent
 ) -> list[SkillMap]:
-    progress(0, "Reading the Q-matrix")
-    sheet = sheet_of(source, rows)
+    sheet = sheet_of(source, rows, portion(progress, 0, 0.2))
     if not sheet.rows:
         raise InputError(f"{source} is empty.")
     if saved := read_saved(sheet, items):
@@ -97,6 +96,7 @@ def maps_in_rows(
     progress(0.2, "Reading the Q-matrix")
     turned = sheet.without_titles().turned()
     if layout := headed_layout(sheet, items) or headed_layout(turned, items):
+        progress(0.25, "Reading the Q-matrix")
         lists = read_list(layout, items)
         matrices = ticks_beside_list(sheet, items, progress) if not layout.sheet.is_turned else []
         return matrices + lists
@@ -152,9 +152,9 @@ def holds_results(top: Sequence[Sequence[str]]) -> bool:
         if filled(row) > 1 and 2 * filled(row) > widest:
             if row[0] == "item":
                 return False
-            if any(heads(words.STUDENT, cell) for cell in row[:MAX_SKILLS]):
+            if any(words.heads_students(cell) for cell in row[:MAX_SKILLS]):
                 return True
-            if heads(words.MAYBE_STUDENT, row[0]) and sum(map(words.is_item_number, row)) > 1:
+            if words.may_head_students(row[0]) and sum(map(words.is_item_number, row)) > 1:
                 return True
     return False
 

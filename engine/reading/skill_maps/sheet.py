@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from engine.errors import InputError
+from engine.progress import Progress, silent
 from engine.qmatrices.names import match_names
 from engine.reading.skill_maps.vocabulary import DIVIDER, is_item_number
 from engine.reading.table import column_letters
@@ -57,9 +58,10 @@ class Sheet:
         return InputError(f"{self.source}, row {down + 1}, column {column_letters(across)}: {problem}")
 
 
-def sheet_of(source: str, rows: Sequence[Sequence[str]]) -> Sheet:
+def sheet_of(source: str, rows: Sequence[Sequence[str]], progress: Progress = silent) -> Sheet:
     cleaned = {}
     for place, row in enumerate(rows):
+        progress(place / len(rows), "Reading the Q-matrix")
         cells = [(cell[1:] if cell[:1] == "'" and GUARD.match(cell) else cell).strip() for cell in row]
         if any(cells):
             cleaned[place] = cells

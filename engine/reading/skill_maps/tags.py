@@ -19,6 +19,8 @@ SEPARATOR = re.compile(r"(\s*(?:~~|[;,|\r\n])[\s;,|]*)(?![^()]{0,200}\))")
 WEAK_SEPARATOR = re.compile(r"\s+and\s+|\s*[/&+]\s*")
 CODE = re.compile(r"(?=\S*\d)\S+")
 DOTTED_CODE = re.compile(r"(?=\S*\d)\w+(?:[.\-]\w+)+")
+LETTERED_CODE = re.compile(r"(?=\S*\d)(?=\S*[A-Z])[\w.()]{3,}")
+RANK = re.compile(r"\s*\((primary|secondary)\)", re.IGNORECASE)
 CONJUNCTION = re.compile(r"(^|\s)(and|or|&)\s", re.IGNORECASE)
 
 
@@ -50,7 +52,7 @@ def skill_map_from_tags(source: str, tags: Iterable[tuple[str, str]], split: boo
 
 def split_cells(cells: list[str]) -> dict[str, list[str]]:
     """The skills in each cell. The whole column shows whether a comma parts two names or lies inside one."""
-    cut = {cell: SEPARATOR.split(cell.strip(" \t\r\n,;|")) for cell in cells}
+    cut = {cell: SEPARATOR.split(RANK.sub("", cell).strip(" \t\r\n,;|")) for cell in cells}
     usage = Usage([[folded(piece) for piece in pieces[::2]] for pieces in cut.values()])
     lists_with_commas = any(
         "," in separator and not usage.continues(before, after) and usage.seen_apart(before, after)
@@ -108,7 +110,9 @@ class Usage:
 
     def split_weakly(self, name: str) -> list[str]:
         parts = WEAK_SEPARATOR.split(name)
-        if len(parts) > 1 and all(DOTTED_CODE.fullmatch(part) for part in parts):
+        if len(parts) > 1 and all(
+            DOTTED_CODE.fullmatch(part) or LETTERED_CODE.fullmatch(part) for part in parts
+        ):
             return parts
         if len(parts) > 1 and " and " not in name and all(folded(part) in self.alone for part in parts):
             return parts

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from engine.qmatrices.names import ITEM_WORDS, folded
+from engine.reading.cells import number
+from engine.reading.vocabulary import Word, word_for
 
-YES = frozenset({"1", "1.0", "1,0", "1.00", "1,00", "x", "y", "yes", "true", "*", "p", "s", *"×✓✔☑✅✗✘√●•■ü"})
-NO = frozenset({"0", "0.0", "0,0", "0.00", "0,00", "n", "no", "false", "-", "–", ".", "☐", ""})
+YES = frozenset({"1", "x", "y", "yes", "true", "*", "p", "s", "primary", "secondary", *"×✓✔☑✅✗✘√●•■ü"})
+NO = frozenset({"0", "n", "no", "false", "-", "–", ".", "☐", ""})
 MARKS = (YES | NO) - {""}
 
 ITEM = re.compile(
@@ -36,7 +39,10 @@ POINTS = re.compile(
     r"|max|maximum|max(imum)? score|out of|punkte|puntos"
 )
 KEY = re.compile(r"(answer |scoring )?key|(correct |right )?answers?|correct( response| option)?")
-TOTAL = re.compile(r"(grand )?(totals?|sum|count)( .*)?|(number|no) of .*|(items|skills) per .*")
+COUNTED = "(marks|points|pts|items|questions|skills|standards|ticks|score)"
+TOTAL = re.compile(
+    rf"(grand )?totals?( (of )?{COUNTED})?|sum|count|(number|no) of {COUNTED}|{COUNTED} (per \w+|count|total)"
+)
 OTHER_DETAIL = re.compile(
     r"((item|question) )?(type|format|difficulty|weight|notes?|comments?|source|page|level|p value)"
     r"|(webb s )?dok( level)?|depth of knowledge|blooms?( s)?( level| taxonomy)?|cognitive .*|complexity"
@@ -46,11 +52,6 @@ FLAG = re.compile(r".*\b(calculator|released|anchor|field test|scored|operationa
 SECTION = re.compile(
     r"(test )?(form|version|booklet|book|paper|session|section|grade|subject|year)|test|quiz"
 )
-STUDENT = re.compile(
-    r"(anon )?(student|pupil|learner|candidate|examinee|respondent|user)s?( ?(id|name|number|no|code))?"
-    r"|(first|last|given|family|full) ?name|surname|e ?mail( address)?"
-)
-MAYBE_STUDENT = re.compile(r"name|id|nom|nombre")
 DIVIDER = re.compile(r"\W.*|(session|section|part|book|paper|day|page|note|source|end)\b.*")
 
 ITEM_NUMBER = re.compile(
@@ -61,6 +62,7 @@ ITEM_CODE = re.compile(r"[a-z]{1,8}[_-]?\d+[a-z]?")
 SKILL_NUMBER = re.compile(r"(skill|attribute|attr?|alpha|kc|standard|lo|[aksv])[ ._]?\d+")
 
 
+@lru_cache(maxsize=4096)
 def heading(cell: str) -> str:
     """A header as lower-case words: "ItemID" and "item_id" both give "item id"."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z]|\d)", " ", cell[:200]).replace("#", " no ").replace("%", " percent ")
@@ -86,12 +88,27 @@ def heads_detail(cell: str) -> bool:
     )
 
 
+def heads_students(cell: str) -> bool:
+    return word_for(cell).is_identity and not may_head_students(cell)
+
+
+def may_head_students(cell: str) -> bool:
+    """Headers such as "Name" and "ID", which could as well be over items or skills."""
+    return word_for(cell) in (Word.ID, Word.NAME) and not heading(cell).startswith(
+        ("student", "pupil", "user")
+    )
+
+
 def is_mark(cell: str) -> bool:
     return plain_mark(cell) in MARKS
 
 
+@lru_cache(maxsize=1024)
 def plain_mark(cell: str) -> str:
-    return cell.lower().removesuffix("\N{VARIATION SELECTOR-16}")
+    """Lower case, with "1,0" and "1.00E+00" as "1"."""
+    plain = folded(cell).removesuffix("\N{VARIATION SELECTOR-16}")
+    digit = re.fullmatch(r"([01])([.,]0{1,2}|\.0+)?(e[+-]?0+)?", plain)
+    return digit[1] if digit else plain
 
 
 def is_item_number(cell: str) -> bool:
@@ -102,13 +119,13 @@ def item_likeness(names: Sequence[str]) -> float:
     """4 for names like "Q1", 2 for "1", 1 for "E1", 0 for words, and less for "Skill 1"."""
 
     def likeness(name: str) -> int:
-        if number := ITEM_NUMBER.fullmatch(name):
-            return 4 if number["word"] else 2
+        if numbered := ITEM_NUMBER.fullmatch(name):
+            return 4 if numbered["word"] else 2
         return -1 if SKILL_NUMBER.fullmatch(name) else 1 if ITEM_CODE.fullmatch(name) else 0
 
     return sum(likeness(name.lower()) for name in names) / max(len(names), 1)
 
 
 def points_in(cell: str) -> float | None:
-    number = re.fullmatch(r"(\d{1,6}(?:[.,]\d+)?)\s*(pts?|points?|marks?)?", cell.lower())
-    return (float(number[1].replace(",", ".")) or None) if number else None
+    points = number(re.sub(r"(pts?|points?|marks?)$", "", cell.lower()))
+    return points if points and points > 0 else None

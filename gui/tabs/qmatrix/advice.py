@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
 from engine.analysis import score_project
 from engine.progress import Progress, portion
@@ -12,33 +12,17 @@ from engine.qmatrices.offers import Offer, accept_offer, offers_from
 from engine.qmatrix import QMatrix
 from engine.results import Results
 from engine.words import counted
-from gui import theme
 from gui.document import Document
 from gui.tabs.qmatrix.grid_model import sign
+from gui.tabs.qmatrix.sentence_list import SentenceList
 from gui.widgets.basics import STRETCH, button, column, heading, label, row
 
 SUGGESTING = "suggesting"
 MOST_SHOWN = 200
-LONGEST_SENTENCE = 600
+SUGGESTIONS_HEIGHT = 170
 INVITATION = (
     "The students' answers can show where a tick is missing or wrong. Nothing changes until you accept."
 )
-
-
-def sentence_list(name: str) -> QListWidget:
-    sentences = QListWidget()
-    sentences.setAccessibleName(name)
-    sentences.setWordWrap(True)
-    sentences.setSpacing(3)
-    sentences.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    sentences.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
-    sentences.setTextElideMode(Qt.TextElideMode.ElideNone)
-    sentences.setResizeMode(QListWidget.ResizeMode.Adjust)
-    return sentences
-
-
-def shortened(sentence: str) -> str:
-    return sentence[:LONGEST_SENTENCE] + "…" * (len(sentence) > LONGEST_SENTENCE)
 
 
 class ChecksPanel(QWidget):
@@ -47,32 +31,37 @@ class ChecksPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.title = heading("Checks")
-        self.list = sentence_list("Checks on the Q-matrix")
-        self.findings: Sequence[Finding] = ()
+        self.list = SentenceList("Checks on the Q-matrix")
+        self._findings: dict[int, Finding] = {}  # by row of the list
         self.list.currentRowChanged.connect(self._point)
         self.list.clicked.connect(lambda index: self._point(index.row()))
         self.setLayout(column(self.title, self.list, spacing=6))
 
     def show_findings(self, findings: Sequence[Finding], notes: Sequence[str]) -> None:
-        self.findings = findings[:MOST_SHOWN]
+        """Likely mistakes, then how the map was read, then the limits of the test."""
         serious = sum(finding.is_serious for finding in findings)
-        self.title.setText(f"Checks: {counted(serious, 'problem') if serious else 'no problems found'}")
+        self.title.setText(f"Checks: {counted(serious, 'problem') if serious else 'no mistakes found'}")
         self.list.clear()
-        for finding in self.findings:
-            entry = QListWidgetItem(f"{sign([finding])} {shortened(finding.message)}", self.list)
-            entry.setForeground(theme.warning() if finding.is_serious else theme.text())
+        self._findings = {}
         if not findings:
-            self.list.addItem("✓ Every item has a skill, and the test can tell all the skills apart.")
-        for note in notes:
-            QListWidgetItem(shortened(note), self.list).setForeground(theme.muted())
+            self.list.add("", "✓ Every item has a skill, and the test can tell all the skills apart.")
+        self._add(findings[:serious])
+        for number, note in enumerate(notes):
+            self.list.add("" if number else "How it was read", note)
+        self._add(findings[serious:])
+
+    def _add(self, findings: Sequence[Finding]) -> None:
+        for finding in findings:
+            self._findings[self.list.count()] = finding
+            self.list.add(f"{sign([finding])} {finding.label}", finding.message, finding.is_serious)
 
     def forget_causes(self) -> None:
         """The sentences stay until new ones come, but the grid has changed under them."""
-        self.findings = ()
+        self._findings = {}
 
     def _point(self, row: int) -> None:
-        if 0 <= row < len(self.findings) and (self.findings[row].items or self.findings[row].skills):
-            self.pointed_at.emit(self.findings[row].items, self.findings[row].skills)
+        if (finding := self._findings.get(row)) and (finding.items or finding.skills):
+            self.pointed_at.emit(finding.items, finding.skills)
 
 
 class SuggestionsPanel(QWidget):
@@ -88,7 +77,8 @@ class SuggestionsPanel(QWidget):
         self._dismissed: set[tuple[str, str]] = set()
         self.look = button("Look for wrong ticks", self._look)
         self.status = label(role="muted")
-        self.list = sentence_list("Suggestions, the strongest evidence first")
+        self.list = SentenceList("Suggestions, the strongest evidence first")
+        self.list.setMaximumHeight(SUGGESTIONS_HEIGHT)
         self.accept = button("&Accept", self._accept)
         self.dismiss = button("&Dismiss", self._dismiss)
         self.list.currentRowChanged.connect(self._point)
@@ -101,7 +91,7 @@ class SuggestionsPanel(QWidget):
         """A suggestion goes once its item's ticks change, and comes back if that is undone."""
         project = self.document.project
         if self._found_in and not (project.results and project.results.shares is self._found_in.shares):
-            self._found, self._found_in, self._dismissed = None, None, set()
+            self._found, self._found_in, self._found_for, self._dismissed = None, None, None, set()
         shown = [
             offer
             for offer in self._found or ()
@@ -111,7 +101,8 @@ class SuggestionsPanel(QWidget):
             current, self.shown = max(self.list.currentRow(), 0), shown
             self.list.blockSignals(True)
             self.list.clear()
-            self.list.addItems([shortened(offer.sentence) for offer in shown])
+            for offer in shown:
+                self.list.add("", offer.sentence)
             self.list.setCurrentRow(min(current, len(shown) - 1))
             self.list.blockSignals(False)
         self._show_status()
@@ -122,12 +113,16 @@ class SuggestionsPanel(QWidget):
             self.status.setText("Comparing the ticks with the answers…")
         elif self.shown:
             self.status.setText("Strongest evidence first. Accept only what makes sense for the item.")
-        elif self._found is None or (not self._found and self._found_for is not self.document.project.q):
+        elif self._found:
+            self.status.setText("No more suggestions.")
+        elif self._found_for is not self.document.project.q:
             self.status.setText(INVITATION)
-        else:
+        elif self._found is None:
             self.status.setText(
-                "No more suggestions." if self._found else "The answers give no reason to change a tick."
+                "There are too few students, or too few items a skill, to judge the ticks by."
             )
+        else:
+            self.status.setText("The answers give no clear reason to change a tick.")
         for part in (self.list, self.accept, self.dismiss):
             part.setVisible(bool(self.shown))
         self.look.setText("Look again" if self.shown else "Look for wrong ticks")
@@ -137,15 +132,18 @@ class SuggestionsPanel(QWidget):
         document = self.document
         project, scores, analysis = document.project, document.scores, document.analysis
 
-        def search(progress: Progress) -> Sequence[Offer]:
+        def search(progress: Progress) -> Sequence[Offer] | None:
+            from engine.clustering.refinement.refining import obstacle
             from engine.clustering.refinement.suggestions import suggest
 
             assert project.q is not None
             scored = scores or score_project(project, portion(progress, 0, 0.05))
+            if obstacle(scored):
+                return None
             found = suggest(scored, portion(progress, 0.05, 1), analysis.estimate if analysis else None)
             return offers_from(found[:MOST_SHOWN], project.q)
 
-        def show(offers: Sequence[Offer]) -> None:
+        def show(offers: Sequence[Offer] | None) -> None:
             self._found, self._found_in, self._found_for = offers, project.results, project.q
             self.refresh()
             self._point(self.list.currentRow())

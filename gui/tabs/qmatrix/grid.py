@@ -83,6 +83,7 @@ class TickGrid(QTableView):
         self.header = SkillHeader(self)
         self.header.first_skill = FIRST_SKILL
         self.setModel(self.ticks)
+        self.header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.delegate = TickDelegate(self.ticks)
         self.setItemDelegate(self.delegate)
         self.setTabKeyNavigation(False)
@@ -97,6 +98,7 @@ class TickGrid(QTableView):
 
     def show_q(self, q: QMatrix) -> None:
         old = self.ticks.q
+        scrolled = [(bar, bar.value()) for bar in (self.horizontalScrollBar(), self.verticalScrollBar())]
         self.ticks.show_q(q)
         if q.items != old.items:
             longest = sorted(q.items, key=len)[-20:]
@@ -105,6 +107,8 @@ class TickGrid(QTableView):
         if (q.items, q.skills) != (old.items, old.skills):
             self.setColumnWidth(0, self.fontMetrics().horizontalAdvance(f"{WARNING_SIGN} Wrong key?") + 20)
             self._share_out()
+            for bar, place in scrolled:
+                bar.setValue(place if q.items == old.items else 0)
 
     def show_findings(self, findings: Sequence[Finding]) -> None:
         self.ticks.show_findings(findings)

@@ -16,7 +16,7 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 ROOT = QModelIndex()
 FIRST_SKILL = 1
-WARNING_SIGN, LIMIT_SIGN = "⚠", "ⓘ"
+WARNING_SIGN, LIMIT_SIGN = "⚠", "†"
 
 
 def sign(findings: Sequence[Finding]) -> str:
@@ -52,6 +52,7 @@ class GridModel(QAbstractTableModel):
     def _redraw(self) -> None:
         self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, self.columnCount() - 1))
         self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self.columnCount() - 1)
+        self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, self.rowCount() - 1)
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.q.items)
@@ -85,6 +86,9 @@ class GridModel(QAbstractTableModel):
         return f"{sign(findings)} {', '.join(finding.label for finding in findings)}" if findings else ""
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
+        if role == Role.ForegroundRole and orientation is Qt.Orientation.Vertical:
+            # The item's name stays in sight when its problem has scrolled away.
+            return self._item_status(section, role) if self._item_status(section, Role.DisplayRole) else None
         if role not in (Role.DisplayRole, Role.ToolTipRole):
             return None
         if orientation is Qt.Orientation.Vertical:

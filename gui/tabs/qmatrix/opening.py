@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from engine.progress import Progress
 from engine.project import Project
-from engine.qmatrices.matching import describe_mismatch, fits, with_matches, with_skill_map
+from engine.qmatrices.matching import with_matches, with_skill_map
 from engine.qmatrix import SkillMap
 from gui.document import Document
 from gui.tabs.qmatrix.match_dialog import MatchDialog
@@ -49,20 +49,16 @@ def offer(document: Document, candidates: Sequence[SkillMap], paths: frozenset[P
     """Asks only what the file leaves open: which reading is meant, and how its items match."""
 
     def use(skill_map: SkillMap, matches: Mapping[str, str] | None = None) -> None:
-        results = document.project.results
-        if results and matches is None and not fits(results.items, skill_map):
-            problem = describe_mismatch(results, skill_map)
-            MatchDialog(
-                window(document), results.items, skill_map, {}, partial(use, skill_map), problem
-            ).open()
-            return
-
         def change(project: Project) -> Project:
             return with_skill_map(
                 replace(project, input_paths=project.input_paths | paths), skill_map, matches
             )
 
-        edit_in_background(document, "Choose the Q-matrix", change)
+        def match_by_hand(problem: str) -> None:
+            items = items_of(document.project)
+            MatchDialog(window(document), items, skill_map, {}, partial(use, skill_map), problem).open()
+
+        edit_in_background(document, "Choose the Q-matrix", change, match_by_hand)
 
     if len(candidates) == 1:
         use(candidates[0])
@@ -84,7 +80,12 @@ def mend_matches(document: Document) -> None:
     MatchDialog(window(document), project.q.items, project.skill_map, project.q.matches, use).open()
 
 
-def edit_in_background(document: Document, label: str, change: Callable[[Project], Project]) -> None:
+def edit_in_background(
+    document: Document,
+    label: str,
+    change: Callable[[Project], Project],
+    failed: Callable[[str], None] | None = None,
+) -> None:
     """A map's points can rescale every answer. If the user edits meanwhile, the change is made afresh."""
     before = document.project
 
@@ -92,11 +93,11 @@ def edit_in_background(document: Document, label: str, change: Callable[[Project
         if document.project is before:
             document.edit(label, after)
         elif document.project.results is before.results and document.project.skill_map is before.skill_map:
-            edit_in_background(document, label, change)
+            edit_in_background(document, label, change, failed)
         else:
             document.problem.emit("The data changed while the Q-matrix was being matched. Please try again.")
 
-    document.jobs.start(READING_Q, "Matching the items", lambda progress: change(before), done)
+    document.jobs.start(READING_Q, "Matching the items", lambda progress: change(before), done, failed)
 
 
 def window(document: Document) -> QWidget | None:

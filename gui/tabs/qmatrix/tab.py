@@ -12,7 +12,6 @@ from engine.qmatrices.matching import describe_matching, without_skill_map
 from engine.qmatrices.saving import save_q
 from engine.qmatrix import SkillMap
 from engine.words import counted
-from gui import theme
 from gui.document import Document
 from gui.handover.questions import choose_file, may_replace_inputs, spared_files
 from gui.jobs import WRITING
@@ -20,6 +19,7 @@ from gui.main_window import window_of
 from gui.tabs.base import View
 from gui.tabs.qmatrix.advice import ChecksPanel, SuggestionsPanel
 from gui.tabs.qmatrix.editor import Editor, apply
+from gui.tabs.qmatrix.grid_model import FIRST_SKILL
 from gui.tabs.qmatrix.opening import mend_matches, offer
 from gui.tabs.qmatrix.start import StartPage
 from gui.widgets.basics import PAGE_MARGIN, ElidedLabel, button, column, heading, panel, row
@@ -59,7 +59,9 @@ class QMatrixTab(View):
             button("Start again", partial(apply, document, "Clear the Q-matrix", without_skill_map)),
         )
         top.setStretch(1, 1)
-        side = panel(column(self.checks, self.suggestions, spacing=14))
+        advice = column(self.checks, self.suggestions, spacing=14)
+        advice.setStretch(0, 1)
+        side = panel(advice)
         side.setFixedWidth(SIDE_WIDTH)
         self._editing = panel(column(top, row(self.editor, side, spacing=14), margin=PAGE_MARGIN, spacing=10))
         self._pages = QStackedLayout(self)
@@ -84,31 +86,36 @@ class QMatrixTab(View):
         self.size_label.setText(
             f"{counted(len(project.q.items), 'item')}, {counted(len(project.q.skills), 'skill')}"
         )
-        self.origin.setText(describe_matching(project))
         self.match.setVisible(project.skill_map is not None)
         self.other_tags.setVisible(len(self._tags) > 1)
         self.suggestions.refresh()
         self._check()
         self._pages.setCurrentWidget(self._editing)
         if not was_editing:
+            self.grid.setCurrentIndex(self.grid.ticks.index(0, FIRST_SKILL))
             self.grid.setFocus()
 
     def _check(self) -> None:
         project = self.document.project
-        key = project.q, project.results, theme.is_dark()
+        key = project.q, project.results
         if key == self._checked:
             return
 
-        def show(findings: Sequence[Finding]) -> None:
+        def check(progress: Progress) -> tuple[str, Sequence[Finding]]:
+            return describe_matching(project), check_q(project, progress)
+
+        def show(checked: tuple[str, Sequence[Finding]]) -> None:
+            origin, findings = checked
             if project.q and self.grid.ticks.q is project.q:
                 self._checked = key
+                self.origin.setText(origin)
                 self.grid.show_findings(findings)
                 self.checks.show_findings(findings, project.q.notes)
 
         if key != self._checking or not self.document.jobs.is_running(CHECKING):
             self._checking, self._checked = key, None
             self.checks.forget_causes()
-            self.document.jobs.start(CHECKING, "Checking the Q-matrix", partial(check_q, project), show)
+            self.document.jobs.start(CHECKING, "Checking the Q-matrix", check, show)
 
     def _find_tags(self) -> None:
         sources = self.document.project.sources
