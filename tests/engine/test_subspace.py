@@ -69,6 +69,12 @@ def test_notes_say_what_was_cut_and_why_the_rest_was_left():
     assert partition.set_by_hand.tolist() == [False, True, False, False]
 
 
+def test_cutpoints_that_skills_share_are_said_once():
+    scores, _ = simulated()
+    notes = cluster(scores, SubspaceSettings(by_hand=dict.fromkeys(scores.skills, (0.5, 0.8)))).notes
+    assert notes == ("Cut where you chose: Skill 1, Skill 2 and Skill 3, each at 50% and 80%.",)
+
+
 def test_notes_stay_short_with_200_skills():
     scores, _ = simulated(students=40, items=600, skills=200)
     assert len(" ".join(cluster(scores, SubspaceSettings()).notes)) < 900

@@ -65,8 +65,9 @@ def test_cells_fitted_together_get_the_labels_that_they_get_alone():
         assert labels.tolist() == within.mixture_labels(cells[cell], FINE).tolist()
 
 
-def test_linkage_equals_scipys():
-    points, _ = heaps(spread=0.2)
+@pytest.mark.parametrize("students", [9, 300, 1100])
+def test_linkage_equals_scipys(students):
+    points, _ = heaps(students, spread=0.2)
     assert ari(fcluster(linkage(points, "complete"), 8, "maxclust"), within.linkage_labels(points, 8)) == 1
 
 

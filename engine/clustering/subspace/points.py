@@ -6,7 +6,6 @@
 import numpy as np
 
 from engine.arrays import Floats, Ints, row_blocks
-from engine.clustering.partition import label_rows
 from engine.progress import Progress
 
 DECIMALS = 9
@@ -14,11 +13,15 @@ DECIMALS = 9
 
 def distinct_points(points: Floats) -> tuple[Floats, Ints]:
     """The different rows, in an order set by their values alone, and each student's index among them."""
-    whole = np.rint(np.nan_to_num(points, nan=-1) * 10**DECIMALS).astype(np.int64)
-    index = label_rows(whole)
-    distinct = np.empty((index.max() + 1, points.shape[1]))
-    distinct[index] = np.round(points, DECIMALS)
-    return distinct, index
+    # Sorting one 64-bit hash a row is far quicker than sorting the rows.
+    mixers = np.random.default_rng(0).integers(2**64, size=points.shape[1], dtype=np.uint64)
+    hashes = np.empty(len(points), np.uint64)
+    for rows in row_blocks(*points.shape):
+        whole = np.rint(np.nan_to_num(points[rows], nan=-1) * 10**DECIMALS).astype(np.int64)
+        hashes[rows] = whole.view(np.uint64) @ mixers
+    _, first, index = np.unique(hashes, return_index=True, return_inverse=True)
+    distinct = points[first]
+    return distinct.round(DECIMALS, out=distinct), index
 
 
 def even_sample(index: Ints, most: int) -> Ints:

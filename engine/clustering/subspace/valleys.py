@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import accumulate, groupby
 from math import sqrt
 
 from engine.levels import ROUNDING
@@ -50,5 +50,6 @@ def valley_between(counts: Sequence[int], left_peak: int, right_peak: int) -> Va
 
 def deepest_dip(counts: Sequence[int]) -> float:
     """The depth threshold, as a share of the students, from which the scan finds nothing."""
-    dips = (min(max(counts[: bar + 1]), max(counts[bar:])) - count for bar, count in enumerate(counts))
+    before, after = accumulate(counts, max), reversed(list(accumulate(reversed(counts), max)))
+    dips = (min(left, right) - count for left, count, right in zip(before, counts, after, strict=True))
     return max(dips) / max(sum(counts), 1)

@@ -10,6 +10,7 @@ from functools import partial
 import numpy as np
 
 from engine.arrays import Floats, Ints, means_by_label, row_blocks
+from engine.clustering.subspace.linkage import link
 from engine.clustering.subspace.marks import score_spacing
 from engine.clustering.subspace.mixture import best_mixtures, stack_cells
 from engine.clustering.subspace.points import distinct_points, even_sample, mean_square_gaps, nearest_centre
@@ -67,7 +68,7 @@ def padded_length(students: int) -> int:
     return -(-students // step) * step
 
 
-def linkage_labels(points: Floats, clusters: int) -> Ints:
+def linkage_labels(points: Floats, clusters: int, progress: Progress = silent) -> Ints:
     """Complete linkage into `clusters`, or fewer if there are fewer different rows."""
     distinct, index = distinct_points(points)
     if len(distinct) > MOST_LINKED:
@@ -75,33 +76,17 @@ def linkage_labels(points: Floats, clusters: int) -> Ints:
             f"Complete linkage compares every two students, and can take {MOST_LINKED:,} different rows "
             f"of scores. These results have {len(distinct):,}."
         )
-    return link(distinct, clusters)[index]
+    return link(distinct, clusters, progress)[index]
 
 
 def sampled_linkage_labels(points: Floats, clusters: int, progress: Progress) -> Ints:
     """Complete linkage at any size: past SAMPLE different rows, only a sample is linked."""
     distinct, index = distinct_points(points)
     if len(distinct) <= SAMPLE:
-        return link(distinct, clusters)[index]
+        return link(distinct, clusters, progress)[index]
     sample = distinct[np.unique(even_sample(index, SAMPLE))]
-    labels = link(sample, clusters)
+    labels = link(sample, clusters, progress)
     return nearest_centre(distinct, means_by_label(labels, sample, labels.max() + 1), progress)[index]
-
-
-def link(distinct: Floats, clusters: int) -> Ints:
-    count = len(distinct)
-    if count <= clusters:
-        return np.arange(count)
-    from scipy.cluster.hierarchy import fcluster, linkage
-
-    pairs = []
-    for rows in row_blocks(count, count):
-        gaps = mean_square_gaps(distinct[rows], distinct[rows.start :])
-        pairs.append(gaps[np.triu(np.ones(gaps.shape, bool), 1)].round(12))
-    tree = linkage(np.concatenate(pairs), "complete")
-    # Many merges tie in height. Cutting by their order gives exactly the number asked for.
-    tree[:, 2] = np.arange(count - 1)
-    return fcluster(tree, count - 1 - clusters, "distance") - 1
 
 
 def kmeans_labels(points: Floats, clusters: int, progress: Progress = silent) -> Ints:

@@ -130,6 +130,9 @@ def notes_on(cuts: Sequence[SkillCuts], settings: SubspaceSettings) -> list[str]
     """Which skills were cut and why the others were left, in a few sentences for any number of skills."""
 
     def named(chosen: list[SkillCuts]) -> str:
+        if len(chosen) > 1 and len({cut.cutpoints for cut in chosen}) == 1 and chosen[0].cutpoints:
+            skills = listed([cut.skill for cut in chosen], MOST_NAMED)
+            return f"{skills}, each at {cutpoint_list(chosen[0].cutpoints)}"
         names = [f"{c.skill} (at {cutpoint_list(c.cutpoints)})" if c.cutpoints else c.skill for c in chosen]
         return listed(names, MOST_NAMED)
 
