@@ -66,6 +66,8 @@ class HistogramPlot(pg.GraphicsView):
     def preview(self, cutpoints: Cutpoints) -> None:
         """Shows other cutpoints while a drag lasts."""
         assert self.given
+        if cutpoints == self.cuts.cutpoints:
+            return
         by_hand = replace(self.given, cutpoints=cutpoints, by_hand=True, reason=None)
         self.draw(self.given if cutpoints == self.given.cutpoints else by_hand)
 
@@ -164,6 +166,7 @@ class HistogramPlot(pg.GraphicsView):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.PaletteChange and getattr(self, "given", None):
+            self.labels.take_colours()
             self.draw(self.cuts)
             self._lay_out()
 

@@ -18,9 +18,10 @@ from gui.plots import histogram_scale as scale
 if TYPE_CHECKING:
     from gui.plots.histogram import HistogramPlot
 
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-CENTRE = Qt.AlignmentFlag.AlignCenter
+ONE_LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
+LEFT = ONE_LINE | Qt.AlignmentFlag.AlignLeft
+RIGHT = ONE_LINE | Qt.AlignmentFlag.AlignRight
+CENTRE = ONE_LINE | Qt.AlignmentFlag.AlignHCenter
 NO_PEN = Qt.PenStyle.NoPen
 
 
@@ -33,7 +34,7 @@ def tally_words(band: Band) -> list[str]:
     if not band.reachable:
         return ["No score can reach it", "No such score", "None"]
     students, count, share = counted(band.students, "student"), f"{band.students:,}", f"{band.share:.0%}"
-    return [f"{students} · {share}", f"{count} · {share}", f"{count}·{share}", share]
+    return [f"{students} · {share}", f"{count} · {share}", f"{count}, {share}", share]
 
 
 def sized(font: QFont, factor: float, bold: bool = False) -> QFont:
@@ -43,16 +44,14 @@ def sized(font: QFont, factor: float, bold: bool = False) -> QFont:
     return font
 
 
-def write(
-    painter: QPainter, area: QRectF, texts: list[str], font: QFont, colour: QColor, align: Qt.AlignmentFlag
-) -> None:
+def write(painter: QPainter, area: QRectF, texts: list[str], font: QFont, colour: QColor, align: int) -> None:
     """Writes the first of `texts` that fits, or else as much as fits of the last."""
     metrics = QFontMetricsF(font)
     fitting = next((text for text in texts if metrics.horizontalAdvance(text) <= area.width()), None)
     painter.setFont(font)
     painter.setPen(colour)
     shown = fitting or metrics.elidedText(texts[-1], Qt.TextElideMode.ElideRight, area.width())
-    painter.drawText(area, align | Qt.TextFlag.TextSingleLine, shown)
+    painter.drawText(area, align, shown)
 
 
 class Labels:
@@ -69,6 +68,11 @@ class Labels:
         self.title_bottom = self.margin * 0.7 + QFontMetricsF(self.title).height()
         self.bands_top = round(self.title_bottom + self.line + self.margin * 0.6)
         self.bands_height = 2 * self.line + 10 if self.large else self.line + 3
+        self.take_colours()
+
+    def take_colours(self) -> None:
+        """Looks them up once, and not on each step of a drag."""
+        self.ink, self.paper, self.muted = theme.text(), theme.paper(), theme.muted()
 
     def plot_area(self) -> QRectF:
         plot, left, below = self.plot, self.margin + 0.0, self.line + self.margin * 0.6
@@ -117,17 +121,17 @@ class Labels:
         painter.save()
         painter.fillRect(plot.rect(), plot.palette().window())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setBrush(theme.paper())
+        painter.setBrush(self.paper)
         weight = 2 if plot.hasFocus() else plot.border
         painter.setPen(QPen(theme.accent() if weight > 1 else theme.line(), weight))
         painter.drawRoundedRect(QRectF(plot.rect()) - QMarginsF(*[weight / 2] * 4), 6, 6)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         edges = [area.left(), *self.line_xs(), area.right()]
         for band, (left, right) in zip(plot.bands, pairwise(edges), strict=True):
-            tint = theme.blend(theme.paper(), band_colour(band), 0.13)
+            tint = theme.blend(self.paper, band_colour(band), 0.13)
             painter.fillRect(QRectF(left, area.top(), right - left, area.height()), tint)
         if self.large:
-            painter.setPen(theme.blend(theme.paper(), theme.text(), 0.11))
+            painter.setPen(theme.blend(self.paper, self.ink, 0.11))
             for count, _ in scale.count_ticks(max(plot.cuts.histogram.counts))[1:]:
                 painter.drawLine(
                     QPointF(area.left(), plot.y_of(count)), QPointF(area.right(), plot.y_of(count))
@@ -152,8 +156,8 @@ class Labels:
         width = plot.width() - 2 * self.margin
         top = self.margin * 0.7
         title = QRectF(self.margin, top, width, self.title_bottom - top)
-        write(painter, title, [cuts.skill], self.title, theme.text(), LEFT)
-        said, colour = verdict(cuts), theme.warning() if cuts.doubtful else theme.muted()
+        write(painter, title, [cuts.skill], self.title, self.ink, LEFT)
+        said, colour = verdict(cuts), theme.warning() if cuts.doubtful else self.muted
         if not all(band.reachable for band in plot.bands):
             said, colour = f"{said}: no score can reach one band", theme.warning()
         shorter = said.partition(": ")[2].capitalize() or said
@@ -170,22 +174,20 @@ class Labels:
         area, distribution = self.plot.box.geometry(), self.plot.cuts.histogram.distribution
         below = QRectF(area.left(), area.bottom() + self.line + 2, area.width(), self.line)
         across = f"Items right, out of {distribution.marks.items}" if distribution.in_marks else "Score"
-        write(painter, below, [across], self.small, theme.muted(), CENTRE)
+        write(painter, below, [across], self.small, self.muted, CENTRE)
         if missing := distribution.without_score:
-            write(painter, below, [f"{missing:,} with no score"], self.small, theme.muted(), RIGHT)
+            write(painter, below, [f"{missing:,} with no score"], self.small, self.muted, RIGHT)
         painter.save()
         painter.translate(self.margin / 2, area.bottom())
         painter.rotate(-90)
-        write(
-            painter, QRectF(0, 0, area.height(), self.line), ["Students"], self.small, theme.muted(), CENTRE
-        )
+        write(painter, QRectF(0, 0, area.height(), self.line), ["Students"], self.small, self.muted, CENTRE)
         painter.restore()
 
     def _draw_band(self, painter: QPainter, band: Band, box: QRectF) -> None:
         painter.setPen(NO_PEN if band.reachable else QPen(theme.warning(), 1, Qt.PenStyle.DashLine))
-        painter.setBrush(theme.blend(theme.paper(), band_colour(band), 0.5 if band.reachable else 0))
+        painter.setBrush(theme.blend(self.paper, band_colour(band), 0.5 if band.reachable else 0))
         painter.drawRoundedRect(box, 4, 4)
-        tally, colour = tally_words(band), theme.text() if band.reachable else theme.warning()
+        tally, colour = tally_words(band), self.ink if band.reachable else theme.warning()
         box = box.adjusted(2, 0, -2, 0)
         if not self.large:
             write(painter, box, tally, self.plain, colour, CENTRE)
@@ -207,9 +209,9 @@ class Labels:
             return QPointF(plot.x_of((spans[first][0] + spans[last][1]) / 2), plot.y_of(counts[first]) - 3)
 
         for peak in cuts.peaks:
-            self._draw_marker(painter, above(peak, peak), "peak", theme.muted(), rising=True)
+            self._draw_marker(painter, above(peak, peak), "peak", self.muted, rising=True)
         for valley in cuts.valleys:
-            colour = theme.warning() if valley.may_be_chance else theme.muted()
+            colour = theme.warning() if valley.may_be_chance else self.muted
             word = "valley" if not valley.may_be_chance else "chance?" if self.large else "?"
             self._draw_marker(painter, above(valley.first_low, valley.last_low), word, colour, rising=False)
 
@@ -218,7 +220,7 @@ class Labels:
         size = self.line * (0.34 if self.large else 0.26)
         tip, base = (-1.6 * size, 0) if rising else (0, -1.6 * size)
         painter.setPen(QPen(colour, 1.2))
-        painter.setBrush(colour if rising else theme.paper())
+        painter.setBrush(colour if rising else self.paper)
         painter.drawPolygon([foot + QPointF(0, tip), foot + QPointF(-size, base), foot + QPointF(size, base)])
         if self.large or word == "?":
             width = QFontMetricsF(self.small).horizontalAdvance(word) + 8
@@ -231,13 +233,13 @@ class Labels:
     def _draw_handle(self, painter: QPainter, index: int, box: QRectF) -> None:
         """Hollow where the scan put the cutpoint, and filled where the user did."""
         plot, cuts = self.plot, self.plot.cuts
-        fill, ink = (theme.text(), theme.paper()) if cuts.by_hand else (theme.paper(), theme.text())
+        fill, ink = (self.ink, self.paper) if cuts.by_hand else (self.paper, self.ink)
         radius = min(box.width(), box.height()) / 2
         if self.large and index == plot.active and (plot.hasFocus() or len(cuts.cutpoints) > 1):
             painter.setPen(QPen(theme.accent(), 2))
-            painter.setBrush(theme.paper())
+            painter.setBrush(self.paper)
             painter.drawRoundedRect(box.adjusted(-3, -3, 3, 3), radius + 3, radius + 3)
-        painter.setPen(QPen(theme.text(), 1.2))
+        painter.setPen(QPen(self.ink, 1.2))
         painter.setBrush(fill)
         painter.drawRoundedRect(box, radius, radius)
         if self.large:

@@ -4,11 +4,13 @@ from collections import Counter
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QColor, QPalette
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from engine.export.groups_table import write_groups_csv
 from engine.study.simulation import Design, simulate
+from gui import theme
 from tests.gui.driving import LEFT, answering, click_button, load, open_tab, settle, visible_text
 from tests.samples import project_of
 
@@ -234,9 +236,10 @@ def test_a_plot_can_be_copied(tab):
     assert QApplication.clipboard().pixmap().size() == tab.plot.size()
 
 
-def test_200_skills_scroll_with_a_few_plots(window):
+def test_200_skills_scroll_with_a_few_plots(window, qtbot):
     names = [f"<b>{number}</b> مهارة " + "long " * 60 for number in range(200)]
     tab = show(window, simulate(Design(30, 400, 200, 1), 0).project(skills=names))
+    qtbot.waitUntil(lambda: len(tab.grid.tiles) >= 12)
     first = set(tab.grid.tiles)
     tab.grid.setFocus()
     type_key(Key.Key_End)
@@ -254,3 +257,16 @@ def test_one_student_and_a_skill_with_no_item(window):
     settle(window)
     assert counts(tab.plot) == [0, 1]
     assert not window.grab().isNull()
+
+
+def test_plots_follow_a_change_to_a_dark_palette(application, window, tab):
+    light = QApplication.palette()
+    QApplication.setPalette(QPalette(QColor("#303030"), QColor("#202020")))
+    try:
+        application.setStyleSheet(theme.style_sheet())
+        settle(window)
+        for plot in (tab.plot, tab.grid.tiles["Area"]):
+            assert plot.grab().toImage().pixelColor(plot.width() - 30, 12).lightness() < 80
+    finally:
+        QApplication.setPalette(light)
+        application.setStyleSheet(theme.style_sheet())

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from math import ceil
 
-from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtCore import QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
@@ -11,6 +11,7 @@ from engine.clustering.subspace.cuts import SkillCuts
 from gui.plots.histogram_editing import EditableHistogram
 
 GAP = 8
+MADE_AT_ONCE = 4  # further tiles are made one at a time, so that the window never stalls
 # In lines of text.
 LEAST_WIDTH, LEAST_HEIGHT, MOST_HEIGHT = 12.5, 8.5, 20
 
@@ -27,6 +28,8 @@ class HistogramGrid(QAbstractScrollArea):
         self._columns, self._row_height = 1, 1
         self._spare: list[EditableHistogram] = []
         self.tiles: dict[str, EditableHistogram] = {}  # those in sight, by skill
+        self._next_tile = QTimer(self, singleShot=True)
+        self._next_tile.timeout.connect(self._add_tile)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.viewport().setAutoFillBackground(False)
@@ -68,6 +71,9 @@ class HistogramGrid(QAbstractScrollArea):
         for index in in_sight:
             cuts, (row, column) = self._cuts[index], divmod(index, columns)
             if cuts.skill not in self.tiles:
+                if not self._spare and len(self.tiles) >= MADE_AT_ONCE:
+                    self._next_tile.start()
+                    continue
                 self.tiles[cuts.skill] = self._spare.pop() if self._spare else self._new_tile()
             tile = self.tiles[cuts.skill]
             tile.setGeometry(
@@ -79,6 +85,10 @@ class HistogramGrid(QAbstractScrollArea):
         for tile in self._spare:
             tile.hide()
         self.tiles_changed.emit()
+
+    def _add_tile(self) -> None:
+        self._spare.append(self._new_tile())
+        self._place_tiles()
 
     def _new_tile(self) -> EditableHistogram:
         tile = self._make_tile()

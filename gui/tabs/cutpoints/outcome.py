@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy
 
 from engine.grouping import Grouping, group_name
+from engine.levels import is_needed
 from engine.methods import METHODS
 from engine.settings import Settings
 from engine.words import counted
@@ -28,14 +29,17 @@ class GroupCard(QPushButton):
         super().__init__()
         self.setProperty("role", "tile")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.title, self.needs, self.fullness = "", "", 0.0
+        self.title, self.needs, self.fullness = "", [""], 0.0
 
     def show_group(self, grouping: Grouping, group: int) -> None:
         sizes = grouping.groups.sizes
         self.title = f"{group_name(group)} · {counted(int(sizes[group]), 'student')}"
-        self.needs, self.fullness = grouping.describe(group), float(sizes[group] / sizes[0])
-        self.setAccessibleName(f"Select {self.title}. {self.needs}")
-        self.setToolTip(tooltip(f"{self.title}\n{self.needs}"))
+        needs, self.fullness = grouping.describe(group), float(sizes[group] / sizes[0])
+        needed = int((is_needed(grouping.groups.levels[group]) & grouping.groups.formed_on).sum())
+        # Cut short, the lists of several groups would look alike.
+        self.needs = [needs, f"Needs {needed} skills"] if needed > 1 else [needs]
+        self.setAccessibleName(f"Select {self.title}. {needs}")
+        self.setToolTip(tooltip(f"{self.title}\n{needs}"))
         self.update()
 
     def sizeHint(self) -> QSize:
@@ -49,9 +53,7 @@ class GroupCard(QPushButton):
             ink = theme.text() if current else theme.line()
             write(painter, line, [self.title], sized(self.font(), 1, bold=True), ink, LEFT)
             line.translate(0, line.height())
-            write(
-                painter, line, [self.needs], sized(self.font(), 0.9), theme.muted() if current else ink, LEFT
-            )
+            write(painter, line, self.needs, sized(self.font(), 0.9), theme.muted() if current else ink, LEFT)
             bar = QRectF(line.left(), line.bottom() + 3, line.width() * self.fullness, 3)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.fillRect(bar, theme.accent() if current else ink)
@@ -96,6 +98,8 @@ class Outcome(View):
             self.count.setText(f"{counted(len(grouping.groups), 'profile group')}{more}.")
         else:
             self.count.setText("Finding groups…" if document.is_updating else "No groups yet.")
+            if document.failure:
+                self.sentence.setText(document.failure)
         for group, card in enumerate(self.cards):
             # While new groups are found the old ones stay, greyed out, so that the strip does not flash.
             card.setEnabled(grouping is not None)

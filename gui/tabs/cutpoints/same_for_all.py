@@ -1,12 +1,12 @@
 """Asks for a school's own cutpoints, to give to every skill."""
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QLineEdit, QWidget
 
 from engine.clustering.subspace.bands import Cutpoints, band_levels, read_cutpoints
 from engine.clustering.subspace.wording import percent_range_words, points
 from engine.errors import InputError
 from engine.levels import LEVEL_WORDS
-from gui.widgets.basics import STRETCH, column, label
+from gui.widgets.basics import column, label
 
 USUAL = (0.5, 0.8)
 
@@ -16,20 +16,22 @@ class SameForAll(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Same cutpoints for every skill")
         self.cutpoints: Cutpoints = ()
-        self.typed, self.bands, self.problem = QLineEdit(), label(), label(role="warning")
+        self.typed, self.bands, self.problem = QLineEdit(), label(wrap=False), label(role="warning")
         self.typed.setAccessibleName("Cutpoints, in percent")
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.use = buttons.addButton("Use for every skill", QDialogButtonBox.ButtonRole.AcceptRole)
         self.use.setDefault(True)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        question = label("At which percentages do your bands begin?")
+        question = label("At which percentages do your bands begin?", wrap=False)
         outcome = label(
-            "Students who share every band then form a group, with no further clustering.", "muted"
+            "Students who share every band then form a group, with no further clustering.",
+            "muted",
+            wrap=False,
         )
-        self.setLayout(
-            column(question, self.typed, self.bands, self.problem, STRETCH, outcome, buttons, margin=14)
-        )
+        layout = column(question, self.typed, self.bands, self.problem, outcome, buttons, margin=14)
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        self.setLayout(layout)
         self.typed.textChanged.connect(self._read)
         self.typed.setText(", ".join(map(points, offered or USUAL)))
         self.typed.selectAll()

@@ -97,7 +97,7 @@ class CutpointsTab(View):
     def _make_plot(self, large: bool) -> EditableHistogram:
         plot = EditableHistogram(large)
         plot.pressed.connect(self._take_press)
-        plot.previewed.connect(partial(self._mirror_drag, plot))
+        plot.previewed.connect(self._mirror_drag)
         plot.edited.connect(self._set_by_hand)
         plot.picked.connect(self._select)
         plot.unpicked.connect(self._restore_selection)
@@ -143,9 +143,9 @@ class CutpointsTab(View):
         self._enlarge(skill)
         self.plot.setFocus()
 
-    def _mirror_drag(self, source: EditableHistogram, skill: str, cutpoints: Cutpoints, held: int) -> None:
+    def _mirror_drag(self, skill: str, cutpoints: Cutpoints, held: int) -> None:
         for plot in (self.plot, self.grid.tiles.get(skill)):
-            if plot and plot is not source and plot.cuts.cutpoints != cutpoints:
+            if plot:
                 plot.preview(cutpoints)
         self.plot.activate(held)
 
