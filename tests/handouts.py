@@ -7,8 +7,10 @@ import numpy as np
 from engine.analysis import analyse
 from engine.settings import HandEdits, TeachingPlan
 from engine.teaching.groups import move_students, rename_group
-from tests.samples import project_of
+from tests.samples import ROOT, project_of
 
+# Saved by release 1.0.0. Never make it again, nor the table beside it: they stand for users' files.
+VERSION_1 = ROOT / "tests" / "fixtures" / "version-1.skillprofile"
 FIRST = ("Zoë", "Amir", "Bianca", "Chidi", "Dmitri", "Elif", "Farah", "Gustavo", "Hana", "Ingrid", "Jamal")
 LAST = ("Okafor", "Nguyen", "O'Brien", "Kowalski", "Haddad", "Lindqvist", "Fernández")
 SKILLS = ("Fractions", "Place value", "Ratio", "Area")

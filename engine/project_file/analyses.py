@@ -31,6 +31,7 @@ def write_analysis(writer: Writer, folder: str, analysis: Analysis, project: Pro
 def read_analysis(reader: Reader, folder: str, record: Record, data: Project, scores: Scores) -> Analysis:
     project = read_choices(record.record("choices"), data)
     estimate = read_estimate(reader, folder, record.record("estimate"), scores)
+    reader.report()
     stored = Analysis(project, estimate, focus_on(estimate, project.focus))
     if project.teaching is None:
         return stored

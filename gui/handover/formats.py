@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from engine.analysis import Analysis
@@ -11,7 +12,7 @@ from engine.export.handout import Handout
 from engine.export.summaries import profile_groups_table, teaching_groups_table
 from engine.export.table import Table, write_table
 from engine.export.workbook import write_workbook
-from engine.progress import Progress, portion, silent
+from engine.progress import Progress, silent
 from gui.handover.report import write_pdf
 
 FILE_KINDS = {".csv": "CSV files (*.csv)", ".xlsx": "Excel workbooks (*.xlsx)", ".pdf": "PDF files (*.pdf)"}
@@ -36,7 +37,11 @@ class Format:
 
     def write_each_class(self, paths: Sequence[Path], handout: Handout, progress: Progress = silent) -> None:
         for number, (path, one_class) in enumerate(zip(paths, handout.classes, strict=True)):
-            self.write(path, one_class, portion(progress, number / len(paths), (number + 1) / len(paths)))
+            self.write(path, one_class, partial(report_file, progress, number, len(paths)))
+
+
+def report_file(progress: Progress, number: int, files: int, share: float, _step: str) -> None:
+    progress((number + share) / files, f"Writing file {number + 1:,} of {files:,}")
 
 
 def csv_format(

@@ -29,14 +29,14 @@ class Options(QWidget):
         self.classes = QComboBox(minimumContentsLength=18)
         self.classes.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.classes.setAccessibleName("The column that holds the classes")
-        self.classes.addItem("No column: all together", None)
+        self.classes.addItem("None: all together", None)
         roster = analysis.results.roster
         usual = usual_class_column(analysis)
         for header in roster.columns:
             if header == usual or header not in roster.name_columns:
                 self.classes.addItem(header, header)
         self.classes.setCurrentIndex(max(self.classes.findData(usual), 0))
-        caption = label("C&lasses are in", wrap=False)
+        caption = label("C&lass column", wrap=False)
         caption.setBuddy(self.classes)
         self.class_row = row(caption, self.classes, STRETCH)
 

@@ -1,5 +1,7 @@
 """Printing the report."""
 
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QPageLayout
@@ -11,7 +13,7 @@ from gui.document import Document
 from gui.handover.export_dialog import write_one_file
 from gui.handover.formats import REPORT
 from gui.handover.options import Options
-from gui.handover.report import MARGINS, draw_report
+from gui.handover.report import MARGINS, draw_report, write_pdf
 from gui.jobs import WRITING
 from gui.widgets.basics import STRETCH, button, column, label, row
 
@@ -42,7 +44,8 @@ def print_report(window: QWidget, document: Document) -> None:
         return
     if printer.outputFileName():
         # "Print to file" is an export, and gets the same care.
-        write_one_file(window, document, REPORT, handout, Path(printer.outputFileName()))
+        to_file = replace(REPORT, write=partial(write_pdf, like=printer))
+        write_one_file(window, document, to_file, handout, Path(printer.outputFileName()))
         return
     document.jobs.start(
         WRITING,

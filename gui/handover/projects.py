@@ -79,7 +79,7 @@ def after_saving_work(window: QWidget, document: Document, then: Callable[[], No
         answer = ask(
             window,
             "Unsaved work",
-            f"Save your work on {work_name(document)}?",
+            f'Save your work on "{work_name(document)}"?',
             "A project file keeps the results, Q-matrix, settings and groups for next time.",
             {Button.Save: "&Save", Button.Discard: "&Discard"},
             usual=Button.Save,

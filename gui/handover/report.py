@@ -30,7 +30,10 @@ USUAL_ROWS = 36  # students on a full page, to estimate progress
 LETTER_COUNTRIES = (QLocale.Country.UnitedStates, QLocale.Country.Canada, QLocale.Country.Mexico)
 
 
-def write_pdf(path: Path, handout: Handout, progress: Progress = silent) -> None:
+def write_pdf(
+    path: Path, handout: Handout, progress: Progress = silent, like: QPrinter | None = None
+) -> None:
+    """`like` gives the paper and the pages that were chosen in a print dialog."""
     # Made in memory, because Qt does not say when or why writing a file has failed.
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
@@ -40,6 +43,9 @@ def write_pdf(path: Path, handout: Handout, progress: Progress = silent) -> None
     uses_letter = QLocale.system().territory() in LETTER_COUNTRIES
     pdf.setPageSize(QPageSize(QPageSize.PageSizeId.Letter if uses_letter else QPageSize.PageSizeId.A4))
     pdf.setPageMargins(MARGINS, QPageLayout.Unit.Point)
+    if like:
+        pdf.setPageLayout(like.pageLayout())
+        pdf.setPageRanges(like.pageRanges())
     with replacing(path) as scratch:
         draw_report(pdf, handout, progress)
         scratch.write_bytes(buffer.data().data())

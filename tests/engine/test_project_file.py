@@ -24,11 +24,9 @@ from engine.results import Results
 from engine.roster import Roster
 from engine.settings import HandEdits, Settings, SubspaceSettings, TeachingPlan
 from engine.teaching.planning import Allocation
-from tests.handouts import SKILLS, school, taught
+from tests.handouts import SKILLS, VERSION_1, school, taught
 from tests.samples import ROOT, project_of
 
-# Saved and exported by release 1.0.0. Never make these again: they stand for users' files.
-VERSION_1 = ROOT / "tests" / "fixtures" / "version-1.skillprofile"
 VERSION_1_TABLE = VERSION_1.with_name("version-1-groups.csv")
 
 

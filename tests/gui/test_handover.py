@@ -20,11 +20,10 @@ from gui.handover.canvas import Canvas
 from gui.handover.flow import WIDTH, height_of
 from gui.handover.formats import FORMATS, REPORT
 from gui.handover.report import draw_report, lay_out
-from tests.gui.driving import answering, click, click_button, load, press, settle, type_path
+from tests.gui.driving import answering, click, click_button, load, press, settle, shortcut, type_path
 from tests.handouts import FIRST, LAST, school, taught
 from tests.samples import project_of
 
-CONTROL = Qt.KeyboardModifier.ControlModifier
 PAGE_HEIGHT = 720
 
 
@@ -153,7 +152,7 @@ def test_a_file_that_cannot_be_written_is_explained_in_the_banner(planned, tmp_p
 
 def test_copying_takes_the_selection_or_any_table(planned):
     planned.document.select(np.array([0, 1]))
-    QTest.keyClick(planned, Qt.Key.Key_C, CONTROL | Qt.KeyboardModifier.ShiftModifier)
+    shortcut(planned, "Ctrl+Shift+C")
     settle(planned)
     cells = [line.split("\t")[:2] for line in QGuiApplication.clipboard().text().splitlines()]
     assert cells == [["student", "Name"], ["00701", "Zoë Okafor"], ["00702", "Amir Nguyen"]]
@@ -172,14 +171,15 @@ def test_the_pdf_has_an_overview_and_a_page_for_each_class(planned, tmp_path):
 def test_print_offers_hidden_names_and_draws_the_report(planned, tmp_path, monkeypatch):
     def print_to_file(dialog):
         dialog.printer().setOutputFileName(str(tmp_path / "printed.pdf"))
+        dialog.printer().setPageRanges(QPageRanges.fromString("1-2"))
         return QDialog.DialogCode.Accepted
 
     monkeypatch.setattr(QPrintDialog, "exec", print_to_file)
     with answering(choose("Hide names", "Print")):
-        QTest.keyClick(planned, Qt.Key.Key_P, CONTROL)
+        shortcut(planned, "Ctrl+P")
     settle(planned)
     pages = pdf_pages(tmp_path / "printed.pdf")
-    assert len(pages) == 3 and "Student12" in pages[1] and "Okafor" not in pages[1]
+    assert len(pages) == 2 and "Student12" in pages[1] and "Okafor" not in pages[1]
 
 
 def test_a_range_of_pages_is_printed_alone(application, tmp_path):

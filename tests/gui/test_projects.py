@@ -2,24 +2,15 @@ import threading
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtTest import QTest
 
 from engine.project_file import load_project
 from gui.jobs import WRITING
-from tests.gui.driving import answering, drop_files, load, press, settle, type_path
-from tests.handouts import school, taught
-from tests.samples import ROOT
-
-VERSION_1 = ROOT / "tests" / "fixtures" / "version-1.skillprofile"
+from tests.gui.driving import answering, drop_files, load, press, settle, shortcut, type_path
+from tests.handouts import VERSION_1, school, taught
 
 
 def change_focus(window, skill):
     window.document.edit("Focus", replace(window.document.project, focus=(skill,)))
-
-
-def press_save(window):
-    QTest.keyClick(window, Qt.Key.Key_S, Qt.KeyboardModifier.ControlModifier)
 
 
 @pytest.fixture
@@ -39,16 +30,14 @@ def slow_disk(edited):
     release.set()
 
 
-def test_saving_asks_for_a_name_once(edited, tmp_path, qtbot):
+def test_saving_asks_for_a_name_once(edited, tmp_path):
     with answering(type_path(tmp_path / "Year 7.1")):
-        press_save(edited)
+        shortcut(edited, "Ctrl+S")
     settle(edited)
     path = tmp_path / "Year 7.1.skillprofile"
     assert edited.document.path == path and not edited.isWindowModified()
     change_focus(edited, "Area")
-    edited.activateWindow()
-    qtbot.waitUntil(edited.isActiveWindow)
-    press_save(edited)
+    shortcut(edited, "Ctrl+S")
     settle(edited)
     assert load_project(path)[0].focus == ("Area",)
 
@@ -115,7 +104,7 @@ def test_an_edit_during_the_save_is_asked_about_again(edited, slow_disk, tmp_pat
 
 def test_work_opened_during_a_save_does_not_take_its_path(edited, slow_disk, tmp_path):
     edited.document.path = tmp_path / "work.skillprofile"
-    press_save(edited)
+    shortcut(edited, "Ctrl+S")
     edited.document.start(school(seed=1))
     slow_disk.set()
     settle(edited)
