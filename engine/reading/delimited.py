@@ -14,7 +14,7 @@ from engine.progress import Progress
 # What Excel and the quiz tools write, strictest first. The user can choose any other.
 USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 SEPARATORS = "\t;,|"  # a tie goes to the earlier, since commas also turn up in names and decimals
-SAMPLE_LINES = 200
+SAMPLE_LINES = 100
 BLOCK_CHARACTERS = 200_000
 
 
@@ -27,31 +27,39 @@ def text_encoding(data: bytes, source: str) -> str:
     return min((name for match in matches for name in match.could_be_from_charset), key=USUAL_ENCODINGS.index)
 
 
-def delimited_rows(data: bytes, encoding: str, source: str, progress: Progress) -> Iterator[list[str]]:
+def delimited_rows(
+    data: bytes, encoding: str, source: str, progress: Progress
+) -> tuple[str, Iterator[list[str]]]:
+    """The separator, and the rows as they are asked for."""
     stream = io.BytesIO(data)
     text = io.TextIOWrapper(stream, encoding, newline="")
 
     def more_lines() -> list[str]:
         progress(stream.tell() / max(len(data), 1), f"Reading {source}")
-        return text.readlines(BLOCK_CHARACTERS)
+        try:
+            return text.readlines(BLOCK_CHARACTERS)
+        except UnicodeError as error:
+            raise InputError(f"{source} is not text in the encoding {encoding}.") from error
+
+    def rows() -> Iterator[list[str]]:
+        reader = csv.reader(chain(sample, lines), delimiter=separator, skipinitialspace=True, strict=True)
+        try:
+            yield from reader
+        except csv.Error as error:
+            trouble = (
+                "a cell that is too long" if "limit" in str(error) else 'a quotation mark (") out of place'
+            )
+            raise InputError(f"{source} has {trouble}, on or before line {reader.line_num}.") from error
 
     lines = chain.from_iterable(iter(more_lines, []))
-    try:
-        sample = [line.removeprefix("\ufeff") for line in islice(lines, SAMPLE_LINES)]
-        if any("\0" in line or line.startswith("%PDF") for line in sample):
-            raise InputError(f"{source} is not a table. Save it as CSV or as an Excel workbook.")
-        if sample and (declared := re.fullmatch(r"sep=([^\w\s\"]|\t)\s*", sample[0])):
-            separator, sample[0] = declared[1], "\n"
-        else:
-            separator = _separator(sample)
-        reader = csv.reader(chain(sample, lines), delimiter=separator, skipinitialspace=True, strict=True)
-        yield from reader
-    except csv.Error as error:
-        raise InputError(
-            f'{source} has a quotation mark (") out of place, on or before line {reader.line_num}.'
-        ) from error
-    except UnicodeError as error:
-        raise InputError(f"{source} is not text in the encoding {encoding}.") from error
+    sample = [line.removeprefix("\ufeff") for line in islice(lines, SAMPLE_LINES)]
+    if any("\0" in line or line.startswith("%PDF") for line in sample):
+        raise InputError(f"{source} is not a table. Save it as CSV or as an Excel workbook.")
+    if sample and (declared := re.fullmatch(r"sep=([,;|:\t])\s*", sample[0])):
+        separator, sample[0] = declared[1], "\n"
+    else:
+        separator = _separator(sample)
+    return separator, rows()
 
 
 def _separator(lines: list[str]) -> str:
@@ -60,12 +68,13 @@ def _separator(lines: list[str]) -> str:
     def fit(separator: str) -> int:
         widths: Counter[int] = Counter()
         with suppress(csv.Error):
-            for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
-                # A quotation mark left in a cell shows that the row was split in the wrong places.
+            for row in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
+                # A lone quotation mark left in a cell shows that the row was split in the wrong places.
                 if len(row) > 1:
                     widths[len(row)] += 1 if any(cell.count('"') % 2 for cell in row) else 2
         return widths.total() + max(widths.values(), default=0)
 
     if all(re.fullmatch(r"[\d. \r\n]*", line) for line in lines):
         return " "
-    return max(SEPARATORS, key=fit)
+    present = [separator for separator in SEPARATORS if any(separator in line for line in lines)] or [","]
+    return max(present, key=fit) if len(present) > 1 else present[0]

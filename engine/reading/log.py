@@ -19,6 +19,7 @@ from engine.reading.scoring import Scored, mark_answers, read_scores, with_side_
 from engine.reading.students import details, layout_notes, student_ids
 from engine.reading.table import Table
 from engine.reading.unclear import Unclear
+from engine.reading.vocabulary import Word, word_for
 from engine.roster import Roster
 from engine.words import counted
 
@@ -100,9 +101,10 @@ def main_rows(table: Table, layout: Layout, rows: Ints) -> Bools:
 
 
 def item_names(table: Table, layout: Layout, rows: Ints) -> Column:
-    return joined([table.columns[column].take(rows) for column in layout.columns(Role.ITEM)], " / ").merged(
-        tidy
+    columns = sorted(
+        layout.columns(Role.ITEM), key=lambda column: word_for(layout.uses[column].name) is Word.STEP
     )
+    return joined([table.columns[column].take(rows) for column in columns], " / ").merged(tidy)
 
 
 def order_of_items(names: Column) -> Ints:

@@ -109,7 +109,7 @@ def _read_marks(source: Source, skill_map: SkillMap | None, progress: Progress) 
     if layout.doubt:
         raise Unclear(f"{table.title}: {layout.doubt}", {"Read it as shown": replace(layout, doubt="")})
     if (column := layout.column(Role.UNDECIDED)) is not None:
-        row = int(body[table.columns[column].take(body).filled().argmax()])
+        row = int(body[table.columns[column].filled(body).argmax()])
         fixes = {
             "It is an item's score": layout.with_role([column], Role.SCORE),
             "It is a detail of the student": layout.with_role([column], Role.DETAIL),

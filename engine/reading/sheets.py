@@ -25,10 +25,11 @@ def sources_from_sheets(
         sources.append(Source(*guess_layout(sheet, skill_map, step), path, tuple(sheets)))
     if len(sources) == 1:
         return sources
-    best = max(sources, key=_promise)
+    best = max(sources, key=lambda source: (_kind(source), _size(source)))
     chosen: list[Source] = []
     seen: set[object] = set()
-    for source in [source for source in sources if _items(source) == _items(best)]:
+    alike = [source for source in sources if _kind(source) == _kind(best) and _items(source) == _items(best)]
+    for source in alike:
         students = _students(source)
         # Two classes may each have a Sam, but a second sitting has mostly the same students.
         if not chosen or (students and 2 * len(students & seen) < len(students)):
@@ -59,8 +60,12 @@ def _students(source: Source) -> set[object]:
     )
 
 
-def _promise(source: Source) -> tuple[bool, bool, bool, int]:
+def _kind(source: Source) -> tuple[bool, bool, bool]:
+    """Higher for a sheet that has scores, names its students and raises no doubt."""
     layout = source.layout
     is_named = any(word_for(layout.uses[column].name).is_identity for column in layout.columns(Role.ID))
-    cells = len(layout.columns(Role.SCORE, Role.ANSWER)) * len(body_rows(source.table, layout))
-    return cells > 0, is_named, not source.table.turned, cells
+    return _size(source) > 0, is_named, not layout.doubt and not source.table.turned
+
+
+def _size(source: Source) -> int:
+    return len(source.layout.columns(Role.SCORE, Role.ANSWER)) * len(body_rows(source.table, source.layout))

@@ -26,7 +26,7 @@ def body_rows(table: Table, layout: Layout) -> Ints:
     empty = np.flatnonzero(is_body)
     for column in telling or range(table.width):
         if len(empty):
-            empty = empty[~table.columns[column].take(empty).filled()]
+            empty = empty[~table.columns[column].filled(empty)]
     is_body[empty] = False
     return np.flatnonzero(is_body)
 

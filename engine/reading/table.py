@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from engine.errors import InputError
@@ -15,6 +15,8 @@ WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 COLUMNS_PER_ITEM = 6  # the most that any export spends on one item
 BLOCK_ROWS = 500
 BLOCK_CELLS = 100_000
+LARGE_BYTES = 4_000_000
+MOST_COLUMNS_FOR_PANDAS = 500  # its cost for each column of each block outweighs the gain beyond this
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,15 +80,28 @@ def read_tables(path: Path, progress: Progress = silent, encoding: str | None = 
         sheets = workbook_sheets(data, path.name, progress)
         return _not_empty([table_from_rows(rows, path.name, sheet) for sheet, rows in sheets], path.name)
     encoding = encoding or text_encoding(data, path.name)
-    table = table_from_rows(delimited_rows(data, encoding, path.name, progress), path.name)
-    return _not_empty([replace(table, encoding=encoding)], path.name)
+    return _not_empty(
+        [replace(_text_table(data, encoding, path.name, progress), encoding=encoding)], path.name
+    )
+
+
+def _text_table(data: bytes, encoding: str, source: str, progress: Progress) -> Table:
+    separator, rows = delimited_rows(data, encoding, source, progress)
+    head = list(islice(rows, BLOCK_ROWS if len(data) > LARGE_BYTES else 0))
+    width = max(map(len, head), default=0)
+    if 1 < width <= MOST_COLUMNS_FOR_PANDAS:
+        from engine.reading.large_text import large_columns
+
+        if builders := large_columns(data, encoding, separator, head, source, progress):
+            return _built(builders, source, "")
+    return table_from_rows(chain(head, rows), source)
 
 
 def table_from_text(text: str, source: str) -> Table:
     """Cells pasted from a spreadsheet."""
     data = text.encode(errors="replace")
     check_bytes(source, len(data))
-    return _not_empty([table_from_rows(delimited_rows(data, "utf_8", source, silent), source)], source)[0]
+    return _not_empty([_text_table(data, "utf_8", source, silent)], source)[0]
 
 
 def table_from_rows(rows: Iterator[Sequence[str]], source: str, sheet: str = "") -> Table:
@@ -104,6 +119,10 @@ def table_from_rows(rows: Iterator[Sequence[str]], source: str, sheet: str = "")
         for builder, cells in zip(builders, zip(*block, strict=True), strict=True):
             builder.extend(cells)
         height += len(block)
+    return _built(builders, source, sheet)
+
+
+def _built(builders: list[ColumnBuilder], source: str, sheet: str) -> Table:
     columns = [builder.build() for builder in builders]
     while columns and not any(map(str.strip, columns[-1].texts)):
         columns.pop()

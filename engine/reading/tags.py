@@ -62,6 +62,6 @@ def _in_log(source: Source) -> Iterator[tuple[str, Tags]]:
     order = order_of_items(names)
     for column in layout.columns(Role.SKILL):
         cells = table.columns[column].take(rows).merged()
-        pairs = np.unique(np.argsort(order)[names.codes] * len(cells.texts) + cells.codes)
+        pairs = np.sort(np.unique_values(np.argsort(order)[names.codes] * len(cells.texts) + cells.codes))
         items, texts = names.texts[order[pairs // len(cells.texts)]], cells.texts[pairs % len(cells.texts)]
         yield layout.uses[column].name, list(zip(items, texts, strict=True))

@@ -2,26 +2,32 @@
 
 import re
 import warnings
+from contextlib import suppress
+from datetime import UTC, datetime
 
 import numpy as np
 
 from engine.arrays import Floats, row_blocks
 from engine.progress import Progress
 from engine.reading.cells import number
-from engine.reading.columns import Column
+from engine.reading.columns import TEXTS_AT_ONCE, Column
 
 DAY_AND_MONTH = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-]\d\d")
 # pandas reads "UTC+1" with the opposite sign, and knows no names of zones.
 NAMED_ZONE = re.compile(r"\s(?:UTC|GMT)(?=[+-]\d)|\s(?![AP]M$)[A-Z]{2,4}$")
 DATES_AT_ONCE = 2000
+EPOCH, UTC_EPOCH = datetime(1970, 1, 1), datetime(1970, 1, 1, tzinfo=UTC)
 
 
 def possible_orders(cells: Column, progress: Progress) -> list[Floats]:
     """A number for each row, NaN where there is none. Two readings where 03/04 could be either way round."""
-    try:
-        return [cells.each(float, float)]
-    except ValueError:
-        numbers = cells.each(number, float)
+    # The two spellings that million-row logs use are tried first, being much the quickest.
+    with suppress(ValueError):
+        blocks = row_blocks(len(cells.texts), 1, TEXTS_AT_ONCE)
+        return [np.concatenate([cells.texts[block].astype(float) for block in blocks])[cells.codes]]
+    with suppress(ValueError):
+        return [cells.each(_iso_seconds, float)]
+    numbers = cells.each(number, float)
     if 2 * np.isfinite(numbers).sum() > cells.filled().sum():
         return [numbers]
     texts = [NAMED_ZONE.sub(" ", text.strip()).strip() for text in cells.texts]
@@ -33,6 +39,11 @@ def possible_orders(cells: Column, progress: Progress) -> list[Floats]:
     else:
         readings = [False, True]
     return [_seconds(texts, day_first, progress)[cells.codes] for day_first in readings]
+
+
+def _iso_seconds(text: str) -> float:
+    time = datetime.fromisoformat(text)
+    return (time - (UTC_EPOCH if time.tzinfo else EPOCH)).total_seconds()
 
 
 def _seconds(texts: list[str], day_first: bool, progress: Progress) -> Floats:

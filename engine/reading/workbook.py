@@ -5,7 +5,7 @@ import re
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetVisibleEnum
 
@@ -30,7 +30,8 @@ def workbook_sheets(
             step = portion(progress, number / len(names), (number + 1) / len(names))
             step(0, f"Reading {source}")
             has_merges = b"opendocument" not in data[:100]
-            yield name, _rows(book.get_sheet_by_name(name, load_merged_cells=has_merges), has_merges, step)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
+            yield name, _rows(sheet, sheet.merged_cell_ranges if has_merges else [], step)
     except (CalamineError, zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError) as error:
         raise InputError(
             f"{source} could not be read as a workbook: it is damaged, has a password, "
@@ -49,23 +50,25 @@ def _check_unpacked(data: bytes, source: str) -> None:
                     check_extent(source, int(last[2]), width)
 
 
-def _rows(sheet: CalamineSheet, has_merges: bool, progress: Progress) -> Iterator[list[str]]:
+def _rows(
+    sheet: CalamineSheet, merged_ranges: list[tuple[tuple[int, int], tuple[int, int]]], progress: Progress
+) -> Iterator[list[str]]:
     if sheet.start is None or sheet.end is None:
         return
     margin = [""] * sheet.start[1]
-    merges = defaultdict(list)
-    ranges = sheet.merged_cell_ranges if has_merges else []
-    for (top, left), (bottom, right) in ranges:
+    merges: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
+    for (top, left), (bottom, right) in merged_ranges:
         # A merged cell speaks for all that it covers, unless it is a title running across the sheet.
         if left > len(margin) or left == right:
             for row in range(top, min(bottom, sheet.end[0]) + 1):
                 merges[row].append((top, left, right))
     merged_texts: dict[tuple[int, int], str] = {}
-    for number, values in enumerate(sheet.iter_rows(preserve_errors=True)):
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for number, values in enumerate(rows):
         if number % 50 == 0:
             progress(number / (sheet.end[0] + 1), f"Reading sheet {sheet.name}")
         cells = margin + [value if type(value) is str else _shown(value) for value in values]
-        for top, left, right in merges.get(number, ()):
+        for top, left, right in merges.get(number, []):
             if left < len(cells):
                 text = merged_texts.setdefault((top, left), cells[left])
                 cells[left : right + 1] = [text] * len(cells[left : right + 1])

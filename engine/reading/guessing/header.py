@@ -35,7 +35,14 @@ def find_header(table: Table) -> int | None:
         # A header that is printed again further down must not win by a hair.
         if merit > best and (header is None or cells != rows[header]):
             best, header = merit, row
+    # "Q1, Q2" over "Name, 2, 4": the lower row holds the maxima.
+    if header and header - 1 in rows and _item_labels(rows[header - 1]) > max(1, _item_labels(rows[header])):
+        return header - 1
     return header
+
+
+def _item_labels(cells: tuple[str, ...]) -> int:
+    return len({text for text in map(str.strip, cells) if text[:1].isalpha() and is_numbered(text)})
 
 
 def _look(text: str) -> int:

@@ -89,9 +89,9 @@ def _lone_cells(table: Table, header: int | None, identities: list[int], is_log:
     """Titles, dividers and footnotes. A lone name is a student who has no scores."""
     start = 0 if header is None else header + 1
     rows = np.arange(start, table.height)
-    for column in table.columns[:1:-1]:
+    for column in sorted(table.columns[2:], key=lambda column: len(column.texts)):
         if len(rows):
-            rows = rows[~column.take(rows).filled()]
+            rows = rows[~column.filled(rows)]
     roles, after_gap = {}, False
     empty_tail = set(rows.tolist())
     last_full = next((row for row in reversed(range(table.height)) if row not in empty_tail), table.height)

@@ -1,0 +1,251 @@
+"""Tables as schools have them, each with its right reading or the question that it must raise."""
+
+import csv
+
+import numpy as np
+import pytest
+
+from tests.reading_samples import answered, read, read_file, refusal, shares_of, sources_of
+from tests.samples import outside_sample
+
+PLAIN = {"Ann": [1, 0], "Bob": [0, 1]}
+HALVES = {"Ann": [0.5, 0], "Bob": [0, 0.25]}
+
+READINGS = {
+    "titles": (
+        "Unit 3|Teacher:,Mrs X||Name,Q1,Q2|Ann,1,0|,,|Bob,0,1||Printed on 3 May 2030 by the office",
+        PLAIN,
+    ),
+    "no header": ("Ann,1,0|Bob,0,1", PLAIN),
+    "no corner": (",1,2,3|Ann,1,0,1|Bob,0,1,1", {"Ann": [1, 0, 1], "Bob": [0, 1, 1]}),
+    "no ids": ("Q1,Q2|1,0|0,1", {"1": [1, 0], "2": [0, 1]}),
+    "numeric details and totals": (
+        "#,Name,Class,Grade,Q1,Q2,Total,%|1,Ann,102,4,1,0,1,50|2,Bob,103,4,0,1,1,50",
+        PLAIN,
+    ),
+    "a total in another language": (
+        "Name,Q1,Q2,Wynik|Ann,1,0,1|Bob,1,1,2|Cy,0,1,1|Razem,2,2,4",
+        {"Ann": [1, 0], "Bob": [1, 1], "Cy": [0, 1]},
+    ),
+    "summary rows": (
+        "Name,Q1,Q2|Ann,1,0|Bob,0,1|Class average,.5,.5|Max,1,1|Min,0,0|% correct,50%,50%",
+        PLAIN,
+    ),
+    "students called Max, Min and Key": (
+        "Name,Q1,Q2|Max,1,1|Key,0,0|Min,0,1",
+        {"Max": [1, 1], "Key": [0, 0], "Min": [0, 1]},
+    ),
+    "a set called Average": ("Set,Name,Q1,Q2|Top,Ann,1,0|Average,Bob,0,1", PLAIN),
+    "a header printed twice": ("Name,Q1,Q2|Class 5A|Ann,1,0|Name,Q1,Q2|Class 5B|Bob,0,1", PLAIN),
+    "maxima in headings": ("Name,Q1 (2 marks),Q2 /4,Total (6)|Ann,1,0,1|Bob,0,1,1", HALVES),
+    "maxima in a row": ("Name,Q1,Q2|Ann,1,0|Bob,0,1|Out of,2,4", HALVES),
+    "maxima beside the name": (",Q1,Q2|Name,2,4|Ann,1,0|Bob,0,1", HALVES),
+    "maxima in cells": ("Name,Q1,Q2|Ann,1/2,0/4|Bob,0 / 2,1 of 4", HALVES),
+    "maxima in columns": (
+        "Name,Q1 Points,Q1 Max,Q1 Time,Q2 Points,Q2 Max|Ann,1,2,30,0,4|Bob,0,2,9,1,4",
+        HALVES,
+    ),
+    "percentages": ("Name,Algebra %,Time|Ann,50,0%|Bob,0,25%", HALVES),
+    "a zero-point question": ("Name,Q0 (0 pts),Q1 (1 pt),Q2 (1 pt)|Ann,0,1,0|Bob,0,0,1", PLAIN),
+    "all or nothing": ("Name,Q1,Q2|Ann,10,0|Bob,0,1", PLAIN),
+    "ticks and crosses": ("Name,Q1,Q2|Ann,✓,x|Bob,X,✓", PLAIN),
+    "words": ("Name,IEP,Q1,Q2|Ann,Y,TRUE,skipped|Bob,N,incorrect,Correct", PLAIN),
+    "two header rows": ("Name,Q1,,Q2,|,Answer,Score,Answer,Score|Ann,A,1,B,0|Bob,C,0,D,1", PLAIN),
+    "a column for each student": ("Question,Skill,Max,Ann,Bob|1,Add,2,1,0|2,Divide,4,0,1", HALVES),
+    "a row typed twice": ("Name,Q1,Q2|Ann,1,0|Bob,0,1|Ann,1,0", PLAIN),
+    "blanks and absences": (
+        "Name,Q1,Q2,Notes|Ann,1,,|Bob,abs,,|Cy,0,0,absent|Di",
+        {"Ann": [1, None], "Bob": [None, None], "Cy": [None, None], "Di": [None, None]},
+    ),
+    "an id that some lack": ("SID,Email,Q1|1,a@x,1|,b@x,0", {"a@x": [1], "b@x": [0]}),
+    "a name in two parts": ("Surname,First name,Q1|Lee,Ann,1|Lee,Bob,0", {"Ann Lee": [1], "Bob Lee": [0]}),
+    "letters": (
+        "Name,Q1,Q2|Key,A,B or C|Ann,a,|Bob,*,C|Cy,,|Di,abs,",
+        PLAIN | {"Cy": [None, None], "Di": [None, None]},
+    ),
+    "numbered options": ("Name,Q1,Q2|Key,1,3|Ann,1,2|Bob,2,3", PLAIN),
+    "letters and a written item": (
+        "Name,Q1,Q2|Key,AC,|Max,1,4|Ann,CA,|Bob,A,1",
+        {"Ann": [1, None], "Bob": [0, 0.25]},
+    ),
+    "a key beside each answer": (
+        "Name,Response 1,Right answer 1,Response 2,Right answer 2|Ann,Oslo,oslo,-,5|Bob,Rome,Oslo,5.0,5",
+        PLAIN,
+    ),
+    "a form": (
+        "Horodateur,Nom,Nom [Note],Somme ?,Somme ? [Note],Reste,Reste [Note],Reste [Commentaires]"
+        "|13/01/2030 9:00,Ann,-- / 0,4,1.00 / 2,3,0.00 / 4,|20/01/2030 9:00,Bob,-- / 0,4,2.00 / 2,3,4.00 / 4,"
+        "|02/02/2030 9:00,Bob,-- / 0,5,0.00 / 2,3,1.00 / 4,",
+        HALVES,
+    ),
+    "repeated points columns": (
+        "Name,Halve 1/2,Points,Status,Add 3,Points,Status|Ann,x,1,ok,7,0,ok|Bob,y,0,ok,8,1,ok",
+        PLAIN,
+    ),
+    "an unfinished retake": (
+        "Name,State,Attempt,Q1,Q2|Ann,Finished,2,1,0|Ann,Finished,1,0,0|Ann,In progress,3,1,1|Bob,Finished,1,0,1",
+        PLAIN,
+    ),
+    "a tutor's log": (
+        "user,problem,outcome,time|Ann,P1,incorrect,2030-01-02 10:00|Ann,P1,correct,2030-01-01 10:00"
+        "|Ann,P2,,2030-01-01 09:00|Ann,P2,hint,2030-01-01 11:00|Bob,P2,correct,2030-01-01 10:00",
+        {"Ann": [1, 0], "Bob": [None, 1]},
+    ),
+    "a test's log": (
+        "Student,Question,Attempt,Auto Score,Manual Score,Possible Points"
+        "|Ann,Q2,1,0,,4|Ann,Q1,2,0,1,2|Ann,Q1,1,2,,2|Bob,Q1,1,0,,2|Bob,Q2,1,1,,4",
+        HALVES,
+    ),
+    "a log of letters": ("Student,Item,Response,Key|Ann,1,A,A|Ann,2,,C|Bob,1,B,A|Bob,2,c,C", PLAIN),
+    "a log of two quizzes": ("Student,Quiz,Item,Correct|Ann,A,1,1|Ann,B,1,0|Bob,A,1,0|Bob,B,1,1", PLAIN),
+}
+
+QUESTIONS = {
+    "a slip of typing": (
+        "Name,Q1,Q2|Ann,1,1o|Bob,0,1",
+        "row 2, column C (Q2): “1o”",
+        "Count it as wrong",
+        PLAIN,
+    ),
+    "a negative score": (
+        "Name,Q1,Q2|Ann,1,-3|Bob,0,1",
+        "“-3” is a negative",
+        "Count negative scores as 0",
+        PLAIN,
+    ),
+    "extra credit": (
+        "Name,Q1 /1,Q2|Ann,2,0|Bob,0,1",
+        "maximum of 1",
+        "Count extra credit as full marks",
+        PLAIN,
+    ),
+    "a code": (
+        "Name,Q1,Q2|Ann,1,99|Bob,0,1",
+        "“99” is far above",
+        "99 means missing",
+        PLAIN | {"Ann": [1, None]},
+    ),
+    "a code that another item scores": (
+        "Name,Q1,Q2,Q3,Q4|Ann,9,9,1,1|Bob,1,6,1,1",
+        "(Q1): “9”",
+        "9 means missing",
+        {"Ann": [None, 1, 1, 1], "Bob": [1, 0.667, 1, 1]},
+    ),
+    "a high score": (
+        "Name,Q1|Ann,1|Bob,9",
+        "“9” is far above",
+        "It is a real score",
+        {"Ann": [0.111], "Bob": [1]},
+    ),
+    "one id twice": (
+        "Name,Q1,Q2|Ann,0,0|Bob,0,1|Ann,1,0",
+        "“Ann” is on row 2 and again on row 4",
+        "Keep the last row",
+        PLAIN,
+    ),
+    "namesakes": (
+        "Timestamp,Name,Class,Q1|2030-01-01,Sam,5A,1|2030-01-02,Sam,5B,0",
+        "“Sam”",
+        "They are different students",
+        {"Sam": [1], "Sam (2)": [0]},
+    ),
+    "a mistyped id": (
+        "ID,Name,Date,Q1|7,Ann,2030-01-01,1|7,Bob,2030-01-02,0",
+        "“7”",
+        "Keep the first row",
+        {"7": [1]},
+    ),
+    "no name": ("Name,Q1,Q2|,2,4|Ann,1,0|Bob,0,1", "row 2, column A", "It holds the maximum points", HALVES),
+    "day or month": (
+        "Name,Date,Q1|Ann,03/04/2030,1|Ann,04/03/2030,0",
+        "day or the month",
+        "Day first",
+        {"Ann": [1]},
+    ),
+    "an unknown date": (
+        "Name,Date,Q1|Ann,2. Mai,0|Ann,3. Mai,1",
+        "“2. Mai”",
+        "Go by the order of the rows",
+        {"Ann": [1]},
+    ),
+    "an unknown column": ("Name,Q1,Q2,Effort|Ann,1,0,3|Bob,0,1,4", "(Effort)", "Leave out the column", PLAIN),
+    "a stray cell": ("Name,Q1,Q2|Ann,1,0,5|Bob,0,1", "row 2, column D", "Leave out the column", PLAIN),
+    "halves or points": ("Name,Q1|Ann,1/2|Bob,1", "out of", "It is out of 1", {"Ann": [0.5], "Bob": [1]}),
+    "perhaps a Q-matrix": ("item,Ann,Bob|Q1,1,0|Q2,0,1", "Q-matrix", "Read it as shown", PLAIN),
+}
+
+
+@pytest.mark.parametrize(("text", "expected"), READINGS.values(), ids=READINGS)
+def test_reading(text, expected):
+    assert shares_of(read(text)) == expected
+
+
+@pytest.mark.parametrize(("text", "cause", "answer", "expected"), QUESTIONS.values(), ids=QUESTIONS)
+def test_an_ambiguous_table_is_refused_and_one_answer_mends_it(text, cause, answer, expected):
+    assert cause in str(refusal(sources_of(text)))
+    assert shares_of(answered(sources_of(text), answer)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("student,Q1,Q2", "no students"),
+        ("Name,Score,Accuracy|Ann,900,50%", "no column of item scores"),
+        ("Name,Q1,Q2|Ann,A,B|Bob,C,C", "no key"),
+        ("Timestamp,Score,Name,Two plus two|1/1/2030,1 / 1,Ann,4|1/1/2030,0 / 1,Bob,5", "no key"),
+        ("Name,Q1,Q2|Key A,A,B|Key B,C,D|Ann,A,B", "several answer keys"),
+        ("Name,Quiz,Date,Q1|Ann,Shapes,2030-01-01,1|Ann,Money,2030-02-01,0", "several tests"),
+        ("User,Question 1,Answer 1,Auto Score 1|a,Add,3,1|b,Halve,3,0", "different orders"),
+        ("Ann,1,2,3|Bob,0,2,1|Cy,3,1,1", "headings or a student"),
+    ],
+)
+def test_what_cannot_be_read_is_refused_with_the_cause(text, cause):
+    assert cause in str(refusal(sources_of(text)))
+
+
+def test_details_and_skills_come_with_the_scores():
+    project = read("Standard,,Add,Add; Divide|Name,Class,1,2a|Ann,102,1,0|Bob,103,0,1")
+    assert project.results.items == ("1", "2a")
+    assert project.results.roster.columns == {"Class": ("102", "103")}
+    assert (project.q.skills, project.q.ticks.tolist()) == (("Add", "Divide"), [[True, False], [True, True]])
+
+
+def test_the_more_telling_of_a_logs_skill_columns_is_used():
+    project = read(
+        "user,step,problem,correct,KC (One),KC (Fine)|a,x,P,1,All,Add|a,y,P,1,All,Add|a,z,P,0,All,Sub"
+    )
+    assert project.q.items == ("P / x", "P / y", "P / z")
+    assert project.q.skills == ("Add", "Sub")
+
+
+def test_notes_name_no_student():
+    project = read("Name,Date,Q1,Q2|Max,,2,3|Ann,2030-01-01,1,0|Ann,2030-01-02,2,1|Bob,,abs,")
+    assert not any(name in note for name in ("Ann", "Bob") for note in project.results.notes)
+    assert any("latest finished attempt" in note for note in project.results.notes)
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "assistments",
+        "blackboard-long",
+        "bubble-key-row",
+        "canvas-classic",
+        "datashop-step",
+        "google-forms",
+        "gradescope",
+        "microsoft-forms",
+        "moodle-grades",
+        "teacher-sheet",
+        "zipgrade-full",
+    ],
+)
+def test_reference_layout(layout):
+    folder = outside_sample("layouts", layout)
+    results = read_file(next(folder.glob("sample.*"))).results
+    with (folder / "expected.csv").open(encoding="utf-8") as file:
+        header, *rows = csv.reader(file)
+    assert results.items == tuple(header[1:])
+    assert results.roster.ids == tuple(row[0] for row in rows)
+    expected = [[float(cell or "nan") for cell in row[1:]] for row in rows]
+    np.testing.assert_allclose(results.shares, expected, atol=0.005)

@@ -1,0 +1,146 @@
+"""Skill maps as hints, corrections, stacking, rosters, limits and the read command."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import xlsxwriter
+
+from engine import limits
+from engine.cli.commands import run_command
+from engine.errors import InputError
+from engine.progress import silent
+from engine.project import Project
+from engine.qmatrix import SkillMap
+from engine.reading.layout import Attempt
+from engine.reading.open_results import add_roster, load_sources, read_sources, stacked_sources
+from tests.reading_samples import answered, read, read_file, refusal, shares_of, sources_of, write
+
+
+def skill_map(*items, **given):
+    return SkillMap("map.csv", items, ("Add",), np.ones((len(items), 1), bool), **given)
+
+
+def switched(text, **switches):
+    (source,) = sources_of(text)
+    return shares_of(read_sources([replace(source, layout=replace(source.layout, **switches))], Project()))
+
+
+def test_the_skill_map_says_which_columns_are_items():
+    project = read("Name,Wing,Time,Essay|Ann,0,1,3|Bob,1,0,4", skill_map("time", "Essay"))
+    assert project.results.items == ("Time", "Essay")
+    assert list(project.results.roster.columns) == ["Wing"]
+
+
+def test_the_skill_map_gives_maxima_and_keys():
+    hints = skill_map("1", "2", maxima={"2": 10}, keys={"1": "B"})
+    assert shares_of(read("Name,Q1,Q2|Ann,b,9|Bob,C,1", hints)) == {"Ann": [1, 0.9], "Bob": [0, 0.1]}
+
+
+def test_blanks_can_count_as_wrong_but_not_in_an_absence():
+    shares = switched("Name,Q1,Q2|Ann,1,|Bob,,|Cy,abs,", blanks_wrong=True)
+    assert shares == {"Ann": [1, 0], "Bob": [None, None], "Cy": [None, None]}
+
+
+@pytest.mark.parametrize(
+    "text", ["Name,Attempt,Q1|Ann,2,1|Ann,1,0", "user,item,attempt,correct|Ann,Q1,2,1|Ann,Q1,1,0"]
+)
+def test_either_attempt_can_count(text):
+    assert switched(text, attempt=Attempt.FIRST) == {"Ann": [0]}
+    assert switched(text, attempt=Attempt.LATEST) == {"Ann": [1]}
+
+
+def test_stacked_classes_match_items_by_name_and_share_one_maximum(tmp_path):
+    paths = (
+        write(tmp_path, "Name,Q1,Q2|Ann,1,2", "5A.csv"),
+        write(tmp_path, "name,q2,Item 1|Bob,4,0", "5B.csv"),
+    )
+    project = read_file(*paths)
+    assert shares_of(project) == {"Ann": [1, 0.5], "Bob": [0, 1]}
+    assert project.results.roster.columns == {"Class": ("5A", "5B")}
+    assert project.input_paths == {path.resolve() for path in paths}
+
+
+def test_two_parts_of_a_test_join_by_student(tmp_path):
+    project = read_file(
+        write(tmp_path, "id,Q1|a,1|b,0", "one.csv"), write(tmp_path, "id,Q2|b,1|a,0", "two.csv")
+    )
+    assert shares_of(project) == {"a": [1, 0], "b": [0, 1]}
+
+
+def test_a_student_in_two_files_is_a_question(tmp_path):
+    paths = write(tmp_path, "id,Q1|1,1|2,1", "5A.csv"), write(tmp_path, "id,Q1|1,0", "5B.csv")
+    sources = load_sources(paths, None)
+    assert "5B.csv, row 2" in str(refusal(sources))
+    assert shares_of(answered(sources, "They are different students")) == {"1": [1], "2": [1], "1 (2)": [0]}
+    assert shares_of(answered(sources, "This file's scores count")) == {"1": [0], "2": [1]}
+
+
+def test_another_test_cannot_be_stacked(tmp_path):
+    with pytest.raises(InputError, match="shares no item"):
+        read_file(write(tmp_path, "id,Q1|a,1", "one.csv"), write(tmp_path, "id,Essay|b,1", "two.csv"))
+
+
+def test_a_file_can_be_stacked_on_a_saved_project(tmp_path):
+    saved = replace(read("Name,Q1 /4,Q2|Ann,1,"), sources=())
+    sources = stacked_sources([write(tmp_path, "Name,Q1,Q2|Bob,2,1")], saved, silent)
+    assert shares_of(read_sources(sources, saved)) == {"Ann": [0.25, None], "Bob": [0.5, 1]}
+
+
+def test_a_workbook_with_a_sheet_for_each_class_is_stacked(tmp_path):
+    sheets = {
+        "Skills": [["item", "Add", "Divide"], ["Q1", 1, 0], ["Q2", 0, 1]],
+        "5A": [["Name", "Q1", "Q2"], ["Ann", 1, 0]],
+        "5B": [["Name", "Q1", "Q2"], ["Bob", 0, 1]],
+        "5A retest": [["Name", "Q1", "Q2"], ["Ann", 1, 1]],
+    }
+    with xlsxwriter.Workbook(tmp_path / "year.xlsx") as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for number, cells in enumerate(rows):
+                sheet.write_row(number, 0, cells)
+    project = read_file(tmp_path / "year.xlsx")
+    assert shares_of(project) == {"Ann": [1, 0], "Bob": [0, 1]}
+    assert project.results.roster.columns == {"Class": ("5A", "5B")}
+    assert any("Sheets not read: Skills and 5A retest" in note for note in project.results.notes)
+
+
+def test_a_roster_adds_details_lists_the_unmatched_and_outlasts_a_correction(tmp_path):
+    before = read("Skill,Add|id,Q1|007,1|008,0|009,1")
+    path = write(tmp_path, "Year 5||Class,Name,Pupil ID|5A,Ann,7|5B,Bob,008|5B,Di,12", "roster.csv")
+    after = add_roster(path, before)
+    expected = {"Class": ("5A", "5B", ""), "Name": ("Ann", "Bob", "")}
+    assert after.results.roster.columns == expected
+    assert after.results.shares is before.results.shares and after.q is before.q
+    assert after.sources[-1].unmatched == (("009",), ("12",))
+    assert read_sources(after.sources, after).results.roster.columns == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("id,Name|x,Ann", "no column that holds"), ("id,Name|1,Ann|1,Bob", "row 2 and row 3")]
+)
+def test_a_roster_that_does_not_fit_is_refused(tmp_path, text, cause):
+    with pytest.raises(InputError, match=cause):
+        add_roster(write(tmp_path, text), read("id,Q1|1,1"))
+
+
+@pytest.mark.parametrize("text", ["id,Q1,Q2|a,1,0|b,0,1", "user,item,correct|a,Q1,1|b,Q2,0"])
+@pytest.mark.parametrize(
+    ("limit", "what"), [("MAX_STUDENTS", "students"), ("MAX_ITEMS", "items"), ("MAX_CELLS", "cells")]
+)
+def test_a_limit_is_named(monkeypatch, text, limit, what):
+    monkeypatch.setattr(limits, limit, 1)
+    with pytest.raises(InputError, match=f"{what}; the limit is 1"):
+        read(text)
+
+
+def test_the_read_command_writes_shares_and_keeps_text_as_text(tmp_path):
+    path, out = write(tmp_path, "id,Q1 /4,Q2|007,1,|=1+1,4,1"), tmp_path / "clean.csv"
+    assert run_command(["read", str(path), "--out", str(out)]) == 0
+    assert out.read_text("utf-8-sig").splitlines() == ["student,Q1,Q2", "007,0.25,", "'=1+1,1.0,1.0"]
+
+
+def test_the_read_command_spares_its_input(tmp_path):
+    path = write(tmp_path, "id,Q1|a,1")
+    assert run_command(["read", str(path), "--out", str(path)]) == 2
+    assert path.read_text() == "id,Q1\na,1\n"

@@ -1,0 +1,51 @@
+"""Tables for the readers' tests, written on one line with | between rows."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from engine.progress import silent
+from engine.project import Project
+from engine.reading.open_results import open_results, pasted_sources, read_sources
+from engine.reading.unclear import Unclear
+
+
+def write(folder, text, name="results.csv"):
+    path = folder / name
+    path.write_text(text.replace("|", "\n") + "\n", encoding="utf-8")
+    return path
+
+
+def sources_of(text, skill_map=None):
+    return pasted_sources(text.replace("|", "\n"), skill_map, silent)
+
+
+def read(text, skill_map=None):
+    return read_sources(sources_of(text, skill_map), Project(skill_map=skill_map))
+
+
+def read_file(*paths):
+    return open_results(paths, Project())
+
+
+def shares_of(project):
+    """Each student's shares, with None where unknown."""
+    results = project.results
+    rows = (
+        [None if np.isnan(share) else round(share, 3) for share in row] for row in results.shares.tolist()
+    )
+    return dict(zip(results.roster.ids, rows, strict=True))
+
+
+def refusal(sources):
+    with pytest.raises(Unclear) as caught:
+        read_sources(sources, Project())
+    return caught.value
+
+
+def answered(sources, answer):
+    """The project once the user has pressed the button `answer`."""
+    trouble, changed = refusal(sources), list(sources)
+    changed[trouble.source] = replace(sources[trouble.source], layout=trouble.fixes[answer])
+    return read_sources(changed, Project())
