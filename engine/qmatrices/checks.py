@@ -148,7 +148,7 @@ def inseparable(q: QMatrix, ticks: Bools) -> Iterator[Finding]:
             f"For a student who lacks {skills_in_words(q, [base])}, the test cannot show "
             f"{skills_in_words(q, hidden)}: {'its' if len(hidden) == 1 else 'their'} items need that too."
         )
-        yield Finding("Only tested together", message, skills=hidden, is_serious=False)
+        yield Finding("Not separate", message, skills=hidden, is_serious=False)
 
     never_alone = is_tested & ~ticks[ticks.sum(axis=1) == 1].any(axis=0)
     if skills := places(never_alone & (implies.sum(axis=1) == 1)):
@@ -156,7 +156,7 @@ def inseparable(q: QMatrix, ticks: Bools) -> Iterator[Finding]:
             f"No item tests {skills_in_words(q, skills)} alone, so for students who lack several skills "
             "the test cannot always tell which."
         )
-        yield Finding("Never tested alone", message, skills=skills, is_serious=False)
+        yield Finding("Never alone", message, skills=skills, is_serious=False)
     if never_alone.any() and (count := count_distinct_profiles(ticks[:, is_tested])):
         possible = 2 ** int(is_tested.sum())
         if possible < 10**9:

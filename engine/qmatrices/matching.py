@@ -31,7 +31,7 @@ def match_in_order(items: Sequence[str], skill_map: SkillMap) -> dict[str, str]:
 
 def is_same_test(matched: int, ours: int, theirs: int) -> bool:
     """A map may cover a part of the test, or a whole bank of items, but most of one side must match."""
-    return matched > 0 and 2 * matched >= min(ours, theirs)
+    return 2 * matched > min(ours, theirs)
 
 
 def fits(items: Sequence[str], skill_map: SkillMap) -> bool:

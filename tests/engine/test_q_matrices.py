@@ -214,7 +214,7 @@ def test_each_finding_names_its_cause():
         ("No items", (), (4,)),
         ("Few items", (), (3,)),
         ("Same items", (), (1, 2)),
-        ("Only tested together", (), (3,)),
+        ("Not separate", (), (3,)),
         ("Limit of the test", (), ()),
     }
     assert not any(items for _, items, _ in causes(edits.leave_out(project, [0, 1, 10], True)))

@@ -19,8 +19,8 @@ from engine.arrays import Bools
 from engine.qmatrices.checks import Finding
 from engine.qmatrix import QMatrix
 from gui import theme
+from gui.tabs.qmatrix.grid_header import GridHeader
 from gui.tabs.qmatrix.grid_model import FIRST_SKILL, WARNING_SIGN, GridModel, Index
-from gui.widgets.skill_header import SkillHeader
 
 BOX = 16
 BOX_REACH = 16  # a click this near a cell's middle ticks it; further out, it only selects
@@ -80,8 +80,7 @@ class TickGrid(QTableView):
         super().__init__()
         self.setAccessibleName("Q-matrix: a tick where an item needs a skill")
         self.ticks = GridModel()
-        self.header = SkillHeader(self)
-        self.header.first_skill = FIRST_SKILL
+        self.header = GridHeader(self, self.ticks)
         self.setModel(self.ticks)
         self.header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.delegate = TickDelegate(self.ticks)

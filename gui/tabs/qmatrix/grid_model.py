@@ -28,7 +28,7 @@ class GridModel(QAbstractTableModel):
         super().__init__()
         self.q = QMatrix((), (), np.zeros((0, 0), bool))
         self._item_findings: dict[int, list[Finding]] = {}
-        self._skill_findings: dict[int, list[Finding]] = {}
+        self.skill_findings: dict[int, list[Finding]] = {}
 
     def show_q(self, q: QMatrix) -> None:
         """The selection and the scroll position stay while the grid keeps its items and skills."""
@@ -37,16 +37,16 @@ class GridModel(QAbstractTableModel):
             self._redraw()
         else:
             self.beginResetModel()
-            self.q, self._item_findings, self._skill_findings = q, {}, {}
+            self.q, self._item_findings, self.skill_findings = q, {}, {}
             self.endResetModel()
 
     def show_findings(self, findings: Sequence[Finding]) -> None:
-        self._item_findings, self._skill_findings = defaultdict(list), defaultdict(list)
+        self._item_findings, self.skill_findings = defaultdict(list), defaultdict(list)
         for finding in findings:
             for item in finding.items:
                 self._item_findings[item].append(finding)
             for skill in finding.skills:
-                self._skill_findings[skill].append(finding)
+                self.skill_findings[skill].append(finding)
         self._redraw()
 
     def _redraw(self) -> None:
@@ -98,8 +98,9 @@ class GridModel(QAbstractTableModel):
         if section < FIRST_SKILL:
             return "Check" if role == Role.DisplayRole else None
         skill = section - FIRST_SKILL
-        name, findings = self.q.skills[skill], self._skill_findings.get(skill, [])
+        name, findings = self.q.skills[skill], self.skill_findings.get(skill, [])
         if role == Role.DisplayRole:
-            return f"{sign(findings)}\N{NO-BREAK SPACE}{name}" if findings else name
+            # Long codes differ at their ends, so they must be able to wrap.
+            return name.replace(".", ".\N{ZERO WIDTH SPACE}")
         count = counted(int(self.q.used_ticks[:, skill].sum()), "item")
         return tooltip("\n".join([f"{name} ({count})", *(finding.message for finding in findings)]))
