@@ -10,6 +10,7 @@ from engine.levels import Level, is_needed
 from engine.roster import Roster
 from engine.words import natural_order
 
+MOST_FILTER_VALUES = 10_000
 # The place of each Level in a list that starts with the greatest need.
 NEED_ORDER = np.argsort([Level.NOT_YET, Level.PARTLY, Level.UNCLEAR, Level.MASTERED, Level.NO_EVIDENCE])
 
@@ -20,12 +21,15 @@ def find_students(roster: Roster, text: str = "", column: str | None = None, val
     if column is not None:
         values, places = roster.classes(column)
         students = students[places == values.index(value)] if value in values else students[:0]
-    if words := text.casefold().split():
+    for word in text.casefold().split():
         lines = roster.search_lines
-        students = np.array(
-            [s for s in students.tolist() if all(word in lines[s] for word in words)], np.intp
-        )
+        students = students[[word in lines[student] for student in students.tolist()]]
     return students
+
+
+def filter_columns(roster: Roster) -> list[str]:
+    """The columns whose values are few enough to choose from. Searching serves the others."""
+    return [header for header, cells in roster.columns.items() if len(set(cells)) <= MOST_FILTER_VALUES]
 
 
 def students_needing(grouping: Grouping, skill: int, among: Ints) -> Ints:

@@ -12,6 +12,7 @@ from engine.levels import Level
 from engine.words import counted, listed
 
 SMALL_GROUP = 2
+TOO_FEW_TO_FOLD = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +34,7 @@ def skill_needs(grouping: Grouping, students: Ints | None = None) -> SkillNeeds:
 def groups_worth_listing(groups: Groups) -> int:
     """All of them or, when over half of the students are in groups of one or two, the larger ones."""
     small = groups.sizes <= SMALL_GROUP
-    scattered = small.sum() > 1 and 2 * groups.sizes[small].sum() > groups.sizes.sum()
+    scattered = small.sum() > TOO_FEW_TO_FOLD and 2 * groups.sizes[small].sum() > groups.sizes.sum()
     return int((~small).sum()) if scattered else len(groups)
 
 

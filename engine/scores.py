@@ -34,4 +34,4 @@ def score(shares: Floats, q: Bools, skills: tuple[str, ...], progress: Progress 
         answered[rows] = known @ weights
         earned = np.where(known, shares[rows], 0) @ weights
         np.divide(earned, answered[rows], out=capability[rows], where=answered[rows] > 0)
-    return Scores(skills, shares, q, capability, answered, answered.any(axis=1))
+    return Scores(skills, shares, q, capability, answered, np.any(answered, axis=1))

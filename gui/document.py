@@ -21,7 +21,7 @@ from gui.jobs import JobRunner
 
 SCORING, ANALYSING = "scoring", "analysing"
 UNDO_STEPS = 200
-NOBODY = np.zeros(0, np.intp)
+NOBODY: Ints = np.zeros(0, np.intp)
 
 
 class Document(QObject):

@@ -117,6 +117,7 @@ class MainWindow(QMainWindow):
             self.files.after_saving_work(self._agree_to_close)
         if self._closing and not self.document.jobs.is_running(WRITING):
             self.document.jobs.cancel_all_but_writing()
+            self._closing = False
         else:
             event.ignore()
 

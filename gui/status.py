@@ -76,10 +76,10 @@ class ResultBar(QStatusBar):
             self._poll.start()
 
     def _show_work(self) -> None:
-        job = self.document.jobs.active[0]
-        self.step.setText(job.step)
-        self.progress.setValue(round(job.share * self.progress.maximum()))
-        self.work.show()
+        self.work.setVisible(bool(self.document.jobs.active))
+        for job in self.document.jobs.active[:1]:
+            self.step.setText(job.step)
+            self.progress.setValue(round(job.share * self.progress.maximum()))
 
     def _show_notice(self, notice: str) -> None:
         self.notice.setText(notice)

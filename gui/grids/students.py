@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -13,6 +14,7 @@ from engine.levels import LEVEL_WORDS, Level, is_needed
 from engine.roster import Roster
 from gui import theme
 from gui.grids.grid import Cell, Grid, GridModel
+from gui.jobs import JobRunner
 
 SAMPLED_FOR_WIDTH = 40
 
@@ -120,9 +122,10 @@ class StudentGrid(Grid):
 
     content: StudentsModel
 
-    def __init__(self, name: str, with_levels: bool) -> None:
+    def __init__(self, name: str, jobs: JobRunner, with_levels: bool) -> None:
         super().__init__(name)
-        self.with_levels = with_levels
+        self.jobs, self.with_levels = jobs, with_levels
+        self._known_order: tuple[object, Ints | Floats] | None = None
         self.header.setSortIndicatorClearable(True)
         self.header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.header.setSortIndicatorShown(True)
@@ -130,9 +133,9 @@ class StudentGrid(Grid):
 
     def show_students(self, grouping: Grouping, roster: Roster, students: Ints) -> None:
         model = StudentsModel(self, grouping, roster, students)
-        if model.headers != self.content.headers:
-            self.header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        sorted_by = self.header.sortIndicatorSection() if model.headers == self.content.headers else -1
         self.show_model(model)
+        self.header.setSortIndicator(sorted_by, self.header.sortIndicatorOrder())
         self._sort()
 
     def highlight(self, selection: Ints) -> None:
@@ -141,12 +144,30 @@ class StudentGrid(Grid):
         self.viewport().update()
 
     def _sort(self) -> None:
+        """A column's order is worked out in the background, and kept while the list is only filtered."""
         model, column = self.content, self.header.sortIndicatorSection()
+        self.jobs.cancel(self.accessibleName())
         if not model.rows:
             return
-        model.students = np.sort(model.students)
-        if 0 <= column < len(model.headers):
-            descending = self.header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-            model.students = browsing.in_order(model.students, model.order(column), descending)
+        wanted = model.grouping, model.roster, column
+        if column < 0:
+            self._arrange(wanted, np.arange(len(model.roster)))
+        elif self._known_order and self._known_order[0] == wanted:
+            self._arrange(*self._known_order)
+        else:
+            self.jobs.start(
+                self.accessibleName(),
+                "Sorting",
+                lambda _: model.order(column),
+                partial(self._arrange, wanted),
+            )
+
+    def _arrange(self, source: object, order: Ints | Floats) -> None:
+        self._known_order = source, order
+        descending = (
+            self.header.sortIndicatorSection() >= 0
+            and self.header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        )
+        self.content.students = browsing.in_order(np.sort(self.content.students), order, descending)
         self.clearSelection()
         self.viewport().update()

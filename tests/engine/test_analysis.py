@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -70,13 +71,12 @@ def test_results_with_no_answers_are_refused():
 
 
 def test_small_groups_fold_into_one_row_when_most_students_are_in_them():
-    groups = analyse(
-        published([[1, 1, 1]] * 3 + [[0, 0, 1], [0, 1, 0], [1, 0, 0], [0, 0, 0], [N] * 3])
-    ).grouping.groups
+    every_profile = list(product([1, 0], repeat=3))
+    groups = analyse(published([[1, 1, 1]] * 2 + every_profile + [[N] * 3])).grouping.groups
     rows = GroupRows(groups)
-    assert [rows[row].size for row in range(len(rows))] == [3, 4, 1]
-    assert rows.students(np.array([1])).tolist() == [3, 4, 5, 6]
-    assert scattered_note(groups).startswith("4 of 7 students")
+    assert [rows[row].size for row in range(len(rows))] == [3, 7, 1]
+    assert rows.students(np.array([1])).tolist() == list(range(3, 10))
+    assert scattered_note(groups).startswith("7 of 10 students")
 
 
 def test_skills_are_ranked_by_need_among_the_chosen_students():

@@ -59,7 +59,7 @@ def click_cell(view, row, column=0, modifier=PLAIN):
 def shortcut(window, keys):
     """With no window manager, nothing gives the keyboard back after a menu or dialog."""
     window.activateWindow()
-    assert QTest.qWaitForWindowActive(window)
+    QApplication.processEvents()
     QTest.keySequence(window, QKeySequence(keys))
 
 
@@ -71,7 +71,7 @@ def drop_files(window, *paths):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
     how = (Qt.DropAction.CopyAction, data, LEFT, PLAIN)
-    QApplication.sendEvent(window, QDragEnterEvent(QPoint(300, 300), *how))
+    QApplication.sendEvent(window, QDragEnterEvent(QPointF(300, 300), *how))
     QApplication.sendEvent(window, QDropEvent(QPointF(300, 300), *how))
 
 

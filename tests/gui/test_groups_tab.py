@@ -48,6 +48,7 @@ def click_part(tab, title):
 def click_header(grid, section):
     spot = QPoint(grid.header.sectionViewportPosition(section) + 12, grid.header.height() // 2)
     QTest.mouseClick(grid.header.viewport(), LEFT, pos=spot)
+    settle(grid.window())
 
 
 def test_a_click_on_a_group_or_a_skill_lists_its_students(window, tab):

@@ -62,7 +62,7 @@ def test_from_open_to_export_with_clicks(window, files):
     click_cell(outcome.heat_map, 0)
     assert [outcome.students.model().index(row, 0).data() for row in range(2)] == ["001", "003"]
 
-    with answering(press("Save"), type_path(files / "groups.csv")):
+    with answering(press("Export"), type_path(files / "groups.csv")):
         click_button(window, "Export")
     settle(window)
     with (files / "groups.csv").open(encoding="utf-8-sig", newline="") as exported:

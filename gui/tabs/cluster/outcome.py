@@ -40,7 +40,7 @@ class Outcome(View):
             offer_picture(view)
         self.focus = focus_picker(document)
         self.legend = Legend()
-        self.students = StudentGrid("Selected students", with_levels=False)
+        self.students = StudentGrid("Selected students", document.jobs, with_levels=False)
         self.students.setSelectionMode(Grid.SelectionMode.NoSelection)
         self.students_heading = heading(scale=1, wrap=False)
         inspect = button("See their answers", lambda: window_of(self).go_to("Groups"))

@@ -1,20 +1,23 @@
 """The search box and the filter by a roster column."""
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QLineEdit
 
-from engine.browsing import find_students
+from engine.arrays import Ints
+from engine.browsing import filter_columns, find_students
 from engine.roster import Roster
+from gui.document import NOBODY, Document
+from gui.tabs.base import View
 from gui.widgets.basics import choice, row
 
 
-class Finder(QWidget):
+class Finder(View):
     changed = Signal()
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.roster = Roster(())
-        self.students = find_students(self.roster)
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._roster: Roster | None = None
+        self._students = NOBODY
         self.search = QLineEdit(placeholderText="Search students", clearButtonEnabled=True)
         self.search.setAccessibleName("Search students")
         self.column, self.value = choice("Filter by column"), choice("Value to show")
@@ -23,31 +26,39 @@ class Finder(QWidget):
         self.column.activated.connect(self._list_values)
         self.value.activated.connect(self._find)
 
-    def use_roster(self, roster: Roster) -> None:
-        if roster is self.roster:
+    @property
+    def students(self) -> Ints:
+        """Those that pass. Other views may ask before this one has been refreshed."""
+        self.refresh()
+        return self._students
+
+    def refresh(self) -> None:
+        roster = self.document.roster
+        if roster is self._roster:
             return
-        self.roster, kept = roster, self.column.currentText()
-        # What was typed may be a name that is now hidden.
-        self.search.blockSignals(True)
-        self.search.clear()
-        self.search.blockSignals(False)
-        self.column.clear()
-        self.column.addItems(list(roster.columns))
-        self.column.setCurrentText(kept if kept in roster.columns else roster.class_column or "")
-        for box in (self.column, self.value):
-            box.setVisible(bool(roster.columns))
-        self._list_values()
+        self._roster, kept, columns = roster, self.column.currentText(), filter_columns(roster)
+        with QSignalBlocker(self):
+            # What was typed may be a name that is now hidden.
+            self.search.clear()
+            self.column.clear()
+            self.column.addItems(columns)
+            self.column.setCurrentText(kept if kept in columns else roster.class_column or "")
+            for box in (self.column, self.value):
+                box.setVisible(bool(columns))
+            self._list_values()
 
     def _list_values(self) -> None:
         kept = self.value.currentText()
         self.value.clear()
         self.value.addItem("All")
-        if self.roster.columns:
-            self.value.addItems(self.roster.classes(self.column.currentText())[0])
+        if self.column.count():
+            self.value.addItems(self.document.roster.classes(self.column.currentText())[0])
         self.value.setCurrentText(kept)
         self._find()
 
     def _find(self) -> None:
         column = self.column.currentText() if self.value.currentIndex() > 0 else None
-        self.students = find_students(self.roster, self.search.text(), column, self.value.currentText())
+        self._students = find_students(
+            self.document.roster, self.search.text(), column, self.value.currentText()
+        )
         self.changed.emit()

@@ -18,7 +18,7 @@ class StudentsPage(View):
     def __init__(self, document: Document, finder: Finder) -> None:
         super().__init__(document)
         self.finder = finder
-        self.grid = StudentGrid("Students and their levels", with_levels=True)
+        self.grid = StudentGrid("Students and their levels", document.jobs, with_levels=True)
         self.count, self.legend = ElidedLabel(), Legend()
         self.show_all = button("Show all", lambda: document.select(NOBODY))
         room_kept = self.show_all.sizePolicy()

@@ -16,7 +16,7 @@ from gui.widgets.basics import PAGE_MARGIN, STRETCH, column, row
 class GroupsTab(View):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.finder = Finder()
+        self.finder = Finder(document)
         self.finder.setMaximumWidth(520)
         self.overview, self.card = OverviewPane(document, self.finder), StudentCard()
         self.students, self.teaching = StudentsPage(document, self.finder), TeachingPage(document)
@@ -37,10 +37,6 @@ class GroupsTab(View):
         layout = column(row(self.bar, STRETCH, self.finder), body)
         layout.setContentsMargins(PAGE_MARGIN, 4, PAGE_MARGIN, 8)
         self.setLayout(layout)
-        self.refresh()
-
-    def refresh(self) -> None:
-        self.finder.use_roster(self.document.roster)
 
     def show_part(self, title: str) -> None:
         self.bar.setCurrentIndex(list(self.parts).index(title))
