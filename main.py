@@ -1,5 +1,6 @@
 """Starts the command line if the first word is one of its commands, and otherwise the window."""
 
+import gc
 import sys
 from pathlib import Path
 
@@ -13,13 +14,21 @@ def main() -> int:
     arguments = sys.argv[1:]
     if is_command(arguments):
         return run_visibly(lambda: run_command(arguments))
-
-    from gui.application import run_self_test, run_window
-
     if arguments[:1] == ["--self-test"]:
-        return run_visibly(lambda: run_self_test(arguments[1:]))
+        return run_visibly(lambda: self_test(arguments[1:]))
     prepare_streams()
+    # The window collects garbage on a timer of its own, and start-up makes next to none.
+    gc.disable()
+
+    from gui.application import run_window
+
     return run_window(arguments)
+
+
+def self_test(arguments: list[str]) -> int:
+    from gui.application import run_self_test
+
+    return run_self_test(arguments)
 
 
 if __name__ == "__main__":

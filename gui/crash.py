@@ -7,7 +7,7 @@ import traceback
 from datetime import datetime
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QStandardPaths, Qt, QTimer, Signal, qVersion
+from PySide6.QtCore import QObject, QStandardPaths, QSysInfo, Qt, QTimer, Signal, qVersion
 from PySide6.QtWidgets import QMessageBox
 
 from engine import __version__
@@ -38,7 +38,7 @@ def describe(error: BaseException) -> str:
 
 
 def versions() -> str:
-    parts = f"Python {platform.python_version()}, Qt {qVersion()}, {platform.platform()}"
+    parts = f"Python {platform.python_version()}, Qt {qVersion()}, {QSysInfo.prettyProductName()}"
     return f"{APPLICATION} {__version__} ({parts})"
 
 

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, QTimer
 AFTER_FIRST_PAINT_MS = 150
 SLICE_SECONDS = 0.01
 QT_MODULES = ("QtCore", "QtGui", "QtWidgets", "QtSvg", "QtOpenGL", "QtOpenGLWidgets", "QtTest")
-LIBRARIES = ("pyqtgraph", "pandas")
+LIBRARIES = ("numpy", "engine.analysis", "pyqtgraph", "pandas")
 
 
 def warm_up(parent: QObject) -> None:

@@ -7,6 +7,7 @@ import ctypes
 import io
 import os
 import sys
+import traceback
 from collections.abc import Callable
 from pathlib import Path
 
@@ -35,6 +36,10 @@ def run_visibly(command: Callable[[], int]) -> int:
         code = command()
     except SystemExit as leaving:  # how argparse ends
         code = int(leaving.code or 0)
+    except Exception:
+        # Left to itself, a windowed executable would wait for a click for ever.
+        traceback.print_exc()
+        code = 1
     if code and complaint.getvalue():
         show_message(complaint.getvalue()[-LONGEST_MESSAGE:])
     return code

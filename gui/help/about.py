@@ -19,7 +19,7 @@ PAPERS = (
 )
 OWN_ADDITIONS = (
     "The refinement, the teaching groups and the Q-matrix suggestions are this program's own additions. "
-    "The papers' authors had no part in it."
+    "The papers' authors had no part in the program."
 )
 PRIVACY = "It works without a network. Students' data stays on this PC, in the files that you open and save."
 BUILT_ON = (

@@ -29,5 +29,6 @@ class Manual(Browser):
         self.setParent(window, Qt.WindowType.Window)
         self.setWindowTitle("Manual – Skill Profiler")
         self.resize(QSize(1060, 760).boundedTo(window.screen().availableSize() * 0.88))
+        self.move(window.geometry().center() - self.rect().center())
         self.contents.setFocus()
         QShortcut(QKeySequence("Esc"), self, self.close)

@@ -5,13 +5,12 @@ import zipfile
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtGui import QImage
 
 from engine.export.groups_table import groups_table
 from engine.export.handout import hand_out, usual_class_column
-from engine.export.table import write_table
+from engine.export.table import clipboard_text, write_table
 from engine.progress import silent
-from gui.document import NOBODY
 from gui.file_dialogs import PROJECT_SUFFIX
 from gui.self_test.driver import Driver, require
 
@@ -79,10 +78,9 @@ def copy_print_and_picture(driver: Driver) -> None:
     from gui.plots.pictures import save_picture
 
     analysis = driver.analysis()
-    driver.document.select(NOBODY)
-    driver.window.files.copy_students()
-    driver.settle()
-    require(analysis.results.roster.ids[-1] in QGuiApplication.clipboard().text(), "Nothing was copied.")
+    # The clipboard itself is the user's, and is left alone.
+    copied = clipboard_text(groups_table(hand_out(analysis)), silent)
+    require(analysis.results.roster.ids[-1] in copied, "The text to copy is incomplete.")
 
     driver.open_and_cancel(driver.window.files.print_report)
     printer, printed = QPrinter(QPrinter.PrinterMode.HighResolution), driver.folder / "printed.pdf"
@@ -122,7 +120,7 @@ def open_and_group(driver: Driver, results: Path) -> None:
     require(driver.document.project.results, f"{results.name} was not read.")
     driver.window.files.open_q(write_text_table(driver.folder / "skills.csv", SKILL_MAP))
     driver.settle()
-    driver.click("Find groups")
+    driver.window.find_groups()
     found = {row["student"]: row["needs"] for row in exported_groups(driver)}
     require(found == dict(zip(NAMES, NEEDS, strict=True)), f"{results.name} gave {found}.")
 

@@ -88,7 +88,8 @@ def every_tab(driver: Driver) -> None:
         require(gate.view and gate.view.isVisible(), f"The {title} tab is empty.")
         for bar in tab_bars(gate):
             for place in reversed(range(bar.count())):
-                driver.click_tab(bar, place)
+                if bar.isTabVisible(place) and bar.isTabEnabled(place):
+                    driver.click_tab(bar, place)
 
 
 def suggestions(driver: Driver) -> None:

@@ -11,8 +11,7 @@ import traceback
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QSettings
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QSettings
 
 from engine.errors import InputError
 from engine.files import replacing
@@ -60,10 +59,9 @@ def self_test(open_window: Callable[[], MainWindow], report: Path) -> int:
 
 
 def run_apart(open_window: Callable[[], MainWindow], folder: Path, report: Path) -> bool:
-    """Leaves the user's settings, recent files and clipboard as they were."""
+    """Leaves the user's settings and recent files as they were."""
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
-    copied = copy_of_clipboard()
     driver = Driver(open_window(), folder)
     sys.excepthook = lambda kind, error, trace: driver.problems.append(told(error))
     threading.excepthook = lambda caught: driver.problems.append(told(caught.exc_value))
@@ -72,7 +70,6 @@ def run_apart(open_window: Callable[[], MainWindow], folder: Path, report: Path)
     finally:
         driver.document.jobs.shut_down()
         driver.window.hide()
-        QGuiApplication.clipboard().setMimeData(copied)
 
 
 def run_steps(driver: Driver, steps: dict[str, Step], report: Path) -> bool:
@@ -103,10 +100,3 @@ def write_report(report: Path, lines: Sequence[str]) -> str:
 
 def told(error: BaseException | None) -> str:
     return str(error) if isinstance(error, Failure) else "".join(traceback.format_exception(error))
-
-
-def copy_of_clipboard() -> QMimeData:
-    held, copy = QGuiApplication.clipboard().mimeData(), QMimeData()
-    for kind in held.formats() if held else ():
-        copy.setData(kind, held.data(kind))
-    return copy
