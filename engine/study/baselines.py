@@ -40,8 +40,8 @@ def on_sum_scores(scores: Scores, progress: Progress) -> Partition:
 
 
 def complete_linkage(scores: Scores, progress: Progress) -> Partition:
-    progress(0, "Linking the closest students")
-    return with_calls(linkage_labels(points_of(scores), one_for_each_pattern(scores)), scores, progress)
+    labels = linkage_labels(points_of(scores), one_for_each_pattern(scores), portion(progress, 0, 0.8))
+    return with_calls(labels, scores, progress)
 
 
 def random_kmeans(scores: Scores, progress: Progress) -> Partition:

@@ -16,7 +16,7 @@ def random_centres(scores: Scores, profiles: Bools, progress: Progress) -> Ints:
 
 
 def linkage(scores: Scores, profiles: Bools, progress: Progress) -> Ints:
-    return linkage_labels(scores.capability[scores.tested], len(profiles))
+    return linkage_labels(scores.capability[scores.tested], len(profiles), progress)
 
 
 TRUE_CENTRES = "k-means, told the true centres"
