@@ -1,7 +1,5 @@
 """The methods that the papers compare theirs with. Only the Compare tab and studies offer them."""
 
-from importlib import import_module
-
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints, means_by_label, row_blocks
@@ -23,12 +21,6 @@ MOST_ROUNDS = 100
 CACHE_CELLS = 1 << 16
 TOO_MANY_CENTRES = f"It needs a centre for each pattern of skills, and can take only {MOST_CENTRES:,}."
 CALLS_NOTE = "This method only forms groups. Each student's levels come from the nearest pattern of skills."
-
-
-def load_libraries(progress: Progress) -> None:
-    """So that the time of importing is not put down to whichever method happens to be first."""
-    progress(0, "Getting ready")
-    import_module("scipy.cluster.hierarchy")
 
 
 def from_corners(scores: Scores, progress: Progress) -> Partition:

@@ -11,7 +11,6 @@ from engine.levels import Level
 from engine.methods import settings_in_use
 from engine.progress import Progress, portion
 from engine.project import Project
-from engine.study.baselines import load_libraries
 from engine.study.measures import adjusted_rand
 from engine.study.variants import VARIANTS, Attempt, Variant, attempt
 
@@ -71,7 +70,6 @@ def compare(project: Project, variants: Sequence[Variant], progress: Progress) -
     """Yields the comparison so far after each method. The current method always runs, and runs first."""
     chosen = list(dict.fromkeys([current_variant(project), *variants]))
     scores = score_project(project, portion(progress, 0, 0))
-    load_libraries(progress)
     comparison = Comparison()
     for number, variant in enumerate(chosen):
         step = named(portion(progress, number / len(chosen), (number + 1) / len(chosen)), variant.title)

@@ -12,7 +12,6 @@ from engine.errors import InputError
 from engine.progress import Progress, portion
 from engine.project import Project
 from engine.settings import Settings
-from engine.study.baselines import load_libraries
 from engine.study.comparison import named
 from engine.study.measures import adjusted_rand, percent_correct
 from engine.study.simulation import Design, Simulated, simulate
@@ -119,7 +118,6 @@ def empty_rows(study: Study) -> tuple[StudyRow, ...]:
 
 def run_study(study: Study, progress: Progress) -> Iterator[tuple[StudyRow, ...]]:
     """Yields the whole table after each draw. The cases take turns, so every row has a figure early."""
-    load_libraries(progress)
     rows = {(row.case, row.method): row for row in empty_rows(study)}
     draws = study.repetitions * len(study.cases)
     for number in range(draws):
