@@ -63,6 +63,7 @@ def no_id(table: Table, layout: Layout, rows: list[int], column: int) -> Unclear
         fixes["Number the students instead"] = replace(numbered, attempt=Attempt.ASK)
         if len(rows) == 1:
             fixes["It holds the maximum points"] = layout.with_row_role(rows, RowRole.MAXIMA)
+            fixes["It holds the answer key"] = layout.with_row_role(rows, RowRole.KEY)
     message = f"{table.place(rows[0], column)}: the row has no {layout.uses[column].name}, so whose is it?"
     return Unclear(message, fixes, (rows[0], column))
 

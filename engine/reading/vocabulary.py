@@ -49,7 +49,7 @@ SPELLINGS = {
         studentcode studentidnumber idnumber idno pupilid pupilnumber learnerid localid stateid ssid upn
         admissionnumber admissionno admno candidatenumber candidateno candidateid rollno rollnumber matricule
         matrikelnummer anonstudentid stuid childid examineeid personid participantid idstud externalid
-        customid uniqueuserid""",
+        customid uniqueuserid orgdefinedid""",
     Word.ID: "id userid zipgradeid identifier identifiant",
     Word.STUDENT: """student students pupil pupils learner child candidate participant player examinee user
         person respondent eleve etudiant schuler schulerin alumno estudiante aluno leerling""",
@@ -61,7 +61,7 @@ SPELLINGS = {
     Word.FIRST: "firstname first forename givenname fname prenom vorname nombre voornaam",
     Word.LAST: """lastname last surname familyname lname nom nomdefamille nachname apellido apellidos
         achternaam""",
-    Word.COUNTER: "# no nr num number row index rank sno srno unnamed0",
+    Word.COUNTER: "# no nr num number row index rank sno srno unnamed0 rowid cardnumber",
     Word.CLASS: """class classes section sections period homeroom room form set group groups classgroup
         tutorgroup reggroup classe klasse clase grupo groupe turma klas""",
     Word.DETAIL: """school campus district grade year yeargroup cohort teacher tutor instructor course
@@ -75,7 +75,7 @@ SPELLINGS = {
         numcorrect numbercorrect numberincorrect #correct #incorrect incorrect wrong unattempted
         correctanswers incorrectanswers numberofcorrect numberofcorrectanswers numquestions totalquestions
         numberofincorrect summe gesamt gesamtpunktzahl prozent moyenne somme suma promedio totaal totale
-        bewertung calificacion""",
+        bewertung calificacion answered""",
     Word.SCORE: """score points pts earnedpoints pointsearned pointsreceived pointsawarded autoscore itemscore
         marks mark marksawarded earned credit punkte punktzahl puntos puntuacion punten pontos""",
     Word.VERDICT: "firstattempt correct iscorrect correctness answeredcorrectly outcome result right success",
@@ -83,14 +83,14 @@ SPELLINGS = {
     Word.MAXIMUM: """max maximum maxpoints maxpts maxscore maxmark maxmarks maximumpoints maximumscore
         maximummark maximummarks possible possiblepoints pointspossible possiblescore possiblemarks outof
         marksavailable pointsavailable availablemarks availablepoints available pointvalue fullmarks worth
-        maxpunkte bareme""",
+        maxpunkte bareme maximalepunktzahl punktemax""",
     Word.ANSWER: """answer response stu choice selected chosen answertext givenanswer selectedanswer
-        answergiven""",
+        answergiven resp useranswer""",
     Word.KEY: "key answerkey correctanswer rightanswer correctresponse prikey answers solution solutions",
     Word.ITEM_ID: """problemid itemid questionid questionnumber questionno itemnumber itemno question# item#
-        qid taskid""",
+        qid taskid q# contentid exerciseid questionkey questioncode itemcode itemkey questionref""",
     Word.ITEM: """question item problem problemname questiontext questiontitle questionname itemname task
-        exercise questions items q frage aufgabe pregunta""",
+        exercise questions items q frage aufgabe pregunta qtext qtitle questionlabel itemlabel itemtext""",
     Word.STEP: "stepname step part",
     Word.SKILL: """skillname skill skills standard standards standardcode kc knowledgecomponent objective
         objectives learningobjective learningtarget topic topics strand domain concept competency tag tags
@@ -99,10 +99,12 @@ SPELLINGS = {
     Word.TIME: """timestamp firsttransactiontime submitted submittedat submittedon submissiontime
         submissiondate datesubmitted timesubmitted completed completedat completedon completiontime
         datecompleted finished finishedat endtime answeredat createdat datetime time horodateur zeitstempel
-        marcatemporal""",
-    Word.START: "started startedon startedat starttime stepstarttime date datetaken testdate datum fecha",
+        marcatemporal attemptend""",
+    Word.START: """started startedon startedat starttime stepstarttime date datetaken testdate datum fecha
+        attemptstart""",
     Word.STATUS: "state status submissionstatus attemptstatus absent etat estado",
-    Word.TEST: "quizname testname assessmentname examname quiz test assessment exam quiztitle",
+    Word.TEST: """quizname testname assessmentname examname quiz test assessment exam quiztitle assignment
+        assignmentname activity""",
     Word.VERSION: "keyversion version testversion testform",
     Word.OTHER: """feedback comment comments notes note remarks duration timetaken timespent elapsedtime
         seconds minutes lateness late viewcount submissioncount submissionid attempts attemptcount
@@ -138,6 +140,8 @@ def spelling_of(header: str) -> str:
             return stem
     if plain.endswith(("studentid", "studentnumber")):
         return "studentid"
+    if re.fullmatch(r"\w+( \w+)?([_ ](id|Id|ID)|(?<=[a-z])(Id|ID))", header):
+        return "submissionid"  # the id of something else, and never an item
     words = re.findall(r"[a-z]+", header.casefold())
     return "total" if len(words) <= 4 and "?" not in header and TOTAL_WORDS.intersection(words) else ""
 

@@ -96,6 +96,16 @@ READINGS = {
         "|Ann,Q2,1,0,,4|Ann,Q1,2,0,1,2|Ann,Q1,1,2,,2|Bob,Q1,1,0,,2|Bob,Q2,1,1,,4",
         HALVES,
     ),
+    "a key of yes and no": ("Name,Q1,Q2|Ann,No,No|Bob,Yes,Yes|Key,No,Yes", PLAIN),
+    "a scanner's file": (
+        "KEY,0000,100,A,B|Ann,0017,50,A,C|Bob,0018,50,B,B",
+        {"0017": [1, 0], "0018": [0, 1]},
+    ),
+    "French maxima": ("Nom,Ex 1 /2,Ex 2 /4,Note /6|Ann,1,0,1|Bob,0,1,1", HALVES),
+    "a log with other ids": (
+        "row_id,user_id,content_id,task_set_id,answered_correctly|0,Ann,5,9,1|1,Ann,6,9,0",
+        {"Ann": [1, 0]},
+    ),
     "a log of letters": ("Student,Item,Response,Key|Ann,1,A,A|Ann,2,,C|Bob,1,B,A|Bob,2,c,C", PLAIN),
     "a log of two quizzes": ("Student,Quiz,Item,Correct|Ann,A,1,1|Ann,B,1,0|Bob,A,1,0|Bob,B,1,1", PLAIN),
 }
@@ -197,6 +207,12 @@ def test_an_ambiguous_table_is_refused_and_one_answer_mends_it(text, cause, answ
         ("Name,Quiz,Date,Q1|Ann,Shapes,2030-01-01,1|Ann,Money,2030-02-01,0", "several tests"),
         ("User,Question 1,Answer 1,Auto Score 1|a,Add,3,1|b,Halve,3,0", "different orders"),
         ("Ann,1,2,3|Bob,0,2,1|Cy,3,1,1", "headings or a student"),
+        ("Ann,1001,2,B,D|Bob,1002,1,E,D", "no key"),
+        ("Name,Q1,Q2,,Name,Q1,Q2|Ann,1,0,,Cy,1,1", "second table"),
+        ("Name,1,2|Ann,1,0||Name,3,4|Cy,1,1", "second table"),
+        ("Name,Algebra,Geometry|Ann,201,190|Bob,180,220", "scale scores"),
+        ("Name,Q1,Q2,Q3,Score|Ann,1,2,1,3|Bob,3,4,4,0|Cy,1,4,3,1", "options that students chose"),
+        ("user,time,zadanie,wynik|a,2030-01-01,1,1|a,2030-01-02,2,0", "each row one answer"),
     ],
 )
 def test_what_cannot_be_read_is_refused_with_the_cause(text, cause):

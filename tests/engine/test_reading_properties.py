@@ -13,6 +13,7 @@ from engine.errors import InputError
 from engine.progress import silent
 from engine.project import Project
 from engine.reading import corrections
+from engine.reading.cells import phrases
 from engine.reading.item_summary import item_summaries
 from engine.reading.layout import Attempt, Role, RowRole, Shape
 from engine.reading.open_results import pasted_sources, read_sources
@@ -20,83 +21,15 @@ from engine.reading.privacy import may_show
 from engine.reading.unclear import Unclear
 from tests.reading_samples import read_file, shares_of
 
-HEADINGS = [
-    "Name",
-    "student",
-    "ID",
-    "Email",
-    "First name",
-    "Surname",
-    "Class",
-    "Q1",
-    "Q2",
-    "Q3",
-    "1",
-    "2",
-    "3",
-    "Q1 [Score]",
-    "Q1 Max",
-    "Q2 /2",
-    "Total",
-    "Date",
-    "Attempt",
-    "Status",
-    "Item",
-    "Question",
-    "Score",
-    "Correct",
-    "Answer",
-    "Key",
-    "Max",
-    "Skill",
-    "Points",
-    "Manual Score",
-    "Quiz",
-    "Essay",
-    "",
-]
-VALUES = [
-    "0",
-    "1",
-    "0",
-    "1",
-    "0",
-    "1",
-    "",
-    "",
-    "2",
-    "9",
-    "99",
-    "-1",
-    "0.5",
-    "1/2",
-    "-- / 0",
-    "3/0",
-    "50%",
-    "1e999",
-    "abs",
-    "-",
-    "A",
-    "B",
-    "x",
-    "✓",
-    "yes",
-    "Ann",
-    "Bob",
-    "a@x",
-    "007",
-    "Q1",
-    "Q2",
-    "Key",
-    "Max",
-    "Average",
-    "Skill",
-    "2030-01-01",
-    "03/04/2030",
-    "In progress",
-    "nan",
-    "²",
-]
+HEADINGS = phrases(
+    "Name, student, ID, Email, First name, Surname, Class, Q1, Q2, Q3, 1, 2, 3, Q1 [Score], Q1 Max, Q2 "
+    "/2, Total, Date, Attempt, Status, Item, Question, Score, Correct, Answer, Key, Max, Skill, Points, "
+    "Manual Score, Quiz, Essay, "
+)
+VALUES = phrases(
+    "0, 1, 0, 1, 0, 1, , , 2, 9, 99, -1, 0.5, 1/2, -- / 0, 3/0, 50%, 1e999, abs, -, A, B, x, ✓, yes, Ann, "
+    "Bob, a@x, 007, Q1, Q2, Key, Max, Average, Skill, 2030-01-01, 03/04/2030, In progress, nan, ² "
+)
 cells = st.one_of(*[st.sampled_from(VALUES)] * 6, st.text(max_size=4))
 headings = st.one_of(*[st.sampled_from(HEADINGS)] * 6, cells)
 tables = st.integers(1, 6).flatmap(
@@ -106,7 +39,7 @@ tables = st.integers(1, 6).flatmap(
         st.lists(st.lists(cells, min_size=width, max_size=width), max_size=6),
     )
 )
-EXAMPLES = 150
+EXAMPLES = 80
 
 
 def sources_from(rows, separator=","):

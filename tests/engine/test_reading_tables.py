@@ -50,7 +50,7 @@ def test_short_unicode_files_are_not_taken_for_western_text(tmp_path, name):
 
 
 def test_the_user_can_choose_the_encoding(tmp_path):
-    assert rows_of(tmp_path, "имя,Q1\nИван,1\n".encode("cp1251"), encoding="cp1251")[1][0] == "Иван"
+    assert rows_of(tmp_path, "Иван,1".encode("cp1251"), encoding="cp1251")[0][0] == "Иван"
 
 
 def test_titles_empty_rows_and_late_long_cells_keep_their_places(tmp_path, either_parser):
@@ -146,7 +146,7 @@ def test_a_workbook_is_measured_unpacked(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "MAX_FILE_BYTES", 1_000_000)
     with zipfile.ZipFile(tmp_path / "marks.xlsx", "w", zipfile.ZIP_DEFLATED) as book:
         book.writestr("sheet.xml", " " * 2_000_000)
-    with pytest.raises(InputError, match="unpacked.*limit is 1 MB"):
+    with pytest.raises(InputError, match=r"unpacked.*limit is 1 MB"):
         read_tables(tmp_path / "marks.xlsx")
 
 

@@ -1,5 +1,9 @@
 """Signs that a guess could be a misreading, or that the user should know more."""
 
+from dataclasses import dataclass
+
+import numpy as np
+
 from engine.reading.cells import number
 from engine.reading.guessing.evidence import Sample
 from engine.reading.guessing.headings import Heading
@@ -9,59 +13,124 @@ from engine.reading.vocabulary import Word
 from engine.words import listed
 
 
-def doubt_about(
-    table: Table, layout: Layout, headings: list[Heading], words: list[Word], samples: list[Sample]
-) -> str:
-    if layout.shape is Shape.LOG:
+@dataclass(frozen=True, eq=False)
+class Guess:
+    table: Table
+    layout: Layout
+    headings: list[Heading]
+    words: list[Word]
+    samples: list[Sample]
+
+    def place(self, column: int) -> str:
+        return f"{self.table.column_name(column)} ({self.layout.uses[column].name})"
+
+    @property
+    def bare_scores(self) -> list[int]:
+        """The score columns that nothing but their numbers shows to be scores."""
+        if self.layout.rows(RowRole.MAXIMA):
+            return []
+        return [
+            column
+            for column in self.layout.columns(Role.SCORE)
+            if self.layout.uses[column].maximum is None
+            and not self.headings[column].part
+            and self.samples[column].numbers
+        ]
+
+
+def doubt_about(guess: Guess) -> str:
+    if guess.layout.shape is Shape.LOG:
         return ""
-    keys = layout.rows(RowRole.KEY)
-    answers = layout.columns(Role.ANSWER)
+    checks = (_keys, _header, _second_table, _mixed_tests, _hidden_log, _not_points)
+    return next(filter(None, (check(guess) for check in checks)), "")
+
+
+def _keys(guess: Guess) -> str:
+    table, keys, answers = guess.table, guess.layout.rows(RowRole.KEY), guess.layout.columns(Role.ANSWER)
     if len({tuple(table.columns[column][row] for column in answers) for row in keys}) > 1:
         rows = listed([table.row_name(row) for row in keys])
         return f"It has several answer keys ({rows}), and only the first can be used for every student."
-    if (
-        len(answers) == 1
-        and keys
-        and len(table.columns[answers[0]][keys[0]]) > 4
-        and not layout.columns(Role.SCORE)
-    ):
-        return (
-            f"All the answers seem to be in {table.column_name(answers[0])}; each item needs its own column."
-        )
-    if layout.header_row is None and layout.rows(RowRole.SKILLS):
-        return "No row names the items, so it is unclear whether its rows are students."
-    scores = layout.columns(Role.SCORE)
-    if (
-        layout.header_row is not None
-        and scores
-        and all(word is Word.NONE for word in words)
-        and headings[0].text
-    ):
-        numbers = [number(headings[column].text) for column in scores]
-        highest = max(max(samples[column].numbers, default=0) for column in scores)
+    is_only_item = len(answers) == 1 and not guess.layout.columns(Role.SCORE)
+    if is_only_item and keys and len(table.columns[answers[0]][keys[0]]) > 4:
+        return f"All the answers seem to be in {guess.place(answers[0])}; each item needs its own column."
+    return ""
+
+
+def _header(guess: Guess) -> str:
+    header, scores = guess.layout.header_row, guess.layout.columns(Role.SCORE)
+    if header is None:
+        has_skills = guess.layout.rows(RowRole.SKILLS)
+        return "No row names the items, so it is unclear whether its rows are students." if has_skills else ""
+    if scores and set(guess.words) == {Word.NONE} and guess.headings[0].text:
+        numbers = [number(guess.headings[column].text) for column in scores]
+        highest = max(max(guess.samples[column].numbers, default=0) for column in scores)
         if all(value is not None and value <= highest for value in numbers):
-            return f"It is unclear whether {table.row_name(layout.header_row)} holds headings or a student."
-    answered = {heading.family for heading in headings if heading.part is Word.ANSWER}
-    ids = layout.columns(Role.ID)
-    for column, (heading, word, sample) in enumerate(zip(headings, words, samples, strict=True)):
-        place = f"{table.column_name(column)} ({heading.text})"
-        if word is Word.TEST and len(sample.texts) > 1 and not sample.is_scores:
-            return f"It seems to hold several tests: {place} varies, and their items would be mixed."
-        if (
-            heading.part is None
-            and heading.family in answered
-            and len(sample.texts) > 1
-            and not sample.is_scores
-        ):
+            return f"It is unclear whether {guess.table.row_name(header)} holds headings or a student."
+    return ""
+
+
+def _second_table(guess: Guess) -> str:
+    for column in guess.layout.columns(Role.ID):
+        text, sample = guess.headings[column].text, guess.samples[column]
+        if text and guess.words[column] not in (Word.FIRST, Word.LAST) and text in sample.texts:
+            return f"A second table seems to start further down {guess.table.column_name(column)}."
+        for other in range(column + 1, guess.table.width):
+            if text and guess.headings[other].text == text and guess.samples[other].cells != sample.cells:
+                return f"A second table seems to start in {guess.table.column_name(other)}."
+    return ""
+
+
+def _mixed_tests(guess: Guess) -> str:
+    answered = {heading.family for heading in guess.headings if heading.part is Word.ANSWER}
+    for column, (heading, sample) in enumerate(zip(guess.headings, guess.samples, strict=True)):
+        if len(sample.texts) < 2 or sample.is_scores:
+            continue
+        if guess.words[column] is Word.TEST:
+            return f"It seems to hold several tests, since {guess.place(column)} varies."
+        if heading.part is None and heading.family in answered:
             return (
-                f"Students had the questions in different orders: {place} varies. "
+                f"Students had the questions in different orders: {guess.place(column)} varies. "
                 "Export the results with a row for each student and question instead."
             )
-    if ids and layout.column(Role.ORDER) is not None and len(layout.columns(Role.SCORE, Role.ANSWER)) < 4:
-        students = set(zip(*(samples[column].cells for column in ids), strict=True))
-        if len(samples[ids[0]].cells) > 2.5 * len(students):
+    return ""
+
+
+def _hidden_log(guess: Guess) -> str:
+    """A log with headings that we do not know would pass for a grid of retakes."""
+    ids = guess.layout.columns(Role.ID)
+    unnumbered = [column for column in guess.bare_scores if not guess.headings[column].is_numbered]
+    if ids and unnumbered and guess.layout.column(Role.ORDER) is not None:
+        students = set(zip(*(guess.samples[column].cells for column in ids), strict=True))
+        rows = guess.table.height - guess.layout.first_row
+        count = len(guess.table.columns[ids[0]].texts) if len(ids) == 1 else len(students)
+        if len(guess.samples[ids[0]].cells) >= 1.5 * len(students) or (len(ids) == 1 and rows >= 2 * count):
             return (
                 "Most students are on several rows. Are these attempts at a test, or is each row one answer?"
+            )
+    return ""
+
+
+def _not_points(guess: Guess) -> str:
+    bare = guess.bare_scores
+    for column in bare:
+        if min(guess.samples[column].numbers) > 100:
+            return f"The numbers in {guess.place(column)} look like scale scores or codes, not points."
+    values = {value for column in bare for value in guess.samples[column].numbers}
+    totals = [
+        column
+        for column, word in enumerate(guess.words)
+        if word in (Word.TOTAL, Word.SCORE) and len(guess.samples[column].numbers) > 2
+    ]
+    if len(bare) > 2 and totals and {1, 2, 3} <= values <= {1, 2, 3, 4, 5}:
+        sums = np.nansum([guess.samples[column].points() for column in bare], axis=0)
+        with np.errstate(all="ignore"):
+            agreement = [
+                np.corrcoef(sums, np.nan_to_num(guess.samples[column].points()))[0, 1] for column in totals
+            ]
+        if not any(value > 0.7 for value in agreement):
+            return (
+                f"The items do not add up to {guess.place(totals[0])}. "
+                "If their numbers are the options that students chose, set them as answers and give the key."
             )
     return ""
 

@@ -151,11 +151,8 @@ def _families(columns: list[Facts]) -> dict[int, Use]:
         about = word_for(facts.heading.item)
         is_unmarked = bool(scores) and answer is not None and facts.sample.is_empty and not facts.has_maximum
         is_unmarked &= parts.keys().isdisjoint(SIDE_ROLES)
-        if (
-            about is not Word.NONE
-            and not facts.is_mapped
-            and (about is Word.TOTAL or not facts.sample.scores)
-        ):
+        is_total = about is Word.TOTAL and answer is None
+        if about is not Word.NONE and not facts.is_mapped and (is_total or not facts.sample.scores):
             continue
         if about.is_identity or about is Word.CLASS:
             continue
@@ -185,7 +182,7 @@ def _by_contents(
             is_headless or not min(items, default=0) <= column <= max(items, default=len(columns))
         ):
             roles[column] = Role.IGNORE
-        elif facts.sample.is_scores and not (facts.sample.is_serial_numbers and not facts.has_maximum):
+        elif facts.sample.is_scores and (facts.has_maximum or not _is_an_id(facts.sample, bool(items))):
             numeric.append(column)
         else:
             roles[column] = Role.IGNORE if has_families and column > min(items) else Role.DETAIL
@@ -204,9 +201,16 @@ def _by_contents(
         roles[column] = Role.IGNORE
     for column in numeric:
         roles.setdefault(column, _beside_items(columns, column, items, has_map, has_families))
-    if not items and not numeric:
-        roles |= {column: Role.ANSWER for column in unsure if columns[column].sample.is_letters}
+    lettered = [column for column in unsure if columns[column].sample.is_letters and column not in numeric]
+    if not items and (not numeric or len(lettered) > 1):
+        roles |= dict.fromkeys(lettered, Role.ANSWER)
     return roles
+
+
+def _is_an_id(sample: Sample, beside_items: bool) -> bool:
+    """With no other items, numbers in the hundreds are more likely to be strand scores."""
+    is_long = any(len(text) > 4 or (text[0] == "0" and len(text) > 1) for text in sample.texts)
+    return sample.is_serial_numbers and (beside_items or is_long)
 
 
 def _beside_items(

@@ -8,8 +8,8 @@ from engine.progress import Progress, silent
 from engine.qmatrices.names import match_names
 from engine.qmatrix import SkillMap
 from engine.reading.attempts import NOT_THERE
-from engine.reading.cells import TICKS, Kind, read_cell
-from engine.reading.guessing.doubts import doubt_about, warnings_about
+from engine.reading.cells import TICKS, Kind, is_letters, number, read_cell
+from engine.reading.guessing.doubts import Guess, doubt_about, warnings_about
 from engine.reading.guessing.evidence import Sample, sample_columns
 from engine.reading.guessing.grid_roles import Facts, grid_uses
 from engine.reading.guessing.header import find_header, header_texts, unlabelled_role
@@ -82,6 +82,8 @@ def layout_under(
     layout = Layout(shape, header, rough, row_roles, codes=tool.codes)
     if shape is Shape.GRID:
         layout = _with_unlabelled_rows(table, layout, words)
+        unknown = [column for column, word in enumerate(words) if word is Word.NONE]
+        layout = layout.with_row_role(arithmetic_rows(table, body_rows(table, layout), unknown), RowRole.SKIP)
     rows = body_rows(table, layout)
     samples = sample_columns(table, rows, progress)
 
@@ -94,19 +96,21 @@ def layout_under(
         ids = ids or _unnamed_ids(facts)
         uses = grid_uses(facts, ids, bool(skill_map and skill_map.items_named))
     layout = replace(layout, uses=_named(table, uses, header is None))
-    if shape is Shape.GRID:
-        layout = layout.with_row_role(arithmetic_rows(table, rows, layout.columns(Role.SCORE)), RowRole.SKIP)
     if tool.holds_answers and not any(heading.part for heading in headings):
         unmarked = [
             c for c in layout.columns(Role.SCORE, Role.DETAIL, Role.UNDECIDED) if words[c] is Word.NONE
         ]
-        layout = layout.with_role(unmarked, Role.ANSWER)
+        layout = layout.with_role(
+            [c for c in unmarked if not set(samples[c].texts) <= {"0", "1"}], Role.ANSWER
+        )
     for column, role in fixed.items():
         layout = layout.with_role([column], role)
     layout = _with_crosses(_with_order_and_status(table, layout, rows, words, samples), samples)
     notes = [f"Read as an export from {tool.name}."] if tool.name else []
     notes += warnings_about(table, layout, words, samples)
-    return replace(layout, doubt=doubt_about(table, layout, headings, words, samples), notes=tuple(notes))
+    return replace(
+        layout, doubt=doubt_about(Guess(table, layout, headings, words, samples)), notes=tuple(notes)
+    )
 
 
 def _has_items_down_the_side(table: Table, header: int) -> bool:
@@ -174,11 +178,15 @@ def _facts(
         for role in (RowRole.KEY, RowRole.MAXIMA)
     )
     label = next((column for column, text in enumerate(keys) if text), None)
+    letters = sum(is_letters(text) for column, text in enumerate(keys) if column != label)
+    is_scanned = layout.header_row is None and letters > 0
     facts = []
     for column, (heading, word, sample) in enumerate(zip(headings, words, samples, strict=True)):
         match = matches.get(heading.item, "")
         key = "" if column == label else keys[column] or (skill_map.keys.get(match, "") if skill_map else "")
-        is_total = layout.header_row is None and key == str(sum(text.isalpha() for text in keys) - 1)
+        # In a scanner's file with no headings, the key's own score shows which column is the total.
+        is_total = is_scanned and number(key) in (letters, 100)
+        key = "" if is_scanned and number(key) is not None else key
         has_maximum = (
             heading.maximum is not None
             or read_cell(maxima[column].removeprefix("/")).kind is Kind.SCORE
@@ -194,7 +202,9 @@ def _unnamed_ids(facts: list[Facts]) -> list[int]:
         if known.is_surely_item and known.sample.is_scores:
             break
         is_free = (
-            known.word in (Word.NONE, Word.COUNTER) and not known.heading.part and not known.is_surely_item
+            (known.word in (Word.NONE, Word.COUNTER) or known.heading.text.casefold().endswith("id"))
+            and not known.heading.part
+            and not known.is_surely_item
         )
         if is_free and not known.sample.is_empty and not known.has_maximum:
             leading.append(column)

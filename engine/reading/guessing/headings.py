@@ -127,6 +127,8 @@ def _with_implied_maxima(headings: list[Heading]) -> list[Heading]:
             return False
         is_fraction = short.item[-1].isdigit() and "/" in whole.item[len(short.item) :]
         is_spaced = whole.item[len(short.item)] == " "
+        if is_spaced and "/ " not in whole.item:
+            return True
         return not is_fraction or bool(
             NUMBERED.fullmatch(short.item) and (is_spaced or not short.item.isdigit())
         )

@@ -22,7 +22,9 @@ class Tool:
 def canvas_headings(texts: list[str]) -> list[str]:
     """After each question comes its score, headed only by the maximum."""
     return [
-        f"{before} [Score] ({text} pts)" if re.match(r"\d+:", before) and number(text) is not None else text
+        f"{before} [Score] ({number(text):g} pts)"
+        if re.match(r"\d+:", before) and number(text) is not None
+        else text
         for before, text in zip(["", *texts], texts, strict=False)
     ]
 
@@ -41,7 +43,7 @@ TOOLS = (
         {"id": Role.IGNORE},
         holds_answers=True,
     ),
-    Tool("Google Forms", r"^ timestamp (emailaddress |username )?(total)?score ", holds_answers=True),
+    Tool("Google Forms", r"^ (\w+ )?timestamp (emailaddress |username )?(total)?score ", holds_answers=True),
     Tool("ASSISTments", r" problemid (.* )?original ", {"original": Role.MAIN}),
 )
 ANY_TOOL = Tool("", "")

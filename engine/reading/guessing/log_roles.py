@@ -20,7 +20,8 @@ def looks_like_log(texts: list[str]) -> bool:
     marks = sum(word in (Word.SCORE, Word.VERDICT, Word.ANSWER) for word in words)
     marks += any(spelling_of(text) == "grade" for text in texts) and Word.SKILL not in words
     has_student = any(word.is_identity for word in words)
-    repeats = len(set(filter(None, texts))) < len(list(filter(None, texts))) - 1
+    scores = [text for text, word in zip(texts, words, strict=True) if word in (Word.SCORE, Word.VERDICT)]
+    repeats = len(set(scores)) < len(scores)
     numbered = sum(bool(re.fullmatch(r"(?i)(q|item|question)? ?\d+", text)) for text in texts)
     return (
         has_student and any(word in NAMING for word in words) and marks > 0 and not repeats and numbered < 2

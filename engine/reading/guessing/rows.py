@@ -5,14 +5,14 @@ from itertools import takewhile
 
 import numpy as np
 
-from engine.arrays import Ints
-from engine.reading.cells import Kind, phrases, read_cell
+from engine.arrays import Floats, Ints
+from engine.reading.cells import Kind, number, phrases, read_cell
 from engine.reading.layout import RowRole
 from engine.reading.table import Table
 from engine.reading.vocabulary import WORDS, Word, squashed, word_for
 
 LABEL_COLUMNS = 4
-MOST_ROWS_TO_ADD_UP = 2000
+MOST_ROWS_TO_ADD_UP, COLUMNS_TO_ADD_UP = 2000, 12
 # No name has one of these words in it.
 SUMMARY_WORDS = frozenset(
     phrases(
@@ -27,7 +27,9 @@ OTHER_ROWS = re.compile(
 )
 DIVIDER = re.compile(r"(class|period|section|group|set|year|grade|page|room)\b.{1,12}", re.IGNORECASE)
 ROLES = {Word.MAXIMUM: RowRole.MAXIMA, Word.KEY: RowRole.KEY, Word.SKILL: RowRole.SKILLS}
-MAXIMA_LABELS = re.compile(r"(total|item|question)?(points|pts|marks|value|weight)(available|possible)?|mark")
+MAXIMA_LABELS = re.compile(
+    r"(total|item|question)?(points|pts|marks|value|weight)(available|possible|per\w+)?|mark|maximum\w+|totalpossible|perfectscore"
+)
 KEY_LABELS = re.compile(r"answer|correct|correct answers|(answer )?key[ -]+(version )?[a-d\d]")
 ALSO_NAMES = frozenset({"max", "min", "key", "mark", "marks", "mean", "sum", "worth", "strand", "sd", "dok"})
 
@@ -103,7 +105,9 @@ def _lone_cells(table: Table, header: int | None, identities: list[int], is_log:
         if not first:
             after_gap |= row > last_full and not second
         elif table.width > 1 and read_cell(first).kind is Kind.TEXT and (not second or first.endswith(":")):
-            is_prose = ":" in first or len(first.split()) > 5 or first[0] in "*#©" or DIVIDER.fullmatch(first)
+            is_prose = (
+                ":" in first or len(first.split()) > 5 or first[0] in "*#©`" or DIVIDER.fullmatch(first)
+            )
             is_title = header is None and row < first_full and " " in first
             if is_prose or is_title or is_log or (after_gap and len(first.split()) > 3):
                 roles[row] = RowRole.SKIP
@@ -133,7 +137,8 @@ def _is_student(
     cells = [read_cell(text) for text in table.row(row) if text != label]
     is_plain = not any(cell.points > 1 for cell in cells)
     if name in ("key", "strand"):
-        return all(cell.kind is not Kind.TEXT for cell in cells) and (is_plain or above or name != "key")
+        has_words = any(text and text != label and number(text) is None for text in table.row(row))
+        return not has_words and (is_plain or above or name != "key")
     if name in ("mean", "sum", "sd", "dok"):
         return not above and name != "dok"
     # Among scores of 0 and 1, a row of full marks tells nothing, so it is safer kept as a student.
@@ -149,24 +154,28 @@ def _is_student(
 
 
 def arithmetic_rows(table: Table, rows: Ints, columns: list[int]) -> list[int]:
-    """The last rows, where they hold the sums or means of those above under a label that we do not know."""
+    """The last rows, where they hold sums or means of those above under a label that we do not know."""
     if len(columns) < 2 or not 3 < len(rows) <= MOST_ROWS_TO_ADD_UP:
         return []
-    points = np.column_stack(
-        [
-            table.columns[column].take(rows).each(lambda text: read_cell(text).points, float)
-            for column in columns[:8]
-        ]
-    )
+    cells = (table.columns[column].take(rows) for column in columns[-COLUMNS_TO_ADD_UP:])
+    points = np.column_stack([column.each(lambda text: read_cell(text).points, float) for column in cells])
     for count in range(max(3, len(rows) - 3), len(rows)):
-        students, last = points[:count], points[count]
-        sums = np.nansum(students, axis=0)
-        means = sums / np.maximum(np.isfinite(students).sum(axis=0), 1)
-        is_unlike_a_student = (students != last).all(axis=0).sum() > 1
-        fits = (
-            np.allclose(last, value, atol=margin)
-            for value, margin in ((sums, 0), (means, 0.051), (100 * means, 0.51))
-        )
-        if is_unlike_a_student and any(fits):
-            return [int(rows[count])]
+        students = points[:count]
+        if all(_is_summary(students, last) for last in points[count:]):
+            return rows[count:].tolist()
     return []
+
+
+def _is_summary(students: Floats, row: Floats) -> bool:
+    known = np.isfinite(row) & np.isfinite(students).any(axis=0)
+    students, row = students[:, known], row[known]
+    # A real student's scores are mostly ones that others have too.
+    is_novel = (students != row).all(axis=0)
+    if is_novel.sum() < max(2, len(row) / 2):
+        return False
+    sums, means = np.nansum(students, axis=0), np.nanmean(students, axis=0)
+    has_fractions = np.count_nonzero(np.round(row[is_novel] * 4, 6) % 1) > 1
+    has_few_values = all(len(np.unique(column)) <= 1 + len(students) / 2 for column in students.T)
+    is_near_mean = has_fractions and has_few_values and np.allclose(row, means, rtol=0.25, atol=0.05)
+    exact = ((sums, 0), (means, 0.051), (100 * means, 0.51))
+    return is_near_mean or any(np.allclose(row, value, atol=margin) for value, margin in exact)

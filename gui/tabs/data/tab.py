@@ -147,6 +147,8 @@ class DataTab(View):
 
     def _show_results(self, results: Results) -> None:
         self.scores.show_results(results, self.document.roster)
+        if self._draft and self._draft.edit is None:
+            self.pages.setCurrentWidget(self.scores)
         self.title.setText(results.source)
         self.counts.setText(
             f"{counted(len(results.roster), 'student')} and {counted(len(results.items), 'item')}."
