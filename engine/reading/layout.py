@@ -67,7 +67,7 @@ class Layout:
     uses: tuple[Use, ...]
     row_roles: Mapping[int, RowRole] = field(default_factory=dict)
     attempt: Attempt = Attempt.ASK
-    replaces_earlier: bool = False  # for a student who is also in an earlier file of the stack
+    overlap: Attempt = Attempt.ASK  # for a student who is also in an earlier file of the stack
     day_first: bool | None = None  # for dates such as 03/04; None until it matters and the user has said
     blanks_wrong: bool | None = None  # None: an empty score is unknown, and an empty answer was skipped
     codes: Mapping[str, Meaning] = field(default_factory=dict)  # cell text in lower case -> its meaning

@@ -115,12 +115,18 @@ def _refuse_conflicts(table: Table, rows: list[int], columns: dict[str, tuple[st
 def with_roster(results: Results, match: RosterMatch) -> Results:
     """The roster's cells take the place of the results' own, wherever it has any."""
     columns = dict(results.roster.columns)
+    # Where the two spell names in different columns, a student would otherwise be named twice over.
+    theirs = Roster(results.roster.ids, match.columns)
+    for header in results.roster.name_columns:
+        named = zip(columns[header], *(match.columns[name] for name in theirs.name_columns), strict=True)
+        columns[header] = tuple("" if any(new) else old for old, *new in named)
     headers = {folded(header): header for header in columns}
     for header, cells in match.columns.items():
         header = headers.get(folded(header), header)
         columns[header] = tuple(
             new or old for new, old in zip(cells, columns.get(header, cells), strict=True)
         )
+    columns = {header: cells for header, cells in columns.items() if any(cells)}
     matched = counted(len(results.roster) - len(match.unmatched.not_in_roster), "student")
     note = f"The roster {match.source} matched {matched} of {len(results.roster):,}, by {match.by}."
     return replace(results, roster=Roster(results.roster.ids, columns), notes=(*results.notes, note))

@@ -84,7 +84,7 @@ def stacked(sources: Sequence[Source], parts: Sequence[Marks], progress: Progres
         items=tuple(items),
         points=points,
         maxima=maxima,
-        notes=_notes(sources, parts, items),
+        notes=_notes(sources, parts, items, len(students)),
     )
 
 
@@ -96,7 +96,7 @@ def _about(source: int, unclear: Unclear) -> Unclear:
 def _ids(source: Source, part: Marks, earlier: dict[str, int]) -> Sequence[str]:
     if not source.layout.columns(Role.ID):
         return [str(len(earlier) + number + 1) for number in range(len(part.roster))]
-    if source.layout.attempt is Attempt.SEPARATE:
+    if source.layout.overlap is Attempt.SEPARATE:
         return told_apart([*earlier, *part.roster.ids])[len(earlier) :]
     return part.roster.ids
 
@@ -123,12 +123,12 @@ def _lay_in(
         old, new = points[place], part.points[block]
         both = ~np.isnan(old) & ~np.isnan(new)
         clash = (both & ~np.isclose(old, new)).any(axis=1)
-        if clash.any() and not layout.replaces_earlier:
+        if clash.any() and layout.overlap is Attempt.ASK:
             student = block.start + int(clash.argmax())
             name = part.roster.ids[student]
             fixes = {
-                "This file's scores count": replace(layout, replaces_earlier=True),
-                Attempt.SEPARATE.value: replace(layout, attempt=Attempt.SEPARATE),
+                "This file's scores count": replace(layout, overlap=Attempt.LATEST),
+                Attempt.SEPARATE.value: replace(layout, overlap=Attempt.SEPARATE),
             }
             cell = part.cell_of(student, 0)[0], (layout.columns(Role.ID) or [0])[0]
             message = f"{source.table.place(*cell)}: {quoted(name)} has other scores in an earlier file."
@@ -158,12 +158,16 @@ def _details(
     return {header: tuple(column) for header, column in columns.values()}
 
 
-def _notes(sources: Sequence[Source], parts: Sequence[Marks], items: list[str]) -> tuple[str, ...]:
+def _notes(
+    sources: Sequence[Source], parts: Sequence[Marks], items: list[str], students: int
+) -> tuple[str, ...]:
     sizes = [
         f"{source.table.title} ({counted(len(part.roster), 'student')})"
         for source, part in zip(sources, parts, strict=True)
     ]
     notes = [f"Stacked {listed(sizes, 8)}."]
+    if joined := sum(len(part.roster) for part in parts) - students:
+        notes.append(f"Joined to the same id in an earlier file: {counted(joined, 'student')}.")
     common = set.intersection(*(set(part.notes) for part in parts))
     notes += [note for note in parts[0].notes if note in common]
     for source, part in zip(sources, parts, strict=True):

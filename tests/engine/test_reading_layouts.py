@@ -83,7 +83,8 @@ READINGS = {
         PLAIN,
     ),
     "an unfinished retake": (
-        "Name,State,Attempt,Q1,Q2|Ann,Finished,2,1,0|Ann,Finished,1,0,0|Ann,In progress,3,1,1|Bob,Finished,1,0,1",
+        "Name,State,Attempt,Q1,Q2|Ann,Finished,2,1,0|Ann,Finished,1,0,0|Ann,In progress,3,1,1"
+        "|Bob,Finished,1,0,1",
         PLAIN,
     ),
     "a tutor's log": (
@@ -213,6 +214,7 @@ def test_an_ambiguous_table_is_refused_and_one_answer_mends_it(text, cause, answ
         ("Name,Algebra,Geometry|Ann,201,190|Bob,180,220", "scale scores"),
         ("Name,Q1,Q2,Q3,Score|Ann,1,2,1,3|Bob,3,4,4,0|Cy,1,4,3,1", "options that students chose"),
         ("user,time,zadanie,wynik|a,2030-01-01,1,1|a,2030-01-02,2,0", "each row one answer"),
+        ("uczen,zadanie,wynik|11,1,1|11,2,0|12,1,1", "each row one answer"),
     ],
 )
 def test_what_cannot_be_read_is_refused_with_the_cause(text, cause):

@@ -116,6 +116,12 @@ def test_a_roster_adds_details_lists_the_unmatched_and_outlasts_a_correction(tmp
     assert read_sources(after.sources, after).results.roster.columns == expected
 
 
+def test_a_rosters_names_take_the_place_of_typed_ones(tmp_path):
+    path = write(tmp_path, "id,First name,Surname|1,Ann,Lee")
+    roster = add_roster(path, read("id,Name,Q1|1,annie,1|2,Bob,0")).results.roster
+    assert [roster.name(0), roster.name(1)] == ["Ann Lee", "Bob"]
+
+
 @pytest.mark.parametrize(
     ("text", "cause"), [("id,Name|x,Ann", "no column that holds"), ("id,Name|1,Ann|1,Bob", "row 2 and row 3")]
 )

@@ -38,9 +38,12 @@ class ItemsModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = Item.DisplayRole) -> object:
         item = self.items[index.row()]
-        text = (item.name, "" if item.maximum is None else f"{item.maximum:g}", item.origin, item.key or "")[
-            index.column()
-        ]
+        text = (
+            item.name,
+            "" if item.maximum is None else f"{item.maximum:g}",
+            item.origin,
+            "Not needed" if item.key is None else item.key,
+        )[index.column()]
         return text if role == Item.DisplayRole else tooltip(text) if role == Item.ToolTipRole else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Item.DisplayRole) -> object:
@@ -104,7 +107,7 @@ class ItemsPage(QWidget):
         maxima = {item.maximum for item in items}
         self.maximum.setText(f"{maxima.pop():g}" if len(maxima) == 1 and None not in maxima else "")
         self.key.setText((items[0].key or "") if len(items) == 1 else "")
-        self.key.setPlaceholderText("One for each item, as BDAC or B, D, AC" if len(items) > 1 else "")
+        self.key.setPlaceholderText("All in order, such as BDAC" if len(items) > 1 else "")
         self.maximum.setEnabled(can_edit and bool(items))
         self.key.setEnabled(can_edit)
         advice = "Select items, type a value and press Enter. An empty value goes back to what the file says."

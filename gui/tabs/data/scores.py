@@ -3,7 +3,7 @@
 from math import isnan
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, Qt
 from PySide6.QtWidgets import QTableView, QWidget
 
 from engine.levels import Level
@@ -81,6 +81,8 @@ class ScoresPage(QWidget):
         self.table = plain_table(self.model, "Scores as read")
         self.table.verticalHeader().hide()
         self.table.horizontalHeader().setSectionsClickable(False)
+        # Sharing the table's selection, the header would ask of every row whether its column is selected.
+        self.table.horizontalHeader().setSelectionModel(QItemSelectionModel(self.model, self))
         self.table.horizontalHeader().setDefaultSectionSize(NARROWEST)
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.table.selectionModel().selectionChanged.connect(self._share_selection)

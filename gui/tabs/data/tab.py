@@ -144,6 +144,8 @@ class DataTab(View):
             needs_key = cell is not None and source.layout.uses[cell[1]].role is Role.ANSWER
             if needs_key or self.pages.currentWidget() is not self.items or draft.edit is None:
                 self.pages.setCurrentWidget(self.items if needs_key else self.preview)
+            if needs_key:
+                self.items.key.setFocus()
 
     def _show_results(self, results: Results) -> None:
         self.scores.show_results(results, self.document.roster)
