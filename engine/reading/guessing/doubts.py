@@ -100,9 +100,9 @@ def _hidden_log(guess: Guess) -> str:
     ids = guess.layout.columns(Role.ID)
     unnumbered = [column for column in guess.bare_scores if not guess.headings[column].is_numbered]
     if not ids and unnumbered and guess.layout.header_row is not None and guess.table.width > 2:
-        students, items = (sample.cells for sample in guess.samples[:2])
-        are_pairs = len(set(zip(students, items, strict=True))) == len(students) >= 1.5 * len(set(students))
-        if are_pairs and not set(students) <= {"0", "1", ""}:
+        who, items = (sample.cells for sample in guess.samples[:2])
+        are_pairs = len(set(zip(who, items, strict=True))) == len(who) >= 1.5 * len(set(who))
+        if are_pairs and not set(who) <= {"0", "1", ""}:
             return "No column tells the students apart. Is each row a student, or is each row one answer?"
     if ids and unnumbered and guess.layout.column(Role.ORDER) is not None:
         students = set(zip(*(guess.samples[column].cells for column in ids), strict=True))
