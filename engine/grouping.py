@@ -55,13 +55,14 @@ class Grouping:
     def skill_words(self, chosen: Bools) -> str:
         return SKILL_SEPARATOR.join(compress(self.skills, chosen.tolist()))
 
-    def describe(self, group: int) -> str:
-        """The group by what it needs."""
+    def describe(self, group: int, with_count: bool = False) -> str:
+        """The group by what it needs. The count tells groups apart where the words may be cut short."""
         if group == UNTESTED:
             return "No answers"
         levels, formed_on = self.groups.levels[group], self.groups.formed_on
-        if needs := self.skill_words(is_needed(levels) & formed_on):
-            return f"Needs: {needs}"
+        needed = is_needed(levels) & formed_on
+        if count := int(needed.sum()):
+            return f"Needs{f' {count}' * (with_count and count > 1)}: {self.skill_words(needed)}"
         if (levels[formed_on] == Level.MASTERED).all():
             return "Has every skill" if formed_on.all() else "Has every focus skill"
         return "No clear need"

@@ -13,6 +13,7 @@ from engine.words import counted, listed
 
 SMALL_GROUP = 2
 TOO_FEW_TO_FOLD = 5
+MOST_GROUPS_IN_SIGHT = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,15 @@ def headline(grouping: Grouping) -> str:
     return f"{found}, of {many} possible"
 
 
+def low_score_note(grouping: Grouping) -> str:
+    """Explains a ✓ beside a low score, where there is one."""
+    groups = grouping.groups
+    shown = slice(0, MOST_GROUPS_IN_SIGHT)
+    if not ((groups.levels[shown] == Level.MASTERED) & (groups.means[shown] < 0.5)).any():
+        return ""
+    return "A mastered skill can have a low score, where its items are hard or also need a missing skill."
+
+
 def scattered_note(groups: Groups) -> str:
     larger = groups_worth_listing(groups)
     if larger == len(groups):
@@ -63,8 +73,12 @@ def trust_note(grouping: Grouping) -> str:
     doubtful = list(compress(grouping.skills, grouping.fit.too_few_items)) if grouping.fit else []
     if not doubtful:
         return ""
-    named = listed(doubtful) if sum(map(len, doubtful)) < 80 else counted(len(doubtful), "skill")
-    return f"The test has too few items to judge {named} well. See Skills by need."
+    named = (
+        listed([f"“{skill}”" for skill in doubtful])
+        if sum(map(len, doubtful)) < 80
+        else counted(len(doubtful), "skill")
+    )
+    return f"The test has too few items to be sure of {named}. See Skills by need."
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QStatusBar
 
 from engine.words import counted
 from gui.document import NOBODY, Document
-from gui.widgets.basics import ElidedLabel, button, label, panel, row, tooltip
+from gui.widgets.basics import STRETCH, ElidedLabel, button, label, panel, row, tooltip
 
 PROGRESS_INTERVAL_MS = 100
 NOTICE_MS = 10_000
@@ -48,7 +48,7 @@ class ResultBar(QStatusBar):
         self.progress.setAccessibleName("Progress")
         self.progress.setFixedSize(140, 10)
         self.cancel = button("Cancel", document.jobs.stop)
-        self.work = panel(row(self.step, self.progress, self.cancel))
+        self.work = panel(row(STRETCH, self.step, self.progress, self.cancel))
         self.setContentsMargins(8, 0, 8, 0)
         self.setFixedHeight(self.cancel.sizeHint().height() + 8)
         self.addWidget(panel(row(self.result, self.clear_selection, spacing=16)))

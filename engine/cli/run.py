@@ -13,7 +13,7 @@ from engine.export.guard import refuse_overwriting
 from engine.files import replacing
 from engine.methods import MAIN_METHODS
 from engine.project import Project
-from engine.qmatrices.matching import with_skill_map
+from engine.qmatrices.matching import fits, with_skill_map
 from engine.reading.open_results import open_results
 from engine.reading.skill_maps.open_map import read_skill_maps
 from engine.settings import Settings, SubspaceSettings, TeachingPlan
@@ -93,7 +93,10 @@ def open_inputs(results: list[Path], q: Path | None) -> Project:
     """The skill map is read first, since it can say which columns are items and what they are worth."""
     skill_map = read_skill_maps(q)[0] if q else None
     project = open_results(results, Project(skill_map=skill_map))
-    if skill_map:
+    assert project.results is not None
+    if q and skill_map:
+        if not fits(project.results.items, skill_map):
+            skill_map = read_skill_maps(q, items=project.results.items)[0]
         return with_skill_map(project, skill_map)
     if project.q is None:
         raise InputError(

@@ -24,7 +24,7 @@ class GroupsModel(GridModel):
             return f"{line.last - line.first + 1:,} groups of one or two"
         if line.first == UNTESTED:
             return "Not tested"
-        return f"{group_name(line.first)} · {self.grouping.describe(line.first)}"
+        return f"{group_name(line.first)} · {self.grouping.describe(line.first, with_count=True)}"
 
     def cell(self, row: int, column: int) -> Cell:
         line, groups = self.lines[row], self.grouping.groups

@@ -50,8 +50,8 @@ def level_in_full(grouping: Grouping, student: int, skill: int) -> str:
         return words
     if grouping.probabilities is not None and level != Level.UNCLEAR:
         chance = grouping.probabilities[student, skill]
-        words += f", {min(chance if level == Level.MASTERED else 1 - chance, 0.99):.0%} sure"
-        words += " (near the line)" * bool(grouping.check[student, skill])
+        sure = min(chance if level == Level.MASTERED else 1 - chance, 0.99)
+        words += ", near the line" if grouping.check[student, skill] else f", {sure:.0%} sure"
     return f"{words} · score {grouping.scores.capability[student, skill]:.0%}"
 
 

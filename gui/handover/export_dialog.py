@@ -132,8 +132,6 @@ def export_each_class(
 
     def write(listed: tuple[Handout, list[Path], list[Path]]) -> None:
         handout, paths, existing = listed
-        if existing:
-            document.jobs.changed.emit()  # the progress bar must go before the question
         if may_replace_files(window, existing) and may_replace_inputs(window, inputs, existing):
             document.jobs.start(
                 WRITING,

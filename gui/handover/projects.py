@@ -37,7 +37,6 @@ def save(
         if watch.still_open:
             document.mark_saved(project, path)
             if then:
-                document.jobs.changed.emit()  # the progress bar must go before any question
                 # An edit made while the file was being written is not in it.
                 after_saving_work(window, document, then)
 

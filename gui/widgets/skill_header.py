@@ -70,7 +70,9 @@ class SkillHeader(QHeaderView):
         painter.restore()
 
     def _title(self, section: int) -> str:
-        return " ".join(str(self.model().headerData(section, self.orientation()) or "").split())
+        title = " ".join(str(self.model().headerData(section, self.orientation()) or "").split())
+        # Standards' codes differ only at the end, so they may break after any dot.
+        return title.replace(".", ".\N{ZERO WIDTH SPACE}")
 
     def _lines(self, section: int) -> list[str]:
         most = MOST_LINES if section >= self.first_skill else 1

@@ -1,19 +1,15 @@
 """Refinement on simulated students: its errors, its honesty and its Q-matrix suggestions.
 
-    python scripts/dev.py python tests/benchmarks/accuracy.py
+    python scripts/dev.py python -m tests.benchmarks accuracy
 
 It prints the tables of docs/refinement.md. The seeds are fixed.
 """
 
-import sys
 from dataclasses import replace
 from itertools import product
-from pathlib import Path
 from statistics import NormalDist
 
 import numpy as np
-
-sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from engine.clustering import empty_kmeans
 from engine.clustering.refinement import refine

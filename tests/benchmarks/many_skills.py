@@ -1,17 +1,14 @@
 """Empty k-means on many skills, against one brute-force pass over every starting centre.
 
-    python scripts/dev.py python tests/benchmarks/many_skills.py
+    python scripts/dev.py python -m tests.benchmarks many_skills
 
 The pass is one single-precision matrix product at 10,000 students x 20 skills, timed on a sample.
 """
 
 import sys
 import time
-from pathlib import Path
 
 import numpy as np
-
-sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from engine.clustering.centres import distinct_profiles, starting_centres
 from engine.clustering.empty_kmeans import cluster

@@ -1,11 +1,12 @@
 """The whole `run` process against fitting the same model with PyPI's mirt and R's CDM.
 
-    python scripts/dev.py python tests/benchmarks/peers.py [--mirt-python PYTHON]
+    python scripts/dev.py python -m tests.benchmarks peers
 
-A peer that is not installed is left out. CDM needs its `Rscript` on PATH.
+A peer that is not installed is left out. CDM needs its `Rscript` on PATH, and mirt must be in this
+Python or in the one that the variable MIRT_PYTHON names.
 """
 
-import argparse
+import os
 import shutil
 import subprocess
 import sys
@@ -14,12 +15,9 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-import pandas as pd
-
-ROOT = Path(__file__).resolve().parents[2]
-sys.path.insert(0, str(ROOT))
-
-from engine.study.simulation import Design, simulate  # noqa: E402
+from engine.study.simulation import Design
+from tests.benchmarks.cases import write_files
+from tests.samples import ROOT
 
 # Each design, and how many times faster we must be on it.
 CASES = (
@@ -56,10 +54,10 @@ class Row:
         return self.peer_seconds / self.our_seconds
 
 
-def installed_peers(mirt_python):
+def installed_peers():
     """Each peer's command, which takes the results and the Q-matrix as its last two words."""
     candidates = {
-        "mirt": (mirt_python, "-c", "import mirt", MIRT),
+        "mirt": (os.environ.get("MIRT_PYTHON", sys.executable), "-c", "import mirt", MIRT),
         "CDM": ("Rscript", "-e", "library(CDM)", CDM),
     }
     return {
@@ -70,24 +68,15 @@ def installed_peers(mirt_python):
     }
 
 
-def write_files(design, folder):
-    project = simulate(design, seed=1).project()
-    results, q = project.results, project.q
-    answers = pd.DataFrame(results.shares, results.roster.ids, results.items).astype("Int8")
-    answers.to_csv(folder / "results.csv", index_label="student")
-    pd.DataFrame(q.ticks.astype(int), q.items, q.skills).to_csv(folder / "q.csv", index_label="item")
-    return folder / "results.csv", folder / "q.csv"
-
-
 def seconds(*command):
     started = time.perf_counter()
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     return time.perf_counter() - started
 
 
-def measure(mirt_python=sys.executable):
+def measure():
     """A Row for each case and installed peer."""
-    peers, rows = installed_peers(mirt_python), []
+    peers, rows = installed_peers(), []
     for design, target in CASES if peers else ():
         case = f"{design.students:,} students x {design.items} items x {design.skills} skills"
         with tempfile.TemporaryDirectory() as folder:
@@ -110,11 +99,9 @@ def measure(mirt_python=sys.executable):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--mirt-python", default=sys.executable, help="a Python that has mirt")
-    rows = measure(parser.parse_args().mirt_python)
+    rows = measure()
     if not rows:
-        return "Neither mirt nor CDM is installed."
+        print("Neither mirt nor CDM is installed.")
     for row in rows:
         print(
             f"{row.case}: {row.our_seconds:.2f} s, {row.peer} {row.peer_seconds:.1f} s: "

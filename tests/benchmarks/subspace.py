@@ -1,6 +1,6 @@
 """Subspace clustering: the cost of a drag step, and speed and accuracy against R's mclust.
 
-    python scripts/dev.py python tests/benchmarks/subspace.py
+    python scripts/dev.py python -m tests.benchmarks subspace
 
 The comparison needs an `Rscript` on PATH that has the mclust package, and is skipped without one.
 """
@@ -19,8 +19,6 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from sklearn.metrics import adjusted_rand_score
-
-sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from engine.analysis import analyse
 from engine.clustering.subspace import cluster

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QRadioButton
 
 from engine.methods import MAIN_METHODS, METHODS
+from engine.overview import low_score_note
 from gui.document import Document
 from gui.tabs.base import View
 from gui.tabs.cluster.outcome import Outcome
@@ -63,7 +64,9 @@ class ClusterTab(View):
         self._one_of.setExclusive(True)
         self.refine.setChecked(settings.refine)
         grouping = document.grouping
-        self.notes.setText("\n\n".join(grouping.notes if grouping else ()))
+        self.notes.setText(
+            "\n\n".join(filter(None, [*grouping.notes, low_score_note(grouping)] if grouping else []))
+        )
         self.notes_heading.setVisible(bool(self.notes.text()))
 
     def _choose(self, method: str) -> None:

@@ -19,6 +19,7 @@ class Finder(View):
         self._roster: Roster | None = None
         self._students = NOBODY
         self.search = QLineEdit(placeholderText="Search students", clearButtonEnabled=True)
+        self.search.setMinimumWidth(190)
         self.search.setAccessibleName("Search students")
         self.column, self.value = choice("Filter by column"), choice("Value to show")
         self.setLayout(row(self.search, self.column, self.value))

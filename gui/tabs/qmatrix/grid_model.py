@@ -100,7 +100,6 @@ class GridModel(QAbstractTableModel):
         skill = section - FIRST_SKILL
         name, findings = self.q.skills[skill], self.skill_findings.get(skill, [])
         if role == Role.DisplayRole:
-            # Long codes differ at their ends, so they must be able to wrap.
-            return name.replace(".", ".\N{ZERO WIDTH SPACE}")
+            return name
         count = counted(int(self.q.used_ticks[:, skill].sum()), "item")
         return tooltip("\n".join([f"{name} ({count})", *(finding.message for finding in findings)]))

@@ -1,0 +1,51 @@
+"""A long random walk over the window, and whether memory grows on the way."""
+
+import gc
+import sys
+import tempfile
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, Qt
+from PySide6.QtWidgets import QApplication
+
+from engine.examples import EXAMPLES
+from gui.application import open_window, prepare
+from tests.gui.driving import load, open_tab
+from tests.gui.random_walk import Walker
+
+LAPS, STEPS = 5, 1000
+MOST_GROWTH = 1.1
+
+
+def memory_at_rest(window):
+    """Megabytes in use and Qt objects, with the same work open every time."""
+    load(window, EXAMPLES[0].project())
+    for title in window.gates:
+        open_tab(window, title)
+    gc.collect()
+    return int(Path("/proc/self/statm").read_text().split()[1]) / 256, len(window.findChildren(QObject))
+
+
+def main(seed=1):
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    application, errors = QApplication([]), []
+    prepare(application)
+    sys.excepthook = lambda *error: (errors.append(error), sys.__excepthook__(*error))
+    with tempfile.TemporaryDirectory() as folder:
+        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
+        window = open_window()
+        walker, used = Walker(window, Path(folder), seed), []
+        for lap in range(1, LAPS + 1):
+            walker.walk(STEPS)
+            used.append(memory_at_rest(window))
+            print(f"{lap * STEPS:,} steps: {used[-1][0]:.0f} MB, {used[-1][1]:,} Qt objects", flush=True)
+        window.document.jobs.shut_down()
+    # The first laps load libraries and build tabs.
+    growth = used[-1][0] / used[1][0]
+    print(f"{len(errors)} errors; memory is {growth:.2f} of what it was after {2 * STEPS:,} steps")
+    return bool(errors) or growth > MOST_GROWTH
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))
