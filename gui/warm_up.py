@@ -15,7 +15,7 @@ LIBRARIES = ("numpy", "engine.analysis", "pyqtgraph", "pandas")
 
 
 def warm_up(parent: QObject) -> None:
-    steps = _steps()
+    steps = warm_up_steps()
 
     def take_step() -> None:
         if (pause_ms := next(steps, None)) is not None:
@@ -24,7 +24,7 @@ def warm_up(parent: QObject) -> None:
     QTimer.singleShot(AFTER_FIRST_PAINT_MS, parent, take_step)
 
 
-def _steps() -> Iterator[int]:
+def warm_up_steps() -> Iterator[int]:
     """Yields how long to leave the event loop to itself before the next step."""
     # PySide builds each class on first use, which is only safe on one thread, and pyqtgraph uses them all.
     deadline = time.monotonic() + SLICE_SECONDS

@@ -34,6 +34,7 @@ class Browser(QWidget):
         self.contents = QListWidget()
         self.contents.setWordWrap(True)
         self.contents.setSpacing(3)
+        self.contents.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.contents.setAccessibleName("Pages")
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.contents.addItems([title_of(path, text) for path, text in zip(paths, texts, strict=True)])

@@ -11,6 +11,7 @@ from engine.export.groups_table import groups_table
 from engine.export.handout import hand_out, usual_class_column
 from engine.export.table import clipboard_text, write_table
 from engine.progress import silent
+from engine.reading.table import LARGE_BYTES
 from gui.file_dialogs import PROJECT_SUFFIX
 from gui.self_test.driver import Driver, require
 
@@ -27,6 +28,7 @@ SKILL_MAP: list[list] = [
     ["Item", "Fractions", "Géométrie"],
     *map(list, zip(ITEMS, ANSWERS[1], ANSWERS[2], strict=True)),
 ]
+SHORTEST_LOG_ROW = 32  # bytes
 
 
 def write_text_table(path: Path, rows: list[list], encoding: str = "cp1252") -> Path:
@@ -141,9 +143,14 @@ def read_workbook(driver: Driver) -> None:
 
 
 def read_log(driver: Driver) -> None:
-    """Each item is tried twice. The later attempt is listed first, and must not count."""
-    log: list[list] = [["Student", "Item", "Correct", "Timestamp"]]
-    for name, answers in zip(NAMES, ANSWERS, strict=True):
-        for item, right in zip(ITEMS, answers, strict=True):
-            log += [[name, item, 1 - right, "2025-03-20 09:00"], [name, item, right, "2025-03-14 09:00"]]
-    open_and_group(driver, write_text_table(driver.folder / "log.csv", log, "utf-16"))
+    """Only first attempts count. Enough later ones come before them to need the reader for large files."""
+    answers = [
+        (name, item, right)
+        for name, row in zip(NAMES, ANSWERS, strict=True)
+        for item, right in zip(ITEMS, row, strict=True)
+    ]
+    first = [[name, item, right, "14/03/2025 09:00"] for name, item, right in answers]
+    later = [[name, item, 1 - right, "20/03/2025 09:00"] for name, item, right in answers]
+    repeats = LARGE_BYTES // (len(later) * SHORTEST_LOG_ROW)
+    log: list[list] = [["Student", "Item", "Correct", "Timestamp"], *later * repeats, *first]
+    open_and_group(driver, write_text_table(driver.folder / "log.csv", log, "utf-8"))

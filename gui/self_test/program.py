@@ -2,6 +2,7 @@
 
 import io
 import pkgutil
+import time
 from contextlib import redirect_stdout
 from importlib import import_module
 
@@ -19,6 +20,7 @@ from gui.help.manual import Manual
 from gui.help.menu import show_about
 from gui.self_test.driver import Driver, require
 from gui.self_test.files import GRID, SKILL_MAP, require_sound, write_text_table
+from gui.warm_up import warm_up_steps
 
 
 def command_line(driver: Driver) -> None:
@@ -74,6 +76,8 @@ def crash_dialog(driver: Driver) -> None:
 
 
 def load_everything(driver: Driver) -> None:
+    for pause_ms in warm_up_steps():
+        time.sleep(pause_ms / 1000)
     for package in (engine, gui):
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             import_module(module.name)

@@ -34,7 +34,7 @@ STEPS: dict[str, Step] = {
     "Save and reopen the project": files.save_and_reopen,
     "Read a Windows-1252 file and a Q-matrix": files.read_windows_1252,
     "Read a workbook": files.read_workbook,
-    "Read a log of answers with dates": files.read_log,
+    "Read a large log of answers with dates": files.read_log,
     "Look for wrong ticks": groups.suggestions,
     "Compare methods, check a test and start a study": groups.compare,
     "The command line": program.command_line,
