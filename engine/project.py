@@ -32,6 +32,10 @@ class Project:
     def can_run(self) -> bool:
         return self.results is not None and self.q is not None and bool(self.q.used_ticks.any())
 
+    def set_up(self) -> Project:
+        """What carries over to the next results: all but the changes made to these students' groups."""
+        return replace(self, hand_edits=HandEdits(), sources=())
+
     def with_q(self, q: QMatrix | None, renamed: Mapping[str, str] | None = None) -> Project:
         """Settings that name a skill follow it through `renamed`, and go when it goes."""
         present = q.skills if q else ()

@@ -17,9 +17,9 @@ SETTING_HEADER = re.compile(
     re.IGNORECASE,
 )
 WIDER_THAN_CLASS = re.compile(r"school|campus|grade|year|cohort", re.IGNORECASE)
-NAME_HEADER = re.compile(
-    r"(student|pupil|your|full|first|given|fore|last|family|sur)?[ _]?name|student|pupil", re.IGNORECASE
-)
+FIRST_NAME = re.compile(r"(student[ _]?)?(first|given|fore)([ _]?names?)?", re.IGNORECASE)
+LAST_NAME = re.compile(r"(student[ _]?)?(last|family|sur)([ _]?name)?", re.IGNORECASE)
+WHOLE_NAME = re.compile(r"(student|pupil|learner|your|full)?[ _]?name|student|pupil", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,12 @@ class Roster:
 
     @cached_property
     def name_columns(self) -> tuple[str, ...]:
-        return tuple(header for header in self.columns if NAME_HEADER.fullmatch(header.strip()))
+        return tuple(
+            h
+            for kind in (FIRST_NAME, LAST_NAME, WHOLE_NAME)
+            for h in self.columns
+            if kind.fullmatch(h.strip())
+        )
 
     @cached_property
     def class_column(self) -> str | None:
@@ -44,8 +49,12 @@ class Roster:
 
     def name(self, student: int) -> str:
         """What a teacher calls the student: the name where there is one, else the id."""
-        parts = (self.columns[header][student] for header in self.name_columns)
-        return " ".join(filter(None, parts)) or self.ids[student]
+        cells = {header.strip(): self.columns[header][student] for header in self.name_columns}
+        first, last, whole = (
+            next((cell for header, cell in cells.items() if cell and kind.fullmatch(header)), "")
+            for kind in (FIRST_NAME, LAST_NAME, WHOLE_NAME)
+        )
+        return f"{first} {last}" if first and last else whole or first or last or self.ids[student]
 
     @cached_property
     def search_lines(self) -> list[str]:

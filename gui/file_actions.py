@@ -12,6 +12,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from engine.examples import Example
+from engine.project import Project
 from gui.document import Document
 from gui.file_dialogs import PROJECT_FILES, PROJECT_SUFFIX, ask_open_paths, remember_folder
 
@@ -48,12 +49,16 @@ class FileActions:
     def choose_project(self) -> None:
         self.open_paths(ask_open_paths(self.window, "Open a project", PROJECT_FILES))
 
-    def open_paths(self, paths: list[Path]) -> None:
+    def reuse_set_up(self) -> None:
+        paths = ask_open_paths(self.window, "Use this set-up on new results", several=True)
+        self.open_paths(paths, self.document.project.set_up())
+
+    def open_paths(self, paths: list[Path], set_up: Project | None = None) -> None:
         """Opens a project, or one or more files of results for the same test."""
         if paths:
-            self.after_saving_work(partial(self._open, paths))
+            self.after_saving_work(partial(self._open, paths, set_up))
 
-    def _open(self, paths: list[Path]) -> None:
+    def _open(self, paths: list[Path], set_up: Project | None) -> None:
         from gui.handover.projects import open_project
         from gui.tabs.data.opening import open_results_files
 
@@ -62,7 +67,7 @@ class FileActions:
         if paths[0].suffix.lower() == PROJECT_SUFFIX:
             open_project(self.document, paths[0])
         else:
-            open_results_files(self.document, paths)
+            open_results_files(self.document, paths, set_up)
             self.go_to("Data")
 
     def paste_results(self) -> None:
@@ -97,10 +102,15 @@ class FileActions:
             self.open_q(path)
 
     def open_q(self, path: Path) -> None:
+        from gui.tabs.data.opening import read_draft_with_map
         from gui.tabs.qmatrix.opening import open_q_file
 
-        open_q_file(self.document, path)
-        self.go_to("Q-matrix")
+        if self.document.draft and self.document.draft.edit is None:
+            read_draft_with_map(self.document, path)
+            self.go_to("Data")
+        else:
+            open_q_file(self.document, path)
+            self.go_to("Q-matrix")
 
     def save(self, choose_path: bool = False) -> None:
         from gui.handover.projects import save

@@ -105,3 +105,10 @@ def test_a_drawn_region_may_be_concave():
     corner_cut_out = np.array([[0, 0], [2, 0], [2, 1], [1, 1], [1, 2], [0, 2]])
     points = np.array([[0.5, 0.5], [1.5, 1.5], [0.5, 1.5], [3, 0.5], [1.5, 0.5]])
     assert inside_outline(points, corner_cut_out).tolist() == [True, False, True, False, True]
+
+
+def test_a_name_is_given_once_and_first_name_first():
+    parts = {"Surname": ("Fox",), "First name": ("Red",)}
+    wholes = {"Name": ("Fox, Red",), "Full name": ("Red Fox",)}
+    names = [Roster(("007",), columns).name(0) for columns in (parts | wholes, wholes, {})]
+    assert names == ["Red Fox", "Fox, Red", "007"]

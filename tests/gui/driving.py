@@ -63,6 +63,16 @@ def shortcut(window, keys):
     QTest.keySequence(window, QKeySequence(keys))
 
 
+def choose_from_menu(window, text):
+    for title in window.menuBar().actions():
+        for action in title.menu().actions():
+            if action.text().replace("&", "").startswith(text):
+                title.menu().popup(QPoint(0, 0))
+                QTest.mouseClick(title.menu(), LEFT, pos=title.menu().actionGeometry(action).center())
+                return
+    raise AssertionError(f"no menu entry {text!r}")
+
+
 def visible_text(parent):
     return "\n".join(label.text() for label in parent.findChildren(QLabel) if label.isVisible())
 

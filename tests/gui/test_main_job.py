@@ -12,6 +12,7 @@ from engine.methods import METHODS
 from gui.jobs import WRITING
 from tests.gui.driving import (
     answering,
+    choose_from_menu,
     click,
     click_button,
     click_cell,
@@ -155,3 +156,28 @@ def test_closing_waits_for_an_export(window):
     release.set()
     settle(window)
     assert was_open and not window.isVisible()
+
+
+def test_a_set_up_is_kept_for_new_results_only_when_asked(window, files):
+    open_by_drop(window, files)
+    click(window.gates["Cluster"].view.refine)
+    (files / "next.csv").write_text("student,Q4,Q3,Q2,Q1\n101,1,1,0,0\n102,1,1,1,1\n")
+    with answering(type_path(files / "next.csv"), press("Discard")):
+        choose_from_menu(window, "Use this set-up")
+    settle(window)
+    assert window.document.grouping.levels.tolist() == [[0, 2], [2, 2]]
+    assert not window.document.project.settings.refine
+    drop_files(window, files / "results.csv")
+    settle(window)
+    assert window.document.project.q is None and window.document.project.settings.refine
+
+
+def test_a_blueprint_supplies_the_key_for_answer_letters(window, files):
+    (files / "letters.csv").write_text("student,Q1,Q2,Q3\n001,A,B,C\n002,A,C,D\n003,B,B,C\n")
+    (files / "map.csv").write_text("Question,Key,Standard\n1,A,Add\n2,B,Add\n3,C,Divide\n")
+    drop_files(window, files / "letters.csv")
+    settle(window)
+    with answering(type_path(files / "map.csv")):
+        shortcut(window, "Ctrl+K")
+    settle(window)
+    assert window.document.scores.capability.tolist() == [[1, 1], [0.5, 0], [0.5, 1]]

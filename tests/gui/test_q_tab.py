@@ -95,16 +95,6 @@ def test_a_file_is_opened_in_one_undo_step(empty_tab, tmp_path):
     assert q(empty_tab) is None and empty_tab.start.isVisible()
 
 
-def test_a_map_opened_first_waits_for_its_results(window, tmp_path):
-    (tmp_path / "map.csv").write_text("Item,Skill\n1,Add\n2,Halve\n")
-    (tmp_path / "quiz.csv").write_text("Student,Q1,Q2\nS1,1,0\nS2,0,1\n")
-    window.files.open_q(tmp_path / "map.csv")
-    settle(window)
-    drop_files(window, tmp_path / "quiz.csv")
-    settle(window)
-    assert ticks(open_tab(window, "Q-matrix")) == "10 01"
-
-
 def test_a_bad_file_is_explained_and_changes_nothing(tab, tmp_path):
     before = q(tab)
     drop_map(tab, tmp_path, "item,Add\nQ1,1\nQ2,0\nQ3,7\n")

@@ -69,4 +69,9 @@ class Corrector:
 
     def _read(self, label: str, prepare: Callable[[Project, Progress], Sources]) -> None:
         starts_new_work = self.draft is not None and self.draft.edit is None
-        start_reading(self.document, None if starts_new_work else label, prepare)
+        start_reading(
+            self.document,
+            None if starts_new_work else label,
+            prepare,
+            self.draft.set_up if self.draft else None,
+        )

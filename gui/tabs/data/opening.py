@@ -1,15 +1,21 @@
 """Opens, pastes and stacks results as background jobs. The readers are imported on first use."""
 
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
+from engine.project import Project
+from engine.qmatrix import SkillMap
 from gui.document import Document
 
 
-def open_results_files(document: Document, paths: list[Path]) -> None:
+def open_results_files(document: Document, paths: list[Path], set_up: Project | None = None) -> None:
     from engine.reading.open_results import load_sources
     from gui.tabs.data.reading import start_reading
 
-    start_reading(document, None, lambda project, progress: load_sources(paths, project.skill_map, progress))
+    start_reading(
+        document, None, lambda project, progress: load_sources(paths, project.skill_map, progress), set_up
+    )
 
 
 def paste_results(document: Document, text: str) -> None:
@@ -33,6 +39,21 @@ def stack_results_files(document: Document, paths: list[Path]) -> None:
     start_reading(
         document, "Add results", lambda project, progress: stacked_sources(paths, project, progress)
     )
+
+
+def read_draft_with_map(document: Document, path: Path) -> None:
+    """A blueprint can supply the key or the points that a draft of new results lacks."""
+    from engine.reading.skill_maps.open_map import read_skill_maps
+    from gui.tabs.data.reading import READING, start_reading
+
+    draft = document.draft
+
+    def read_again(maps: Sequence[SkillMap]) -> None:
+        set_up = Project(skill_map=maps[0], input_paths=frozenset([path]))
+        start_reading(document, None, lambda project, progress: draft.sources, set_up)
+
+    reading = partial(read_skill_maps, path, items=draft.items)
+    document.jobs.start(READING, "Reading the Q-matrix", reading, read_again)
 
 
 def add_roster_file(document: Document, path: Path) -> None:

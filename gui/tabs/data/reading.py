@@ -24,25 +24,36 @@ class Draft:
     trouble: Unclear
     items: tuple[str, ...]
     edit: str | None  # the undo step that it will make, or None if it will start new work
+    set_up: Project | None  # what that new work starts from
 
 
-def start_reading(document: Document, edit: str | None, prepare: Prepare) -> None:
-    """New results start clean: another test's Q-matrix could match their item names and still be wrong."""
+def start_reading(
+    document: Document, edit: str | None, prepare: Prepare, set_up: Project | None = None
+) -> None:
+    """With no `set_up`, new work starts clean: another test's Q-matrix could match and still be wrong."""
     before = document.project
-    base = before if edit or before.results is None else Project()
+    base = before if edit else set_up or Project()
 
     def work(progress: Progress) -> Project | Draft:
         sources = prepare(base, portion(progress, 0, 0.6))
         try:
             return read_sources(sources, base, portion(progress, 0.6, 1))
         except Unclear as trouble:
-            return Draft(sources, trouble.with_traceback(None), items_in(sources[trouble.source]), edit)
+            return Draft(
+                sources, trouble.with_traceback(None), items_in(sources[trouble.source]), edit, set_up
+            )
 
     def done(outcome: Project | Draft) -> None:
         if isinstance(outcome, Draft):
             document.set_draft(outcome)
+        elif edit is None and document.project is not before and document.has_unsaved_work:
+            document.problem.emit(
+                "The new results were not opened, because you have since changed the open work."
+            )
         elif edit is None:
             document.start(outcome)
+            if set_up and set_up.q and not outcome.q:
+                document.problem.emit("The Q-matrix was not kept, because these results have other items.")
         elif document.project is not before:
             # The user made another edit meanwhile, which must not be lost.
             start_reading(document, edit, lambda project, progress: outcome.sources)
