@@ -7,10 +7,11 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.grouping import UNTESTED, Grouping
 from engine.levels import Level, is_needed
+from engine.progress import Progress
 from engine.roster import Roster
 from engine.words import natural_order
 
-MOST_FILTER_VALUES = 10_000
+SORTED_LETTERS = 80
 # The place of each Level in a list that starts with the greatest need.
 NEED_ORDER = np.argsort([Level.NOT_YET, Level.PARTLY, Level.UNCLEAR, Level.MASTERED, Level.NO_EVIDENCE])
 
@@ -27,9 +28,13 @@ def find_students(roster: Roster, text: str = "", column: str | None = None, val
     return students
 
 
-def filter_columns(roster: Roster) -> list[str]:
-    """The columns whose values are few enough to choose from. Searching serves the others."""
-    return [header for header, cells in roster.columns.items() if len(set(cells)) <= MOST_FILTER_VALUES]
+def index_roster(roster: Roster, progress: Progress) -> None:
+    """Works out ahead of time what a roster keeps for searching, filtering and hiding names."""
+    for view in (roster, roster.anonymous):
+        for column in view.filter_columns:
+            progress(0, "")
+            view.classes(column)
+        _ = view.search_lines
 
 
 def students_needing(grouping: Grouping, skill: int, among: Ints) -> Ints:
@@ -45,9 +50,7 @@ def answers_behind(grouping: Grouping, student: int, skill: int) -> tuple[Ints, 
 
 def text_order(cells: Sequence[str]) -> Ints:
     """Each cell's place in natural order. Equal cells share a place."""
-    keys = {cell: natural_order(cell) for cell in set(cells)}
-    place = {cell: place for place, cell in enumerate(sorted(keys, key=keys.__getitem__))}
-    return np.fromiter((place[cell] for cell in cells), np.intp, len(cells))
+    return np.unique([natural_order(cell)[:SORTED_LETTERS] for cell in cells], return_inverse=True)[1]
 
 
 def group_order(grouping: Grouping) -> Ints:

@@ -27,7 +27,7 @@ def skill_needs(grouping: Grouping, students: Ints | None = None) -> SkillNeeds:
     """Among the tested ones of `students`, or of everyone."""
     tested = grouping.scores.tested
     levels = grouping.levels[tested if students is None else students[tested[students]]]
-    counts = np.stack([np.count_nonzero(levels == np.int8(level), axis=0) for level in Level], axis=1)
+    counts = np.stack([(levels == np.int8(level)).sum(axis=0, dtype=np.int32) for level in Level], axis=1)
     needing = counts[:, Level.NOT_YET] + counts[:, Level.PARTLY]
     return SkillNeeds(counts, needing, np.argsort(-needing, kind="stable"))
 

@@ -10,6 +10,7 @@ import numpy as np
 from engine.arrays import Ints
 from engine.words import natural_order
 
+MOST_FILTER_VALUES = 10_000
 # A column stays visible with names hidden only if its whole header is known to name a set of students.
 SETTING_HEADER = re.compile(
     r"(quiz|student)?[ _]?(class|section|period|homeroom|room|form|set|school|campus|grade|year|cohort)"
@@ -60,6 +61,11 @@ class Roster:
     def search_lines(self) -> list[str]:
         return ["\t".join(cells).casefold() for cells in zip(self.ids, *self.columns.values(), strict=True)]
 
+    @cached_property
+    def filter_columns(self) -> list[str]:
+        """The columns whose values are few enough to choose from. Searching serves the others."""
+        return [header for header, cells in self.columns.items() if len(set(cells)) <= MOST_FILTER_VALUES]
+
     def classes(self, column: str | None) -> tuple[tuple[str, ...], Ints]:
         """The column's values in natural order, and each student's place among them.
 
@@ -67,6 +73,15 @@ class Roster:
         """
         if column is None or column not in self.columns:
             return ("",), np.zeros(len(self), np.intp)
+        if column not in self._classes:
+            self._classes[column] = self._find_classes(column)
+        return self._classes[column]
+
+    @cached_property
+    def _classes(self) -> dict[str, tuple[tuple[str, ...], Ints]]:
+        return {}
+
+    def _find_classes(self, column: str) -> tuple[tuple[str, ...], Ints]:
         cells = self.columns[column]
         key_of = {cell: " ".join(cell.casefold().split()) for cell in sorted(set(cells), reverse=True)}
         spelling = {key: cell.strip() or f"(no {column})" for cell, key in key_of.items()}

@@ -8,7 +8,7 @@ from engine.arrays import Bools, Floats, Ints
 from engine.grouping import Grouping
 
 JITTER = 0.022
-MOST_DRAWN = 4000
+MOST_DRAWN = 2000
 
 
 @dataclass(frozen=True, eq=False)

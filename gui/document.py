@@ -12,6 +12,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from engine.analysis import Analysis, analyse, same_scores, score_project
 from engine.arrays import Ints
+from engine.browsing import index_roster
 from engine.grouping import Grouping
 from engine.project import Project
 from engine.roster import Roster
@@ -19,7 +20,7 @@ from engine.scores import Scores
 from engine.settings import Settings
 from gui.jobs import JobRunner
 
-SCORING, ANALYSING = "scoring", "analysing"
+INDEXING, SCORING, ANALYSING = "indexing", "scoring", "analysing"
 UNDO_STEPS = 200
 NOBODY: Ints = np.zeros(0, np.intp)
 
@@ -137,6 +138,10 @@ class Document(QObject):
         before, after = self.project.results, project.results
         same_students = before and after and before.roster.ids == after.roster.ids
         self.project, self.failure = project, ""
+        if after and (before is None or before.roster is not after.roster):
+            self.jobs.start(
+                INDEXING, "Listing the students", partial(index_roster, after.roster), lambda _: None
+            )
         lose_selection = len(self.selection) > 0 and not same_students
         if lose_selection:
             self.selection = NOBODY

@@ -1,6 +1,8 @@
 """Teaching groups class by class, each with its untested students, in portions that fit a screen."""
 
 from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
 
 import numpy as np
 
@@ -22,8 +24,8 @@ def class_pages(analysis: Analysis, hide_names: bool) -> list[Page]:
         return []
     names, class_of = roster.classes(plan.by)
     by_class: dict[str, list[TeachingGroup]] = {name: [] for name in names}
-    for group in teaching.groups:
-        by_class[group.class_name].append(group)
+    for name, in_class in groupby(teaching.groups, attrgetter("class_name")):
+        by_class[name] += in_class
     for place in np.unique(class_of[teaching.untested]):
         absent = teaching.untested[class_of[teaching.untested] == place]
         unmarked = np.zeros(len(absent), bool)

@@ -6,18 +6,20 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from engine.arrays import Ints
+from engine.levels import Level
 from gui import theme
 from gui.widgets.basics import tooltip
 from gui.widgets.skill_header import SkillHeader
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+LEFT = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+CENTRE = int(Qt.AlignmentFlag.AlignCenter)
 INSET = 6
 THIN_BAR = 5
 
@@ -31,6 +33,16 @@ class Cell:
     ink: QColor | None = None
 
 
+class Inks:
+    """The colours that most cells need, looked up once for each repaint."""
+
+    def __init__(self) -> None:
+        self.text, self.selected = theme.text(), theme.selected()
+        self.levels = [theme.level_colour(level) for level in Level]
+        self.all_selected = theme.blend(theme.paper(), self.selected, 0.22)
+        self.some_selected = theme.blend(theme.paper(), self.selected, 0.08)
+
+
 class GridModel(QAbstractTableModel):
     """A snapshot: a new result gets a new model."""
 
@@ -38,6 +50,7 @@ class GridModel(QAbstractTableModel):
         """`widths` are for the first columns, and any others are skills. A negative width is a least one."""
         super().__init__()
         self.rows, self.headers, self.widths = rows, headers, widths
+        self.inks = Inks()
 
     def cell(self, row: int, column: int) -> Cell:
         raise NotImplementedError
@@ -84,6 +97,7 @@ class Grid(QTableView):
         self.setAccessibleName(name)
         self.content = GridModel(0, (), ())
         self._fitted_width = 0
+        self.focused_cell: tuple[int, int] | None = None
         self.header = SkillHeader(self)
         self.header.setVisible(header)
         self.header.setHighlightSections(False)
@@ -135,6 +149,12 @@ class Grid(QTableView):
     def keyboardSearch(self, search: str) -> None:
         """Qt's would ask the model for every row."""
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        current = self.currentIndex()
+        self.focused_cell = (current.row(), current.column()) if self.hasFocus() else None
+        self.content.inks = Inks()
+        super().paintEvent(event)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if self.width() != self._fitted_width:
@@ -163,22 +183,20 @@ class CellPainter(QStyledItemDelegate):
         self.grid = grid
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        model, row, area = self.grid.content, index.row(), option.rect
-        cell = model.cell(row, index.column())
+        model, row, column, area = self.grid.content, index.row(), index.column(), option.rect
+        cell, inks = model.cell(row, column), model.inks
         if share := model.selected_share(row):
-            painter.fillRect(area, theme.blend(theme.paper(), theme.selected(), 0.22 if share == 1 else 0.08))
-            if index.column() == 0:
-                painter.fillRect(area.x(), area.y(), 3, area.height(), theme.selected())
-        painter.setPen(cell.ink or theme.text())
+            painter.fillRect(area, inks.all_selected if share == 1 else inks.some_selected)
+            if column == 0:
+                painter.fillRect(area.x(), area.y(), 3, area.height(), inks.selected)
+        painter.setPen(inks.text if cell.ink is None else cell.ink)
         if cell.fill is None:
             paint_words(painter, area.adjusted(INSET, 0, -INSET, 0), cell)
         else:
             painter.fillRect(area.adjusted(1, 1, -1, -1), cell.fill)
             roomy = cell.aside and area.width() > 4 * option.fontMetrics.height() - INSET
-            painter.drawText(
-                area, Qt.AlignmentFlag.AlignCenter, f"{cell.text} {cell.aside}" if roomy else cell.text
-            )
-        if option.state & QStyle.StateFlag.State_HasFocus:
+            painter.drawText(area, CENTRE, f"{cell.text} {cell.aside}" if roomy else cell.text)
+        if (row, column) == self.grid.focused_cell:
             painter.setPen(theme.accent())
             painter.drawRect(area.adjusted(0, 0, -1, -1))
 

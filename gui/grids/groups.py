@@ -38,7 +38,7 @@ class GroupsModel(GridModel):
         score = "" if math.isnan(mean) else f"{mean:.0%}"
         if not groups.formed_on[column - 1]:
             return Cell(score, fill=theme.paper(), ink=theme.muted())
-        return Cell(theme.LEVEL_MARKS[level], score, theme.level_colour(level))
+        return Cell(theme.LEVEL_MARKS[level], score, self.inks.levels[level])
 
     def explain(self, row: int, column: int) -> str:
         line, groups = self.lines[row], self.grouping.groups

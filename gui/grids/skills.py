@@ -31,7 +31,7 @@ class SkillsModel(GridModel):
         skill = int(self.needs.ranking[row])
         counts, needing = self.needs.counts[skill], self.needs.needing[skill]
         students = max(int(counts.sum()), 1)
-        bar = [(counts[level] / students, theme.level_colour(level)) for level in BAR_ORDER]
+        bar = [(counts[level] / students, self.inks.levels[level]) for level in BAR_ORDER]
         if not self.in_full:
             return Cell(self.grouping.skills[skill], f"{needing:,}", bar=bar)
         cells = [

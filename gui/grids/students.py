@@ -17,6 +17,7 @@ from gui.grids.grid import Cell, Grid, GridModel
 from gui.jobs import JobRunner
 
 SAMPLED_FOR_WIDTH = 40
+UNCLEAR = int(Level.UNCLEAR)
 
 
 @dataclass(frozen=True)
@@ -98,8 +99,8 @@ class StudentsModel(GridModel):
         if skill < 0:
             return Cell(self.columns[column].text(student))
         level = int(self.grouping.levels[student, skill])
-        near_the_line = level < Level.UNCLEAR and self.grouping.check[student, skill]
-        return Cell(theme.LEVEL_MARKS[level] + "?" * bool(near_the_line), fill=theme.level_colour(level))
+        near_the_line = level < UNCLEAR and self.grouping.check[student, skill]
+        return Cell(theme.LEVEL_MARKS[level] + "?" * bool(near_the_line), fill=self.inks.levels[level])
 
     def explain(self, row: int, column: int) -> str:
         student, skill = int(self.students[row]), column - len(self.columns)

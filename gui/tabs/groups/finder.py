@@ -4,7 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QLineEdit
 
 from engine.arrays import Ints
-from engine.browsing import filter_columns, find_students
+from engine.browsing import find_students
 from engine.roster import Roster
 from gui.document import NOBODY, Document
 from gui.tabs.base import View
@@ -37,7 +37,7 @@ class Finder(View):
         roster = self.document.roster
         if roster is self._roster:
             return
-        self._roster, kept, columns = roster, self.column.currentText(), filter_columns(roster)
+        self._roster, kept, columns = roster, self.column.currentText(), roster.filter_columns
         with QSignalBlocker(self):
             # What was typed may be a name that is now hidden.
             self.search.clear()

@@ -22,9 +22,13 @@ class StudentCard(QTextBrowser):
         self.setAccessibleName("The selected student")
         self.setFixedWidth(CARD_WIDTH)
         self.document().setDocumentMargin(10)
+        self._shown: tuple[object, ...] = ()
 
     def show_student(self, grouping: Grouping, roster: Roster, items: tuple[str, ...], student: int) -> None:
         muted = f"color: {theme.muted().name()}"
+        if self._shown == (grouping, roster, student, muted):
+            return
+        self._shown = grouping, roster, student, muted
         facts = [roster.ids[student]] * bool(roster.name_columns)
         facts += [
             f"{h}: {cells[student]}" for h, cells in roster.columns.items() if h not in roster.name_columns
