@@ -8,10 +8,8 @@ from functools import lru_cache
 
 from engine.limits import MAX_ITEMS
 
-ITEM_WORDS = frozenset(
-    {"q", "qn", "qu", "ques", "question", "i", "item", "no", "nr", "num", "number", "problem", "task"}
-    | {"frage", "aufgabe", "pregunta", "vraag", "domanda", "questão"}
-)
+QUESTION_WORDS = "q|qn|qu|ques|question|item|problem|task|frage|aufgabe|pregunta|vraag|domanda|questão"
+ITEM_WORDS = frozenset(f"{QUESTION_WORDS}|i|no|nr|num|number".split("|"))
 # Signs are kept, since items named "7 + 2" and "7 × 2" differ.
 TOKEN = re.compile(r"\d+|[^\W\d_]+|[+*/×÷=<>%^]|(?<=\s)-(?=\s)")
 # "Q3a Add the fractions" or "3. Add the fractions", but not "3 + 4".

@@ -24,7 +24,7 @@ class Cell(NamedTuple):
 
 FULL_MARKS = -1.0  # as `out_of`: the cell says "right", which is worth the item's maximum
 RIGHT, WRONG = Cell(Kind.SCORE, 1, FULL_MARKS), Cell(Kind.SCORE, 0)
-TICKS = frozenset("✓✔☑✅√")
+TICKS = frozenset("✓✔☑✅√ü")  # ü and û are the tick and the cross of the font Wingdings
 
 
 def phrases(text: str) -> list[str]:
@@ -37,8 +37,9 @@ ABSENCES = frozenset(
 WORDS = {
     "": Cell(Kind.BLANK),
     **dict.fromkeys(TICKS, RIGHT),
-    **dict.fromkeys(phrases("correct, right, true, yes, y, wahr, vrai, verdadero, richtig"), RIGHT),
-    **dict.fromkeys(phrases("incorrect, wrong, false, no, n, hint, falsch, faux, falso, ✗, ✘, ❌, ×"), WRONG),
+    **dict.fromkeys(phrases("correct, right, true, yes, y, +, wahr, vrai, verdadero, richtig"), RIGHT),
+    **dict.fromkeys("✗✘✖❌×û", WRONG),
+    **dict.fromkeys(phrases("incorrect, wrong, false, no, n, hint, falsch, faux, falso"), WRONG),
     **dict.fromkeys(
         phrases("skip, skipped, omit, omitted, unanswered, <unanswered>, no answer, not answered, blank"),
         Cell(Kind.SKIPPED),
@@ -55,6 +56,11 @@ WORDS = {
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 OUT_OF = re.compile(r"(\S+?)\s*(?:/|out of|of)\s*(\S+)")
 UNIT = re.compile(r"\s*(pts?|points?|marks?)\.?$")
+# What a spreadsheet makes of a typed 3/4 or 1-4.
+DATE = re.compile(
+    r"\d{4}-\d\d-\d\d([ T].*)?|\d\d?/\d\d?/\d{2,4}|\d\d?-(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)",
+    re.IGNORECASE,
+)
 LETTERS = re.compile(r"[a-h]([,; ]*[a-h]){0,4}|[a-z*]", re.IGNORECASE)
 
 
@@ -73,7 +79,7 @@ def number(text: str) -> float | None:
 
 @lru_cache(maxsize=4096)
 def read_cell(text: str) -> Cell:
-    text = unwrapped(text).removeprefix("'").casefold()
+    text = unwrapped(text).removeprefix("'").removesuffix("\N{VARIATION SELECTOR-16}").casefold()
     if text in WORDS:
         return WORDS[text]
     text = UNIT.sub("", text)

@@ -1,5 +1,7 @@
 """Reads a table with a row for each student, whose items are scores, or answers with a key."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints, row_blocks
@@ -7,12 +9,12 @@ from engine.limits import check_size
 from engine.progress import Progress, portion
 from engine.qmatrix import SkillMap
 from engine.reading.attempts import FINISHED, NOT_THERE, UNFINISHED, has_status
-from engine.reading.cells import Kind, read_cell
+from engine.reading.cells import DATE, Kind, read_cell
 from engine.reading.columns import Column
-from engine.reading.layout import Layout, Role, RowRole
-from engine.reading.marks import Marks, common_scale, from_skill_map, mixed_scales, skipped
+from engine.reading.layout import Layout, Meaning, Role, RowRole
+from engine.reading.marks import FULL, Marks, common_scale, from_skill_map, mixed_scales, skipped
 from engine.reading.retakes import one_row_each
-from engine.reading.scoring import Scored, mark_answers, read_scores, with_side_columns
+from engine.reading.scoring import Scored, mark_answers, not_a_score, read_scores, with_side_columns
 from engine.reading.students import details, layout_notes, told_apart
 from engine.reading.table import Table
 from engine.reading.unclear import Unclear, quoted
@@ -32,7 +34,10 @@ def read_grid(
 ) -> Marks:
     columns = item_columns(layout)
     if not columns:
-        raise Unclear(f"{table.title} has no column of item scores, or of answers to mark by a key.")
+        raise Unclear(
+            f"{table.title} has no column of item scores, or of answers to mark by a key. "
+            "Totals and unmarked answers are not enough: export the points for each question."
+        )
     rows, ids, notes = one_row_each(table, layout, body, portion(progress, 0, 0.2))
     check_size(table.title, students=len(rows), items=len(columns))
     keys = from_skill_map(list(columns), skill_map, "keys")
@@ -60,6 +65,12 @@ def read_grid(
         points[:, item] = values
         absent |= scored.kinds == Kind.ABSENT
 
+    if layout.blanks_wrong is None and not (maxima > 1).any() and _marks_only_right_answers(points):
+        fixes = {
+            "They are wrong": replace(layout.with_code("-", Meaning.WRONG), blanks_wrong=True),
+            "They are unknown": replace(layout, blanks_wrong=False),
+        }
+        raise Unclear(f"{table.title} marks no answer as wrong. Are its empty cells or dashes wrong?", fixes)
     notes += _settle_absences(table, layout, rows, points, absent, portion(progress, 0.9, 1))
     if renamed := [name for name, column in columns.items() if name != layout.uses[column].name]:
         notes.append(f"Items that share a heading were numbered: {listed(renamed)}.")
@@ -74,6 +85,17 @@ def read_grid(
         (*layout_notes(table, layout), *notes),
         lambda student, item: (int(rows[student]), places[item]),
     )
+
+
+def _marks_only_right_answers(points: Floats) -> bool:
+    """Ticks and gaps for most students. Read as a plain grid, they would give everyone full marks."""
+    with_gaps = 0
+    for block in row_blocks(*points.shape):
+        gaps = np.isnan(points[block])
+        if not (gaps | (points[block] == 1) | (points[block] == FULL)).all():
+            return False
+        with_gaps += int((gaps.any(axis=1) & ~gaps.all(axis=1)).sum())
+    return with_gaps > max(2, len(points) / 2)
 
 
 def _stated_maximum(table: Table, layout: Layout, name: str, column: int) -> float:
@@ -104,9 +126,11 @@ def _marked(
         return mark_answers(layout, answers, Column(np.zeros(len(rows), np.uint8), np.array([key], object)))
     row = int(rows[answers.each(lambda text: read_cell(text).kind is Kind.TEXT).argmax()])
     text = table.columns[column][row].strip()
+    if DATE.fullmatch(text):
+        raise not_a_score(table, layout, row, column)
     message = (
         f"{table.place(row, column)} ({name}): {quoted(text)} looks like an answer, not a score, "
-        "and there is no key to mark it by. Give the right answer, or open an export that has the points."
+        "and there is no key to mark it by. Add a row labelled Key, or open an export with the points."
     )
     fixes = {"Leave out the column": layout.with_role([column], Role.IGNORE)}
     raise Unclear(message, fixes, (row, column), [text] if len(text) > 3 else [])

@@ -21,7 +21,7 @@ from engine.reading.table import Table
 from engine.reading.unclear import Unclear
 from engine.reading.vocabulary import Word, word_for
 from engine.roster import Roster
-from engine.words import counted
+from engine.words import counted, natural_order
 
 
 def read_log(
@@ -111,8 +111,7 @@ def order_of_items(names: Column) -> Ints:
     """Numbered items go by their numbers, and others as they first appear."""
     if not all(re.search(r"\d", name) and len(name) <= 20 for name in names.texts):
         return np.argsort(first_positions(names))
-    padded = [re.sub(r"\d+", lambda digits: digits[0].zfill(20), name) + name for name in names.texts]
-    return np.argsort(np.array(padded, object))
+    return np.argsort(np.array([natural_order(name) + name for name in names.texts], object))
 
 
 def _scored(

@@ -52,18 +52,13 @@ def one_row_each(
         first = int(clash.argmax())
         raise _two_rows(table, layout, ids[contested[first]], *sorted((int(rows[first]), int(rivals[first]))))
 
-    students = in_order_of_appearance(ids)
+    students = np.argsort(first_positions(ids))
     count = counted(int(chosen.sum()), "student")
     if layout.attempt is Attempt.ASK:
         note = f"Identical rows were counted once, for {count}."
     else:
         note = f"{layout.attempt.value}, for {count} with several."
     return row_of[students], tuple(ids.texts[students]), [note]
-
-
-def in_order_of_appearance(cells: Column) -> Ints:
-    """The codes of a merged column."""
-    return np.argsort(first_positions(cells))
 
 
 def first_positions(cells: Column) -> Ints:

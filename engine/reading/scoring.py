@@ -9,6 +9,7 @@ import numpy as np
 from engine.arrays import Bools, Floats, Ints
 from engine.qmatrices.names import folded
 from engine.reading.cells import (
+    DATE,
     FULL_MARKS,
     RIGHT,
     WRONG,
@@ -80,6 +81,8 @@ def not_a_score(table: Table, layout: Layout, row: int, column: int) -> Unclear:
     if layout.shape is Shape.GRID:
         fixes["Leave out the column"] = layout.with_role([column], Role.IGNORE)
     message = f"{table.place(row, column)} ({layout.uses[column].name}): {quoted(text)} is not a score."
+    if DATE.fullmatch(text):
+        message += " A spreadsheet may have made this date from a score such as 3/4. Type only the points."
     return Unclear(message, fixes, (row, column), [text] if len(text) > 3 else [])
 
 

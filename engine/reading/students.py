@@ -10,7 +10,7 @@ from engine.reading.cells import number, unwrapped
 from engine.reading.columns import Column, column_of, joined
 from engine.reading.layout import Attempt, Layout, Role, RowRole, Shape
 from engine.reading.table import Table
-from engine.reading.unclear import Unclear
+from engine.reading.unclear import Unclear, quoted
 from engine.reading.vocabulary import Word, word_for
 from engine.words import counted, listed
 
@@ -103,7 +103,7 @@ def layout_notes(table: Table, layout: Layout) -> list[str]:
     }
     notes += [f"“{text}” counts as {meaning.value}." for text, meaning in coded.items()]
     if ids := names(Role.ID):
-        notes.append(f"Students are told apart by {listed(ids)}.")
+        notes.append(f"Student ids come from {listed([quoted(name) for name in ids])}.")
     else:
         notes.append("No column names the students, so they are numbered in order.")
     if left_out := names(Role.IGNORE):

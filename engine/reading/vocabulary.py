@@ -54,7 +54,7 @@ SPELLINGS = {
     Word.STUDENT: """student students pupil pupils learner child candidate participant player examinee user
         person respondent eleve etudiant schuler schulerin alumno estudiante aluno leerling""",
     Word.EMAIL: """email emailaddress emailid mail adresseemail adressedecourriel emailadresse correo
-        correoelectronico""",
+        correoelectronico direcciondecorreo""",
     Word.USER: "username login loginid sisloginid userlogin nomdutilisateur benutzername nombredeusuario",
     Word.NAME: """name names fullname displayname playername nomcomplet nometprenom nombrecompleto naam nome
         navn namn""",
@@ -68,14 +68,14 @@ SPELLINGS = {
         institution department gender sex age dob dateofbirth birthdate ethnicity race language ell el eal esl
         lep iep sen send sped fsm frl pp pupilpremium gifted house team table seat block term semester subject
         booklet country middlename nickname preferredname initials attendance weight schule ecole escuela
-        jahrgang""",
+        jahrgang readingage spellingage female male ses absences""",
     Word.TOTAL: """total sum subtotal average avg mean % percent percentage pct percentile overall accuracy
         final rawscore scalescore scaledscore finalscore currentscore finalgrade currentgrade lettergrade
         level band performancelevel proficiency percentcorrect %correct %score score% ncorrect nincorrect
         numcorrect numbercorrect numberincorrect #correct #incorrect incorrect wrong unattempted
         correctanswers incorrectanswers numberofcorrect numberofcorrectanswers numquestions totalquestions
         numberofincorrect summe gesamt gesamtpunktzahl prozent moyenne somme suma promedio totaal totale
-        bewertung calificacion answered""",
+        bewertung calificacion cijfer answered pass passed""",
     Word.SCORE: """score points pts earnedpoints pointsearned pointsreceived pointsawarded autoscore itemscore
         marks mark marksawarded earned credit punkte punktzahl puntos puntuacion punten pontos""",
     Word.VERDICT: "firstattempt correct iscorrect correctness answeredcorrectly outcome result right success",
@@ -99,7 +99,7 @@ SPELLINGS = {
     Word.TIME: """timestamp firsttransactiontime submitted submittedat submittedon submissiontime
         submissiondate datesubmitted timesubmitted completed completedat completedon completiontime
         datecompleted finished finishedat endtime answeredat createdat datetime time horodateur zeitstempel
-        marcatemporal attemptend""",
+        marcatemporal beendet termine finalizado attemptend""",
     Word.START: """started startedon startedat starttime stepstarttime date datetaken testdate datum fecha
         attemptstart""",
     Word.STATUS: "state status submissionstatus attemptstatus absent etat estado",
@@ -108,7 +108,8 @@ SPELLINGS = {
     Word.VERSION: "keyversion version testversion testform",
     Word.OTHER: """feedback comment comments notes note remarks duration timetaken timespent elapsedtime
         seconds minutes lateness late viewcount submissioncount submissionid attempts attemptcount
-        lastmodifiedtime quizcreated dataexported ipaddress itemtype questiontype hints sectionsisid""",
+        lastmodifiedtime quizcreated dataexported ipaddress itemtype questiontype hints sectionsisid
+        confidence rt responsetime endoflineindicator""",
 }
 WORDS = {spelling: word for word, spellings in SPELLINGS.items() for spelling in spellings.split()}
 PREFERENCE = {spelling: place for place, spelling in enumerate(WORDS)}
@@ -118,8 +119,8 @@ LEAD_IN = re.compile(
 )
 CODE_ENDING = re.compile(r"(id|name|code|number|no|level)$")
 ASIDE = re.compile(r"\s*([(\[].*[)\]]|/\s*[\d.,]+)\W*$")
-TOTAL_WORDS = frozenset(
-    {"total", "totals", "subtotal", "average", "avg", "overall", "percentile", "incorrect"}
+TOTAL_WORDS = re.compile(
+    r"\b(totals?|subtotal|average|avg|overall|percentile|incorrect|(current|final) (score|points|grade))\b"
 )
 
 
@@ -143,7 +144,7 @@ def spelling_of(header: str) -> str:
     if re.fullmatch(r"\w+( \w+)?([_ ](id|Id|ID)|(?<=[a-z])(Id|ID))", header):
         return "submissionid"  # the id of something else, and never an item
     words = re.findall(r"[a-z]+", header.casefold())
-    return "total" if len(words) <= 4 and "?" not in header and TOTAL_WORDS.intersection(words) else ""
+    return "total" if len(words) <= 4 and "?" not in header and TOTAL_WORDS.search(" ".join(words)) else ""
 
 
 def word_for(header: str) -> Word:

@@ -107,6 +107,39 @@ READINGS = {
         "row_id,user_id,content_id,task_set_id,answered_correctly|0,Ann,5,9,1|1,Ann,6,9,0",
         {"Ann": [1, 0]},
     ),
+    "a student whose half marks are the class's mean": (
+        "Name,Q1,Q2|Ann,1,0|Bob,0,1|Cy,1,1|Di,0,0|Ed,.5,.5",
+        PLAIN | {"Cy": [1, 1], "Di": [0, 0], "Ed": [0.5, 0.5]},
+    ),
+    "Wingdings": ("Name,Q1,Q2|Ann,ü,û|Bob,û,ü", PLAIN),
+    "C and I": ("Name,Q1,Q2|Ann,C,I|Bob,i,c", PLAIN),
+    "a gradebook's maxima": (
+        "Username,Sums [Total Pts: 2 Score] 11,Area Points Grade <Numeric MaxPoints:4 Weight:5>"
+        "|Ann,1,0|Bob,0,1",
+        HALVES,
+    ),
+    "percentages of numbered items": ("Name,Q1 (%),Q2 (%)|Ann,50,0|Bob,0,25", HALVES),
+    "a question beside its parts": (
+        "Name,1a,1b,1,2|Ann,1,1,2,0|Bob,0,1,1,1",
+        {"Ann": [1, 1, 0], "Bob": [0, 1, 1]},
+    ),
+    "times beside the items": ("Name,Q1,Q1 time (s),Q2,Q2 time (s)|Ann,1,30,0,41|Bob,0,12,1,9", PLAIN),
+    "rows between the numbers and the names": (
+        ",1,2,3|Topic,Add,Add,Halve|Marks,2,4,1|Name,,,|Ann,1,0,1|Bob,0,1,0",
+        {"Ann": [0.5, 0, 1], "Bob": [0, 0.25, 0]},
+    ),
+    "a mean above the students": (
+        "Name,Q1,Q2|Średnia,0.5,0.75|Ann,1,0|Bob,0,1|Cy,1,1|Di,0,1",
+        PLAIN | {"Cy": [1, 1], "Di": [0, 1]},
+    ),
+    "a log whose Correct is the key": (
+        "Student,Item,Response,Correct|Ann,1,12,12|Ann,2,5,7|Bob,1,3,12|Bob,2,7,7",
+        PLAIN,
+    ),
+    "a log whose points are the item's worth": (
+        "Student,Item,Points,Correct|Ann,1,2,yes|Ann,2,3,no|Bob,1,2,no|Bob,2,3,yes",
+        PLAIN,
+    ),
     "a log of letters": ("Student,Item,Response,Key|Ann,1,A,A|Ann,2,,C|Bob,1,B,A|Bob,2,c,C", PLAIN),
     "a log of two quizzes": ("Student,Quiz,Item,Correct|Ann,A,1,1|Ann,B,1,0|Bob,A,1,0|Bob,B,1,1", PLAIN),
 }
@@ -180,6 +213,18 @@ QUESTIONS = {
         {"Ann": [1]},
     ),
     "an unknown column": ("Name,Q1,Q2,Effort|Ann,1,0,3|Bob,0,1,4", "(Effort)", "Leave out the column", PLAIN),
+    "ticks and gaps": (
+        "Name,Q1,Q2|Ann,✓,|Bob,,✓|Cy,✓,-|Di,,",
+        "marks no answer as wrong",
+        "They are wrong",
+        PLAIN | {"Cy": [1, 0], "Di": [None, None]},
+    ),
+    "a score that became a date": (
+        "Name,Q1,Q2|Ann,1,03-Apr|Bob,0,1",
+        "may have made this date",
+        "Count it as wrong",
+        PLAIN,
+    ),
     "a stray cell": ("Name,Q1,Q2|Ann,1,0,5|Bob,0,1", "row 2, column D", "Leave out the column", PLAIN),
     "halves or points": ("Name,Q1|Ann,1/2|Bob,1", "out of", "It is out of 1", {"Ann": [0.5], "Bob": [1]}),
     "perhaps a Q-matrix": ("item,Ann,Bob|Q1,1,0|Q2,0,1", "Q-matrix", "Read it as shown", PLAIN),
@@ -214,11 +259,19 @@ def test_an_ambiguous_table_is_refused_and_one_answer_mends_it(text, cause, answ
         ("Name,Algebra,Geometry|Ann,201,190|Bob,180,220", "scale scores"),
         ("Name,Q1,Q2,Q3,Score|Ann,1,2,1,3|Bob,3,4,4,0|Cy,1,4,3,1", "options that students chose"),
         ("user,time,zadanie,wynik|a,2030-01-01,1,1|a,2030-01-02,2,0", "each row one answer"),
+        ("Question,Difficulty,Discrimination|Add,0.8,0.3|Halve,0.4,0.5", "items and not students"),
         ("uczen,zadanie,wynik|11,1,1|11,2,0|12,1,1", "each row one answer"),
     ],
 )
 def test_what_cannot_be_read_is_refused_with_the_cause(text, cause):
     assert cause in str(refusal(sources_of(text)))
+
+
+def test_a_strand_score_from_items_all_over_the_test_is_no_item():
+    answers = np.random.default_rng(1).integers(0, 2, (30, 6))
+    rows = [f"S{n},{','.join(map(str, row))},{row[::2].sum()}" for n, row in enumerate(answers)]
+    project = read("|".join(["Name,Q1,Q2,Q3,Q4,Q5,Q6,Number", *rows]))
+    assert project.results.shares.tolist() == answers.tolist()
 
 
 def test_details_and_skills_come_with_the_scores():

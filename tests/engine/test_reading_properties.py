@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from engine.errors import InputError
@@ -116,6 +116,8 @@ def test_any_bytes(tmp_path_factory, data):
     st.randoms(use_true_random=False),
 )
 def test_a_grid_and_its_shuffled_log_read_back_the_same(scores, separator, random):
+    # A table in which nothing is wrong raises a question of its own.
+    assume(any(score in (0, 0.5) for row in scores for score in row))
     expected = {f"{number:03}": row for number, row in enumerate(scores)}
     items = [f"Q{item + 1}" for item in range(len(scores[0]))]
     grid = [[student, *row] for student, row in expected.items()]

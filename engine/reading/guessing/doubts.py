@@ -41,7 +41,7 @@ class Guess:
 def doubt_about(guess: Guess) -> str:
     if guess.layout.shape is Shape.LOG:
         return ""
-    checks = (_keys, _header, _second_table, _mixed_tests, _hidden_log, _not_points)
+    checks = (_keys, _header, _second_table, _mixed_tests, _hidden_log, _rows_of_items, _not_points)
     return next(filter(None, (check(guess) for check in checks)), "")
 
 
@@ -104,7 +104,7 @@ def _hidden_log(guess: Guess) -> str:
         are_pairs = len(set(zip(who, items, strict=True))) == len(who) >= 1.5 * len(set(who))
         if are_pairs and not set(who) <= {"0", "1", ""}:
             return "No column tells the students apart. Is each row a student, or is each row one answer?"
-    if ids and unnumbered and guess.layout.column(Role.ORDER) is not None:
+    if ids and unnumbered:
         students = set(zip(*(guess.samples[column].cells for column in ids), strict=True))
         rows = guess.table.height - guess.layout.first_row
         count = len(guess.table.columns[ids[0]].texts) if len(ids) == 1 else len(students)
@@ -115,11 +115,19 @@ def _hidden_log(guess: Guess) -> str:
     return ""
 
 
+def _rows_of_items(guess: Guess) -> str:
+    is_plain = any(word.is_identity for word in guess.words) or any(h.is_numbered for h in guess.headings)
+    if Word.ITEM in guess.words and not is_plain:
+        place = guess.place(guess.words.index(Word.ITEM))
+        return f"Its rows seem to be items and not students, going by {place}."
+    return ""
+
+
 def _not_points(guess: Guess) -> str:
     bare = guess.bare_scores
     for column in bare:
-        if min(guess.samples[column].numbers) > 100:
-            return f"The numbers in {guess.place(column)} look like scale scores or codes, not points."
+        if min(filter(None, guess.samples[column].numbers), default=0) > 100:
+            return f"The numbers in {guess.place(column)} look like scale scores, a game's scores or codes."
     values = {value for column in bare for value in guess.samples[column].numbers}
     totals = [
         column

@@ -3,11 +3,10 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-import numpy as np
-
 from engine.reading.cells import is_letters, number, read_cell
 from engine.reading.guessing.evidence import Sample
-from engine.reading.guessing.headings import Heading
+from engine.reading.guessing.headings import NUMBERED, Heading
+from engine.reading.guessing.totals import sums_of_parts, totals_among
 from engine.reading.layout import Role, Use
 from engine.reading.vocabulary import Word, word_for
 
@@ -66,6 +65,14 @@ def grid_uses(columns: list[Facts], ids: list[int], has_map: bool) -> list[Use]:
             c for c, facts in enumerate(columns) if facts.word is Word.TOTAL and _is_strand_total(facts)
         ]
         uses |= {column: _item(columns[column]) for column in totals if len(totals) > 1}
+    scores = {column: use.name for column, use in uses.items() if use.role is Role.SCORE}
+    for column in sums_of_parts([facts.sample for facts in columns], scores):
+        if not columns[column].is_mapped:
+            uses[column] = Use(Role.IGNORE, scores[column])
+    # "School" in the midst of a spelling test is one of its words.
+    for column in range(min(scores, default=0), max(scores, default=0)) if not items else ():
+        if uses[column].role is Role.DETAIL and set(columns[column].sample.texts) == {"0", "1"}:
+            uses[column] = Use(Role.UNDECIDED, uses[column].name)
     return [uses[column] for column in range(len(columns))]
 
 
@@ -94,19 +101,20 @@ def _is_strand_total(facts: Facts) -> bool:
 
 def _item(facts: Facts, role: Role | None = None) -> Use:
     maximum = facts.heading.maximum
-    if maximum is None and "%" in facts.heading.text and max(facts.sample.numbers, default=0) > 1:
-        maximum = (
-            100 if facts.heading.text.rstrip(")] ").endswith("%") and not facts.heading.is_numbered else None
-        )
+    stem, percent, rest = facts.heading.text.rpartition("%")
+    if maximum is None and percent and not rest.strip(")] ") and max(facts.sample.numbers, default=0) > 1:
+        # "Q3. Work out 15%" is not in percent.
+        maximum = 100 if not facts.heading.is_numbered or NUMBERED.fullmatch(stem.rstrip("([ ")) else None
     return Use(role or _scores_or_answers(facts), facts.heading.item, maximum)
 
 
 def _scores_or_answers(facts: Facts) -> Role:
     sample, key = facts.sample, facts.key
     if not key:
-        if facts.heading.text.endswith("?") and not facts.has_maximum and set(sample.numbers) - {0, 0.5, 1}:
+        is_asked = facts.heading.text.endswith("?") or facts.heading.part is Word.ANSWER
+        if is_asked and not facts.has_maximum and set(sample.numbers) - {0, 0.5, 1}:
             return Role.ANSWER
-        is_marked = {text.casefold() for text in sample.texts} <= {"c", "x"} or sample.is_scores
+        is_marked = {text.casefold() for text in sample.texts} <= {"c", "i", "x"} or sample.is_scores
         has_ticks = any(read_cell(text).points == 1 and number(text) is None for text in sample.texts)
         return (
             Role.SCORE if is_marked or (has_ticks and "x" in map(str.casefold, sample.texts)) else Role.ANSWER
@@ -152,7 +160,11 @@ def _families(columns: list[Facts]) -> dict[int, Use]:
         is_unmarked = bool(scores) and answer is not None and facts.sample.is_empty and not facts.has_maximum
         is_unmarked &= parts.keys().isdisjoint(SIDE_ROLES)
         is_total = about is Word.TOTAL and answer is None
-        if about is not Word.NONE and not facts.is_mapped and (is_total or not facts.sample.scores):
+        if (
+            about is not Word.NONE
+            and not facts.is_mapped
+            and (is_total or not (scores and facts.sample.scores))
+        ):
             continue
         if about.is_identity or about is Word.CLASS:
             continue
@@ -197,7 +209,7 @@ def _by_contents(
                 else Role.UNDECIDED
             )
     numeric = [column for column in numeric if column not in roles]
-    for column in _totals(columns, numeric, items):
+    for column in totals_among([facts.sample for facts in columns], numeric, items):
         roles[column] = Role.IGNORE
     for column in numeric:
         roles.setdefault(column, _beside_items(columns, column, items, has_map, has_families))
@@ -225,42 +237,10 @@ def _beside_items(
         return Role.IGNORE
     if has_families:
         return Role.IGNORE
-    if facts.has_maximum or min(items) < column < max(items):
+    is_lone_percentage = facts.sample.share_with("%") > columns[items[0]].sample.share_with("%") == 0
+    if (facts.has_maximum and not is_lone_percentage) or min(items) < column < max(items):
         return Role.SCORE
     if column > max(items):
         return Role.SCORE if has_map else Role.UNDECIDED
     numbers = facts.sample.numbers
     return Role.UNDECIDED if not has_map and 0 in numbers and max(numbers) <= 10 else Role.DETAIL
-
-
-def _totals(columns: list[Facts], numeric: list[int], items: list[int]) -> list[int]:
-    """Those of `numeric` that are the sum of the columns beside them, or in proportion to it."""
-    scored = sorted({*numeric, *(column for column in items if columns[column].sample.is_scores)})
-    # A total stands at one end, or among numbered items.
-    suspects = numeric if items else sorted({*numeric[:2], *numeric[-3:]})
-    if not suspects:
-        return []
-    points = {column: np.nan_to_num(columns[column].sample.points()) for column in scored}
-    totals: list[int] = []
-    for column in suspects[:50]:
-        before = [other for other in scored if other < column and other not in totals]
-        since_last = [other for other in before if other > max(totals, default=-1)]
-        after = [other for other in scored if other > column]
-        for parts in (before, since_last, after, after[1:], items):
-            if (
-                len(parts) > 1
-                and set(parts) <= set(points)
-                and _follows(points[column], np.sum([points[part] for part in parts], axis=0))
-            ):
-                totals.append(column)
-                break
-    return totals
-
-
-def _follows(values: np.ndarray, total: np.ndarray) -> bool:
-    if len(np.unique(total)) < 2 or len(values) < 3:
-        return False
-    if np.allclose(values, total, atol=0.02) and total.max() > 1:
-        return True
-    scale = values.sum() / (total.sum() or 1)
-    return len(np.unique(values)) > 3 and bool(np.allclose(values, scale * total, atol=0.011 * values.max()))

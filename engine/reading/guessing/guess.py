@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from engine.arrays import Ints
+from engine.limits import check_size
 from engine.progress import Progress, silent
 from engine.qmatrices.names import match_names
 from engine.qmatrix import SkillMap
@@ -13,10 +14,10 @@ from engine.reading.guessing.doubts import Guess, doubt_about, warnings_about
 from engine.reading.guessing.evidence import Sample, sample_columns
 from engine.reading.guessing.grid_roles import Facts, grid_uses
 from engine.reading.guessing.header import find_header, header_texts, unlabelled_role
-from engine.reading.guessing.headings import ITEM_PREFIX, Heading, is_numbered, read_headings
+from engine.reading.guessing.headings import ITEM_PREFIX, NUMBERED, Heading, is_numbered, read_headings
 from engine.reading.guessing.identity import id_columns, unheaded_id
 from engine.reading.guessing.known import recognise
-from engine.reading.guessing.log_roles import log_attempt, log_uses, looks_like_log
+from engine.reading.guessing.log_roles import is_log, log_attempt, log_uses, looks_like_log
 from engine.reading.guessing.rows import arithmetic_rows, special_rows
 from engine.reading.layout import Attempt, Layout, Meaning, Role, RowRole, Shape, Use
 from engine.reading.students import body_rows
@@ -57,7 +58,8 @@ def layout_under(
     texts, row_roles = header_texts(table, header)
     tool = recognise(texts)
     texts = tool.reword(texts)
-    shape = shape or (Shape.LOG if looks_like_log(texts) else Shape.GRID)
+    check_size(table.title, items=len(set(filter(NUMBERED.fullmatch, texts))))
+    shape = shape or (Shape.LOG if is_log(table, texts) else Shape.GRID)
     row_roles = special_rows(table, header, texts, shape is Shape.LOG) | row_roles
     headings = read_headings(texts) if shape is Shape.GRID else [read_headings([text])[0] for text in texts]
     fixed = {
@@ -180,9 +182,13 @@ def _facts(
     label = next((column for column, text in enumerate(keys) if text), None)
     letters = sum(is_letters(text) for column, text in enumerate(keys) if column != label)
     is_scanned = layout.header_row is None and letters > 0
+    has_numbers = sum(is_numbered(heading.item) for heading in headings) > 1
     facts = []
     for column, (heading, word, sample) in enumerate(zip(headings, words, samples, strict=True)):
         match = matches.get(heading.item, "")
+        # Beside Q1 and Q2, a series such as AO1 and AO2 may as well be subtotals, times or earlier results.
+        if has_numbers and not is_numbered(heading.item) and max(sample.numbers, default=0) > 1:
+            heading = replace(heading, is_numbered=False)
         key = "" if column == label else keys[column] or (skill_map.keys.get(match, "") if skill_map else "")
         # In a scanner's file with no headings, the key's own score shows which column is the total.
         is_total = is_scanned and number(key) in (letters, 100)
@@ -215,10 +221,9 @@ def _unnamed_ids(facts: list[Facts]) -> list[int]:
     is_long = (
         all(text.isdecimal() and len(text) > 2 for text in first.sample.texts) and first.sample.is_scores
     )
-    if (
-        leading[:1] == [0]
-        and first.sample.is_scores
-        and (is_index or (is_long and first.sample.numbers != [100]))
+    if leading[:1] == [0] and (
+        (is_index and (first.sample.is_scores or first.sample.is_letters))
+        or (is_long and first.sample.numbers != [100])
     ):
         return [0]
     return unheaded_id(leading, [known.sample for known in facts])
@@ -276,8 +281,7 @@ def _is_duration(sample: Sample) -> bool:
 def _with_crosses(layout: Layout, samples: list[Sample]) -> Layout:
     """An x is a cross where ticks or Cs mark the right answers. Elsewhere it could be either."""
     texts = {text.casefold() for column in layout.columns(Role.SCORE) for text in samples[column].texts}
-    if layout.columns(Role.ANSWER) and not texts & TICKS:
-        return layout
-    if texts == {"c", "x"}:
-        layout = layout.with_code("c", Meaning.RIGHT)
-    return layout.with_code("x", Meaning.WRONG) if texts & TICKS or texts == {"c", "x"} else layout
+    if texts in ({"c", "x"}, {"c", "i"}) and not layout.columns(Role.ANSWER):
+        return layout.with_code("c", Meaning.RIGHT).with_code(max(texts), Meaning.WRONG)
+    has_ticks = any(text[0] in TICKS for text in texts)
+    return layout.with_code("x", Meaning.WRONG) if has_ticks and "x" in texts else layout

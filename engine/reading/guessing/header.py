@@ -15,6 +15,7 @@ from engine.reading.vocabulary import Word, word_for
 CANDIDATE_ROWS = 40
 ROWS_SEEN = 80
 COLUMNS_SEEN = 120
+ROWS_TO_NAMES = 5
 EMPTY, SCORE, LETTER, TEXT = range(4)
 
 
@@ -67,6 +68,8 @@ def _merit(cells: list[str], over_marks: list[bool], stands_out: list[bool]) -> 
     numbers = [value for text in above if (value := number(text)) is not None]
     counts_up = len(numbers) > 2 and numbers == list(range(int(numbers[0]), int(numbers[0]) + len(numbers)))
     ascends = all(a < b for a, b in pairwise(numbers))
+    # Each section may start again from 1.
+    ascends |= names_students and numbers[:2] == [1, 2] and all(b in (a + 1, 1) for a, b in pairwise(numbers))
     if counts_up or (ascends and (names_students or labels or not cells[0])):
         labels |= {text for text in above if number(text) is not None and (len(above) > 2 or names_students)}
     # A student can be called "Student" or "Pupil", but only among scores that head nothing.
@@ -84,17 +87,24 @@ def header_texts(table: Table, header: int | None) -> tuple[list[str], dict[int,
     if header is None:
         return [""] * table.width, {}
     texts = [tidy(text) for text in table.row(header)]
-    for row in (header + 1, header - 1):
+    # Rows of topics and marks may lie between the items' numbers and "Name".
+    reach = 1 if any(word_for(text).is_identity for text in texts) else ROWS_TO_NAMES
+    for row in (header + 1, header - 1, *range(header + 2, header + reach + 1)):
         if not 0 <= row < table.height:
             continue
         beside = [tidy(text) for text in table.row(row)]
         upper, lower = (texts, beside) if row > header else (beside, texts)
-        if _is_subheadings(upper, lower):
+        if row <= header + 1 and _is_subheadings(upper, lower):
             return _spread(upper, lower), {row: RowRole.SKIP}
         identities = [column for column, text in enumerate(beside) if word_for(text).is_identity]
-        if identities and all(
-            texts[column] in ("", beside[column]) or word_for(texts[column]) in (Word.ITEM, Word.ITEM_ID)
-            for column in identities
+        is_near = row <= header + 1 or not any(read_cell(text).kind is Kind.SCORE for text in beside)
+        if (
+            identities
+            and is_near
+            and all(
+                texts[column] in ("", beside[column]) or word_for(texts[column]) in (Word.ITEM, Word.ITEM_ID)
+                for column in identities
+            )
         ):
             is_known = [word_for(text) is not Word.NONE for text in beside]
             rest = [text for text, known in zip(beside, is_known, strict=True) if text and not known]

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from engine.qmatrices.names import item_key
+from engine.qmatrices.names import QUESTION_WORDS, item_key
 from engine.reading.cells import number
 from engine.reading.vocabulary import WORDS, Word, squashed, word_for
 
@@ -20,11 +20,12 @@ STATED = re.compile(
 )
 IMPLIED = re.compile(rf"\s*(?:/\s*{AMOUNT}|[(\[]{AMOUNT}[)\]])$")
 ITEM_NUMBER = r"\d+(?:[._]\d+)*(?: ?\(?(?:[a-z]|[ivx]+)\)?){0,2}"
-ITEM_PREFIX = r"(?:q|qn|qu|ques|question|item|problem|task|frage|aufgabe|pregunta|#)[ ._#-]*"
+ITEM_PREFIX = rf"(?:{QUESTION_WORDS}|#)[ ._#-]*"
 NUMBERED = re.compile(rf"(?:{ITEM_PREFIX})?{ITEM_NUMBER}[.:)]?", re.IGNORECASE)
 NUMBERED_TEXT = re.compile(rf"{ITEM_PREFIX}{ITEM_NUMBER}[\W_].*|{ITEM_NUMBER}[.:)] .*", re.IGNORECASE)
 CODE = re.compile(r"([^\W\d]+)[ .-]?\d[\w.]*")
 BREAK = re.compile(r"[\s_:.\-–\[\]()]+|(?<=\d)(?=[^\W\d_]{3})|(?<=[^\W\d_]{3})(?=\d)")
+UNIT_OF_TIME = re.compile(r" \((m?s|secs?|seconds|mins?|minutes|mm:ss)\)$", re.IGNORECASE)
 ATTACHED = re.compile(r"(?P<item>.+) \[[^\[\]]+\]|\S+ [-–] (?P<later>.+)")
 
 
@@ -88,10 +89,12 @@ def _splits(text: str, names: Counter[str]) -> list[tuple[str, Word]]:
             word = WORDS.get(squashed(text.replace(item, "", 1)), Word.NONE)
             return [(item, word if word in PARTS else Word.NONE)]
     options = []
+    text = UNIT_OF_TIME.sub("", text)
     for gap in BREAK.finditer(text):
         before, after = text[: gap.start()], text[gap.end() :]
         for item, rest in ((before, after), (after, before)):
-            if item and len(rest) < 25 and (word := WORDS.get(squashed(rest), Word.NONE)) in PARTS + ASIDES:
+            word = WORDS.get(squashed(rest), Word.NONE) if item and len(rest) < 25 else Word.NONE
+            if word in PARTS + ASIDES:
                 options.append((item, word if word in PARTS else Word.OTHER))
     return sorted(options, key=lambda option: len(option[0]))
 

@@ -8,6 +8,9 @@ from engine.reading.cells import number
 from engine.reading.layout import Meaning, Role
 from engine.reading.vocabulary import squashed
 
+# As Blackboard and Brightspace write a column's maximum.
+GRADEBOOK_POINTS = re.compile(r" (\[Total Pts: (?:up to )?|Points Grade <Numeric MaxPoints:)([\d.,]+).*")
+
 
 @dataclass(frozen=True)
 class Tool:
@@ -29,7 +32,12 @@ def canvas_headings(texts: list[str]) -> list[str]:
     ]
 
 
+def gradebook_headings(texts: list[str]) -> list[str]:
+    return [GRADEBOOK_POINTS.sub(r" (\2 pts)", text) for text in texts]
+
+
 TOOLS = (
+    Tool("a gradebook", r"totalpts|numericmaxpoints", reword=gradebook_headings),
     Tool(
         "Canvas",
         r" \d+\w* \d+ (.* )?ncorrect | sectionid .* \d+\w+ \d+ ",

@@ -8,6 +8,7 @@ from engine.reading.guessing.evidence import Sample
 from engine.reading.guessing.grid_roles import plain_role
 from engine.reading.guessing.headings import Heading
 from engine.reading.layout import Attempt, Role, Use
+from engine.reading.table import Table
 from engine.reading.vocabulary import Word, preference, spelling_of, word_for
 
 NAMING = (Word.ITEM, Word.ITEM_ID, Word.STEP, Word.SKILL)
@@ -28,6 +29,17 @@ def looks_like_log(texts: list[str]) -> bool:
     )
 
 
+def is_log(table: Table, texts: list[str]) -> bool:
+    """A grid may have "Topic" and "Score" too, beside further columns, but few students come twice."""
+    if not looks_like_log(texts):
+        return False
+    words = [word_for(text) for text in texts]
+    if words.count(Word.NONE) < 2 or Word.ITEM in words or Word.ITEM_ID in words:
+        return True
+    students = table.columns[next(column for column, word in enumerate(words) if word.is_identity)]
+    return students.filled().sum() > 1.5 * len(students.texts)
+
+
 def log_uses(
     headings: list[Heading], words: list[Word], samples: list[Sample], ids: list[int], mapped: Sequence[str]
 ) -> list[Use]:
@@ -40,18 +52,13 @@ def log_uses(
     roles = [plain_role(word) for word in words]
     grades = [column for column in with_word(Word.DETAIL) if spelling_of(headings[column].text) == "grade"]
     scores, verdicts, answers = with_word(Word.SCORE), with_word(Word.VERDICT), with_word(Word.ANSWER)
-    # Game scores reward speed, so only the verdict says whether the answer was right.
-    if (
-        verdicts
-        and scores
-        and not with_word(Word.MAXIMUM)
-        and max(samples[scores[0]].numbers, default=0) > 100
-    ):
-        scores = []
-    if verdicts and samples[verdicts[0]].is_letters and not samples[verdicts[0]].is_scores:
-        roles[verdicts.pop(0)] = Role.KEY
-    marks = scores or verdicts or (grades if not with_word(Word.KEY) else [])
-    if not marks and not with_word(Word.KEY) and answers and set(samples[answers[0]].numbers) <= {0, 1}:
+    keys = with_word(Word.KEY)
+    if verdicts and answers and _holds_right_answers(samples[verdicts[0]]):
+        keys.append(verdicts.pop(0))
+    if verdicts and scores and not with_word(Word.MAXIMUM):
+        scores = scores if _are_earned(samples[scores[0]], samples[verdicts[0]]) else []
+    marks = scores or verdicts or ([] if keys else grades)
+    if not marks and not keys and answers and set(samples[answers[0]].numbers) <= {0, 1}:
         marks, answers = (answers, []) if samples[answers[0]].is_scores else ([], answers)
     skills = with_word(Word.SKILL)
     items = (
@@ -66,7 +73,7 @@ def log_uses(
         (Role.ITEM, items or skills[:1]),
         (Role.ANSWER, answers[:1]),
         (Role.SCORE, marks[:1]),
-        (Role.KEY, [] if marks else with_word(Word.KEY)[:1]),
+        (Role.KEY, [] if marks else keys[:1]),
         (Role.OVERRIDE, with_word(Word.OVERRIDE)[:1]),
         (Role.MAXIMUM, with_word(Word.MAXIMUM)[:1]),
         (Role.ID, ids),
@@ -78,6 +85,17 @@ def log_uses(
     if marks and not scores and set(samples[marks[0]].numbers) == {0, 1}:
         uses = [Use(Role.IGNORE, use.name) if use.role is Role.MAXIMUM else use for use in uses]
     return uses
+
+
+def _holds_right_answers(correct: Sample) -> bool:
+    """A column headed "Correct" may give the right answer, and not whether the student found it."""
+    return not correct.is_scores or max(correct.numbers, default=0) > 1
+
+
+def _are_earned(scores: Sample, verdicts: Sample) -> bool:
+    """Not so if a game pays for speed, or if wrong answers have points too: they are the item's worth."""
+    when_wrong = scores.points()[verdicts.points() == 0]
+    return max(scores.numbers, default=0) <= 100 and not (len(when_wrong) and (when_wrong > 0).all())
 
 
 def _item_columns(

@@ -11,7 +11,7 @@ from engine.reading.layout import RowRole
 from engine.reading.table import Table
 from engine.reading.vocabulary import WORDS, Word, squashed, word_for
 
-LABEL_COLUMNS = 4
+LABEL_COLUMNS = 8
 MOST_ROWS_TO_ADD_UP, COLUMNS_TO_ADD_UP = 2000, 12
 # No name has one of these words in it.
 SUMMARY_WORDS = frozenset(
@@ -154,7 +154,7 @@ def _is_student(
 
 
 def arithmetic_rows(table: Table, rows: Ints, columns: list[int]) -> list[int]:
-    """The last rows, where they hold sums or means of those above under a label that we do not know."""
+    """The last rows or the first, where they hold sums or means of the others under an unknown label."""
     if len(columns) < 2 or not 3 < len(rows) <= MOST_ROWS_TO_ADD_UP:
         return []
     cells = (table.columns[column].take(rows) for column in columns[-COLUMNS_TO_ADD_UP:])
@@ -163,7 +163,7 @@ def arithmetic_rows(table: Table, rows: Ints, columns: list[int]) -> list[int]:
         students = points[:count]
         if all(_is_summary(students, last) for last in points[count:]):
             return rows[count:].tolist()
-    return []
+    return rows[:1].tolist() if _is_summary(points[1:], points[0]) else []
 
 
 def _is_summary(students: Floats, row: Floats) -> bool:
@@ -172,6 +172,9 @@ def _is_summary(students: Floats, row: Floats) -> bool:
     # A real student's scores are mostly ones that others have too.
     is_novel = (students != row).all(axis=0)
     if is_novel.sum() < max(2, len(row) / 2):
+        return False
+    # So are whole and half marks that do not pass the highest score.
+    if not (row * 2 % 1).any() and row.max() <= max(1, np.nanmax(students)):
         return False
     sums, means = np.nansum(students, axis=0), np.nanmean(students, axis=0)
     has_fractions = np.count_nonzero(np.round(row[is_novel] * 4, 6) % 1) > 1
