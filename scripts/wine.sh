@@ -7,7 +7,7 @@
 #   scripts/wine.sh check           self-test both, offline, in a fresh Wine prefix
 #   scripts/wine.sh run FILE [ARGS] run a Windows program from the work folder, on $DISPLAY
 #
-# Needs debootstrap and micromamba. The work folder, $WINE_WORK, takes about 4 GB and is used again.
+# Needs debootstrap and micromamba. The work folder, $WINE_WORK, takes about 3 GB and is used again.
 set -euo pipefail
 
 PROJECT=$(cd "$(dirname "$0")/.." && pwd)
@@ -34,12 +34,13 @@ inside() {
 in_wine() {
     local prefix=$1
     shift
-    inside WINEPREFIX="$prefix" timeout --foreground 1800 xvfb-run --server-args="-screen 0 1366x768x24" "$@"
+    inside WINEPREFIX="$prefix" timeout --foreground 1800 xvfb-run --server-args="-screen 0 1366x768x24" \
+        sh -c '"$@"; status=$?; wineserver --wait; exit $status' sh "$@"
 }
 
 new_prefix() {
     rm -rf "${WORK:?}$1"
-    in_wine "$1" sh -c 'wineboot --init && wineserver --wait'
+    in_wine "$1" wineboot --init
     # NumPy needs functions that Wine's C runtime lacks.
     cp "$WORK/python/ucrtbase.dll" "$WORK$1/drive_c/windows/system32/"
 }
