@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 from engine import __version__
 from gui import theme
 from gui.bundled import ICON
-from gui.crash import CrashReporter, log_path
+from gui.crash import CrashReporter, log_path, surviving_faults
 from gui.help.menu import add_help_menu
 from gui.main_window import APPLICATION, MainWindow
 from gui.warm_up import warm_up
@@ -68,7 +68,7 @@ def run_window(arguments: list[str]) -> int:
     CrashReporter(window, log_path()).install()
     QTimer.singleShot(0, lambda: window.files.open_paths([Path(name) for name in arguments]))
     warm_up(window)
-    code = application.exec()
+    code = surviving_faults(application.exec)
     window.document.jobs.shut_down()
     return code
 
@@ -81,4 +81,4 @@ def run_self_test(arguments: list[str]) -> int:
         return 2
     application = QApplication(sys.argv[:1])
     prepare(application)
-    return self_test(open_window, Path(arguments[0]))
+    return surviving_faults(lambda: self_test(open_window, Path(arguments[0])))

@@ -4,6 +4,7 @@ import platform
 import sys
 import threading
 import traceback
+from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
@@ -18,6 +19,22 @@ DEEPEST_TRACE = 60
 AGAIN = "That went wrong again. Your work is still open, and can be saved from the File menu."
 
 
+class _NoFault(Exception):
+    pass
+
+
+def surviving_faults(run: Callable[[], int]) -> int:
+    """Runs an event loop so that an exception in an event handler cannot take the process down.
+
+    Python 3.11 puts off building exceptions that C code raises, such as a list's IndexError, and PySide
+    crashes on one that is not built. While another exception is being handled, all are built at once.
+    """
+    try:
+        raise _NoFault
+    except _NoFault:
+        return run()
+
+
 def log_path() -> Path:
     folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
     return Path(folder) / "errors.log"
@@ -28,7 +45,7 @@ def describe(error: BaseException) -> str:
     lines: list[str] = []
     seen: set[int] = set()
     cause: BaseException | None = error
-    while cause is not None and id(cause) not in seen:
+    while cause is not None and id(cause) not in seen and not isinstance(cause, _NoFault):
         lines.append(f"{'after ' if seen else ''}{type(cause).__module__}.{type(cause).__qualname__}")
         seen.add(id(cause))
         for frame, line in list(traceback.walk_tb(cause.__traceback__))[-DEEPEST_TRACE:]:

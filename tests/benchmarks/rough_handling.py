@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from engine.examples import EXAMPLES
 from gui.application import open_window, prepare
+from gui.crash import surviving_faults
 from tests.gui.driving import load, open_tab
 from tests.gui.random_walk import Walker
 
@@ -48,4 +49,4 @@ def main(seed=1):
 
 
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    sys.exit(surviving_faults(lambda: main(*map(int, sys.argv[1:]))))

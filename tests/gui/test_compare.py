@@ -117,6 +117,14 @@ def test_a_cell_of_the_cross_table_selects_and_lists_its_students(loaded, compar
     assert cross.students.toPlainText() == ""
 
 
+def test_the_cross_table_goes_when_other_results_open_behind_another_tab(loaded, compared):
+    click_cell(compared.table, ROW["linkage"], GROUPS)
+    open_tab(loaded, "Data")
+    load(loaded, simulate(Design(300, 12, 3), 1).project())
+    loaded.document.select([299])
+    assert open_page(loaded, METHODS).cross.hint.isVisible()
+
+
 def test_any_result_can_be_made_current_and_that_can_be_undone(loaded, compared):
     document = loaded.document
     document.edit("Teach", replace(document.project, teaching=TeachingPlan(number=3)))

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 from engine.examples import EXAMPLES
 from engine.project_file import load_project
 from gui import crash
-from gui.crash import CrashReporter, append_to_log, describe
+from gui.crash import CrashReporter, append_to_log, describe, surviving_faults
 from gui.widgets.basics import button
 from tests.gui.driving import answering, click, click_button, load, press, settle, type_path, visible_text
 
@@ -89,6 +89,18 @@ def test_a_fault_in_painting_gets_one_dialog_and_then_the_banner(window, reporte
     assert not isinstance(QApplication.activeModalWidget(), QMessageBox)
     assert reporter.log.read_text(encoding="utf-8").count("FileNotFoundError") == 1
     assert "went wrong again" in visible_text(window.banner)
+
+
+def test_a_fault_that_python_raises_itself_in_an_event_handler_is_survived(window, reporter):
+    class Faulty(QWidget):
+        def showEvent(self, event):
+            [].pop()
+
+    surviving_faults(Faulty(window).show)
+    settle(window)
+    click_button(reporter.dialog, "Carry on")
+    logged = reporter.log.read_text(encoding="utf-8")
+    assert "IndexError" in logged and "after" not in logged
 
 
 def test_the_dialog_shows_even_if_the_log_cannot_be_written(window, reporter):

@@ -139,6 +139,14 @@ def test_a_double_click_adds_a_cutpoint_and_delete_removes_one(window, tab, expo
     assert exported() == [("mastered", 48), ("not yet", 32)]
 
 
+def test_a_double_click_brings_back_no_selection_from_before_another_change(window, tab):
+    window.document.select([79])
+    click_at(tab.plot, at(tab.plot, 0.9))
+    window.document.select([3])
+    QTest.mouseDClick(tab.plot.viewport(), LEFT, pos=at(tab.plot, 0.9))
+    assert window.document.selection.tolist() == [3]
+
+
 def test_everything_works_by_keyboard(window, tab, exported):
     tab.grid.setFocus()
     type_key(Key.Key_Down)

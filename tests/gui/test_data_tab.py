@@ -20,7 +20,7 @@ from tests.gui.driving import (
     type_path,
     visible_text,
 )
-from tests.reading_samples import shares_of, write
+from tests.reading_samples import read, shares_of, write
 from tests.samples import project_of
 
 PLAIN = "Name,Class,Q1,Q2|Ann Lee,5A,1,|Bob Ray,5B,0,1"
@@ -80,7 +80,7 @@ def test_a_dropped_file_shows_its_scores_counts_and_assumptions(opened):
     assert tab.scores.isVisible()
     assert cells(tab.scores.model) == [["Ann Lee", "5A", "1", ""], ["Bob Ray", "5B", "0", "1"]]
     assert "2 students and 2 items" in visible_text(tab)
-    assert "told apart by Name" in visible_text(tab)
+    assert "Student ids come from “Name”" in visible_text(tab)
 
 
 def test_a_switch_is_one_undo_step(window, opened):
@@ -101,6 +101,25 @@ def test_questions_are_answered_one_after_another(window, opened):
     click_button(tab, "99 means missing")
     assert shares(window) == {"Ann": [1, 1], "Bob": [1, None]}
     assert tab.scores.isVisible()
+
+
+def test_a_draft_shows_no_selection_from_the_open_results(window, opened):
+    opened(PLAIN)
+    open_tab(window, "Cluster")
+    load(window, project_of([[1, 0]] * 9, [[1], [1]]))
+    window.document.select([8])
+    with answering():
+        tab = opened("Name,Q1|Ann,-3")
+    assert tab.trouble.isVisible() and not tab.scores.isVisible()
+
+
+def test_a_correction_is_not_carried_over_to_the_file_that_replaces_its_table(window, opened, tmp_path):
+    tab = opened(PLAIN)
+    click(tab.options.blanks)
+    window.document.start(read("Name,Q1,Q2|Cy,,0"))
+    drop_files(window, write(tmp_path, "Name,Q1|Di,0", "other.csv"))
+    tab.corrector.edit("Nothing", lambda layout: layout)
+    assert shares(window) == {"Cy": [None, 0]}
 
 
 def test_a_failed_read_leaves_the_open_results(window, opened, tmp_path):

@@ -153,4 +153,6 @@ class MethodsPage(View):
         if self._asked_of and not same_scores(self._asked_of, self.document.project):
             self._asked_of, self._asked = None, []
             self.job.clear()
+            # At once, since a hidden child is shown before its parent is refreshed.
+            self.cross.show_nothing()
             self.redraw()

@@ -44,7 +44,7 @@ class CutpointsTab(View):
         self._scores: Scores | None = None  # those whose histograms are ready
         self._counting: Scores | None = None
         self._cuts: list[SkillCuts] = []
-        self._selection_before_click: Ints = NOBODY
+        self._before_click = self._after_click = NOBODY  # the selection
         self._highlighted: dict[EditableHistogram, tuple[Histogram, Ints]] = {}
 
         self.controls = SubspaceControls(document, side_by_side=True)
@@ -176,11 +176,13 @@ class CutpointsTab(View):
         return self._scores.capability[:, self._scores.skills.index(skill)]
 
     def _select(self, skill: str, parted_at: Floats | Cutpoints, index: int) -> None:
-        self._selection_before_click = self.document.selection
+        self._before_click = self.document.selection
         self.document.select(students_between(self._capability(skill), parted_at, index))
+        self._after_click = self.document.selection
 
     def _restore_selection(self) -> None:
-        self.document.select(self._selection_before_click)
+        if self.document.selection is self._after_click:
+            self.document.select(self._before_click)
 
     def show_selection(self) -> None:
         if self._scores is None or self._scores is not self.document.scores:

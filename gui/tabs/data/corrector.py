@@ -18,7 +18,7 @@ class Corrector:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.chosen = 0  # which of the stacked tables is on show
-        self._pending: list[tuple[int | None, Change]] = []
+        self._pending: list[tuple[list[Source], Change]] = []
 
     @property
     def draft(self) -> Draft | None:
@@ -46,14 +46,15 @@ class Corrector:
         # A new job cancels the last, so it takes over the changes that one had not finished.
         if not self.document.jobs.is_running(READING):
             self._pending = []
-        self._pending.append((None if everywhere else min(self.chosen, len(self.scored) - 1), change))
+        self._pending.append(([each for each in self.scored if everywhere or each is self.source], change))
         sources, changes = self.sources, tuple(self._pending)
 
         def prepare(project: Project, progress: Progress) -> Sources:
             changed = list(sources)
-            for which, change in changes:
+            for meant, change in changes:
                 for number, source in enumerate(changed):
-                    if which in (None, number) and not source.is_roster:
+                    # A change is void once the table that the user was looking at has been replaced.
+                    if any(source.table is seen.table for seen in meant):
                         changed[number] = change(source, project.skill_map, progress)
             return tuple(changed)
 

@@ -129,7 +129,8 @@ class DataTab(View):
         self._shown, self._draft = (*state[:-1], self.corrector.chosen), draft
 
     def show_selection(self) -> None:
-        self.scores.show_selection()
+        if self.document.draft is None:
+            self.scores.show_selection()
 
     def _show_draft(self, draft: Draft) -> None:
         source = draft.sources[draft.trouble.source]
