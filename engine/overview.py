@@ -22,6 +22,12 @@ class SkillNeeds:
     needing: Ints  # (skills,)
     ranking: Ints  # the skills, the most needed first
 
+    def in_words(self, skill: int) -> str:
+        """The share is of those with evidence, who are few where most items were never put."""
+        needing, unknown = self.needing[skill], self.counts[skill, Level.NO_EVIDENCE]
+        judged = self.counts[skill].sum() - unknown
+        return f"{needing:,} ({needing / max(judged, 1):.0%}{f' of {judged:,}' if unknown else ''})"
+
 
 def skill_needs(grouping: Grouping, students: Ints | None = None) -> SkillNeeds:
     """Among the tested ones of `students`, or of everyone."""

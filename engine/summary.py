@@ -54,9 +54,8 @@ def summarise_fit(fit: Fit, items: tuple[str, ...], skills: tuple[str, ...]) -> 
 
 def suggested_skills(analysis: Analysis) -> dict[str, list[str]]:
     """Each doubted item's skills after the suggested change, the strongest evidence first."""
-    scores, suggested = analysis.estimate.scores, {}
-    for suggestion in suggest(scores, silent, analysis.estimate):
-        ticks = scores.q[suggestion.item].copy()
-        ticks[suggestion.skill] = suggestion.add
-        suggested[analysis.results.items[suggestion.item]] = list(compress(scores.skills, ticks))
-    return suggested
+    scores = analysis.estimate.scores
+    return {
+        analysis.results.items[suggestion.item]: [scores.skills[skill] for skill in suggestion.skills]
+        for suggestion in suggest(scores, silent, analysis.estimate)
+    }

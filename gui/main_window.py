@@ -85,9 +85,10 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{name}[*] – {APPLICATION}" if name else f"{APPLICATION}[*]")
         self.setWindowModified(document.has_unsaved_work)
         self.hide_names.setChecked(document.names_hidden)
-        self.next_step.setText("Next: see the groups" if project.can_run else "Next: choose the skills")
+        skills_are_next = self.is_on("Data") and not project.can_run
+        self.next_step.setText("Next: choose the skills" if skills_are_next else "Next: see the groups")
         self.next_step.setVisible(project.results is not None and self.is_on("Data", "Q-matrix"))
-        self.next_step.setEnabled(project.can_run or self.is_on("Data"))
+        self.next_step.setEnabled(project.can_run or skills_are_next)
         self.export.setVisible(project.can_run)
         self.export.setEnabled(document.analysis is not None)
         set_role(self.export, "primary" if self.next_step.isHidden() else "")

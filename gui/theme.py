@@ -3,6 +3,7 @@
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 
 from engine.levels import Level
+from gui.widgets.basics import PAGE_MARGIN
 
 # Blue against orange stays distinct for colour-blind readers, and each level has a mark as well.
 LEVEL_MARKS = ("✗", "◐", "✓", "?", "–")
@@ -74,7 +75,15 @@ def series_colour(index: int) -> QColor:
 def style_sheet() -> str:
     """Styles by the `role` property that gui.widgets.basics sets."""
     strong, edge = either("#1769aa", "#2b76b9"), line().name()
-    return f"""
+    # Fusion outlines a box in a shade darker than the window, which a dark palette hides.
+    outlines = f"""
+    QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked {{
+        border: 1px solid {muted().name()}; width: 12px; height: 12px;
+    }}
+    QRadioButton::indicator:unchecked {{ border-radius: 7px; }}
+    QCheckBox, QRadioButton {{ padding-right: 2px; }}
+    """
+    return f"""{outlines * is_dark()}
     QLabel[role="muted"] {{ color: {muted().name()}; }}
     QLabel[role="warning"] {{ color: {warning().name()}; }}
     QFrame[role="card"] {{ background: {paper().name()}; border: 1px solid {edge}; border-radius: 6px; }}
@@ -93,7 +102,10 @@ def style_sheet() -> str:
     }}
     QPushButton[role="tile"] {{ background: {paper().name()}; border: 1px solid {edge}; border-radius: 6px; }}
     QPushButton[role="tile"]:hover, QPushButton[role="tile"]:focus {{ border: 2px solid {accent().name()}; }}
-    QTabWidget[role="main"]::pane {{ border: none; border-top: 1px solid {edge}; }}
+    QTabWidget::pane {{ border: none; }}
+    QTabWidget[role="main"]::pane {{ border-top: 1px solid {edge}; }}
+    QTabWidget[role="spaced"]::pane {{ padding-top: 6px; }}
+    QTabWidget[role="inset"]::tab-bar {{ left: {PAGE_MARGIN}px; }}
     QTabBar::tab {{ padding: 6px 14px; border: none; border-bottom: 3px solid transparent; }}
     QTabWidget[role="main"] > QTabBar::tab {{ padding: 9px 20px; }}
     QTabBar::tab:selected {{ color: {accent().name()}; border-bottom-color: {accent().name()}; }}

@@ -19,17 +19,25 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Offer:
     item: str
-    skill: str
-    needed: frozenset[str]  # the item's skills when the suggestion was made
+    ticked: frozenset[str]  # the item's skills when the suggestion was made
+    suggested: frozenset[str]
+
+    @property
+    def changed(self) -> tuple[str, ...]:
+        """The skill to add, then the one to drop. Either may be missing."""
+        return (*self.suggested - self.ticked, *self.ticked - self.suggested)
 
     @property
     def sentence(self) -> str:
-        needs = "does not need" if self.skill in self.needed else "also needs" if self.needed else "needs"
-        return f"{name_item(self.item)} behaves as if it {needs} “{self.skill}”."
+        if self.suggested > self.ticked:
+            needs = "also needs “{}”"
+        else:
+            needs = "does not need “{}”" if self.suggested < self.ticked else "needs “{}” instead of “{}”"
+        return f"{name_item(self.item)} behaves as if it {needs.format(*self.changed)}."
 
     def holds_for(self, q: QMatrix) -> bool:
-        is_there = self.item in q.items and self.item not in q.left_out and self.skill in q.skills
-        return is_there and skills_of(q, q.items.index(self.item)) == self.needed
+        is_there = self.item in q.items and self.item not in q.left_out and self.suggested <= set(q.skills)
+        return is_there and skills_of(q, q.items.index(self.item)) == self.ticked
 
 
 def skills_of(q: QMatrix, item: int) -> frozenset[str]:
@@ -37,11 +45,14 @@ def skills_of(q: QMatrix, item: int) -> frozenset[str]:
 
 
 def offers_from(suggestions: Iterable[Suggestion], q: QMatrix) -> tuple[Offer, ...]:
-    return tuple(Offer(q.items[s.item], q.skills[s.skill], skills_of(q, s.item)) for s in suggestions)
+    return tuple(
+        Offer(q.items[each.item], skills_of(q, each.item), frozenset(q.skills[k] for k in each.skills))
+        for each in suggestions
+    )
 
 
 def accept_offer(project: Project, offer: Offer) -> Project:
     q = q_of(project)
     ticks = q.ticks.copy()
-    ticks[q.items.index(offer.item), q.skills.index(offer.skill)] = offer.skill not in offer.needed
+    ticks[q.items.index(offer.item)] = [skill in offer.suggested for skill in q.skills]
     return project.with_q(replace(q, ticks=ticks))

@@ -80,7 +80,9 @@ def entitle(needed: Bools, taught: Ints, skills: tuple[str, ...]) -> tuple[str, 
     if not shared:
         title = f"No shared need ({with_count(ranked[0])})" if counts.any() else "No clear need"
         return title if size else "Empty", np.zeros(size, bool)
-    parts = [with_count(place) for place in shared[:MOST_SKILLS_IN_TITLE]]
+    # One more skill takes no more room than "and 1 more".
+    named = shared if len(shared) == MOST_SKILLS_IN_TITLE + 1 else shared[:MOST_SKILLS_IN_TITLE]
+    parts = [with_count(place) for place in named]
     if len(shared) > len(parts):
         parts.append(f"and {len(shared) - len(parts)} more")
     return SKILL_SEPARATOR.join(parts), ~needed[:, shared[0]]

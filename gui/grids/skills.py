@@ -23,8 +23,8 @@ class SkillsModel(GridModel):
         self.picked = np.zeros(len(grouping.skills), bool)
         columns = {"Skill": -100}
         if in_full:
-            columns = {"Skill": -220, "Students who need it": 150, "Levels": -120, "Items": 56}
-            columns |= {"How far to trust the levels": 270} if grouping.fit else {}
+            columns = {"Skill": -180, "Students who need it": 165, "Levels": -80, "Items": 56}
+            columns |= {"How far to trust the levels": -210} if grouping.fit else {}
         super().__init__(len(grouping.skills), list(columns), list(columns.values()))
 
     def cell(self, row: int, column: int) -> Cell:
@@ -36,7 +36,7 @@ class SkillsModel(GridModel):
             return Cell(self.grouping.skills[skill], f"{needing:,}", bar=bar)
         cells = [
             Cell(self.grouping.skills[skill]),
-            Cell(aside=f"{needing:,} ({needing / students:.0%})"),
+            Cell(aside=self.needs.in_words(skill)),
             Cell(bar=bar),
             Cell(aside=f"{self.grouping.scores.q[:, skill].sum():,}"),
         ]
@@ -79,11 +79,19 @@ class SkillGrid(Grid):
     def show_skills(self, grouping: Grouping, among: Ints) -> None:
         self.show_model(SkillsModel(grouping, among, self.in_full))
 
+    def list_only(self, text: str) -> None:
+        """The skills whose names hold every word of `text`."""
+        for row in range(self.content.rows):
+            name = self.content.grouping.skills[self.skill_at(row)].casefold()
+            self.setRowHidden(row, not all(word in name for word in text.casefold().split()))
+
+    def skill_at(self, row: int) -> int:
+        return int(self.content.needs.ranking[row])
+
     def students_of(self, rows: Ints) -> Ints:
-        model = self.content
         if len(rows) == 0:
             return rows
-        return students_needing(model.grouping, int(model.needs.ranking[rows[0]]), model.among)
+        return students_needing(self.content.grouping, self.skill_at(rows[0]), self.content.among)
 
     def highlight(self, selection: Ints) -> None:
         """A skill stays lit while the selection is the students who need it."""

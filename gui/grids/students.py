@@ -135,9 +135,19 @@ class StudentGrid(Grid):
     def show_students(self, grouping: Grouping, roster: Roster, students: Ints) -> None:
         model = StudentsModel(self, grouping, roster, students)
         sorted_by = self.header.sortIndicatorSection() if model.headers == self.content.headers else -1
+        self.bring_forward(None)
         self.show_model(model)
         self.header.setSortIndicator(sorted_by, self.header.sortIndicatorOrder())
         self._sort()
+
+    def bring_forward(self, skill: int | None) -> None:
+        """Puts one skill's column before the other skills', or with None puts it back."""
+        header, first = self.header, self.header.first_skill
+        if first < header.count():
+            header.moveSection(first, header.logicalIndex(first))
+        if skill is not None:
+            header.moveSection(first + skill, first)
+            self.horizontalScrollBar().setValue(0)
 
     def highlight(self, selection: Ints) -> None:
         self.content.is_selected[:] = False

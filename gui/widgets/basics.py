@@ -46,7 +46,7 @@ def embolden(widget: QWidget, scale: float = 1) -> None:
 
 def button(text: str, clicked: Callable[[], object], role: str = "", tip: str = "") -> QPushButton:
     """`role` is "primary" for the one next step on a page."""
-    widget = QPushButton(text)
+    widget = QPushButton(text, autoDefault=True)  # so that Enter presses it outside dialogs too
     widget.setProperty("role", role)
     widget.setToolTip(tooltip(tip))
     widget.clicked.connect(lambda: clicked())

@@ -30,12 +30,27 @@ class SkillHeader(QHeaderView):
         width = max(NARROWEST, min(WIDEST, room // max(len(skills), 1)))
         widest_name = max((self.fontMetrics().horizontalAdvance(self._title(k)) for k in skills), default=0)
         self._on_side = width < min(UPRIGHT_FROM, widest_name + 2 * PADDING)
-        for section in skills:
-            self.resizeSection(section, width)
+        for section, fitted in zip(skills, self._widths(skills, width), strict=True):
+            self.resizeSection(section, fitted)
         lines = max((len(self._lines(section)) for section in range(self.count())), default=1)
         height = min(widest_name, LONGEST_ON_SIDE) if self._on_side else lines * self.fontMetrics().height()
         self.setFixedHeight(max(height, self.fontMetrics().height()) + 3 * PADDING)
         self.table.updateGeometries()
+
+    def _widths(self, skills: range, width: int) -> list[int]:
+        """Even, unless a long word would be cut: then it takes room from the columns that can spare it."""
+        needs = [] if self._on_side else [self._longest_word(section) + 2 * PADDING for section in skills]
+        widths, room = [width] * len(skills), width * len(skills)
+        if max(needs, default=0) > width:
+            # The least demanding go first, so that what they leave goes to the others.
+            for served, place in enumerate(sorted(range(len(needs)), key=needs.__getitem__)):
+                spare = max(0, room - sum(sorted(needs)[served:])) // (len(needs) - served)
+                widths[place] = max(NARROWEST, min(needs[place] + spare, room // (len(needs) - served)))
+                room -= widths[place]
+        return widths
+
+    def _longest_word(self, section: int) -> int:
+        return max(map(self.fontMetrics().horizontalAdvance, self._title(section).split()), default=0) + 1
 
     def sectionSizeFromContents(self, section: int) -> QSize:
         return QSize(self.sectionSize(section), self.minimumHeight())

@@ -83,15 +83,12 @@ def measure_suggestions():
             made, rng = simulate(design, seed), np.random.default_rng(seed)
             q = made.q.copy()
             for item in rng.choice(len(q), len(q) // 10, replace=False):
-                drop = q[item].sum() > 1 and rng.random() < 0.5
-                q[item, rng.choice(np.flatnonzero(q[item] == drop))] = not drop
-            wrong = q != made.q
-            hits = [wrong[each.item, each.skill] for each in suggest(scores_of(made.shares, q), silent)]
-            planted, mended, others = (
-                planted + wrong.sum(),
-                mended + sum(hits),
-                others + len(hits) - sum(hits),
-            )
+                extra, missing = (rng.choice(np.flatnonzero(q[item] == ticked)) for ticked in (False, True))
+                mistakes = [[extra], [extra, missing], [missing]][: 2 + (q[item].sum() > 1)]
+                q[item, mistakes[rng.integers(len(mistakes))]] ^= True
+            found = suggest(scores_of(made.shares, q), silent)
+            hits = sum(each.skills == tuple(np.flatnonzero(made.q[each.item])) for each in found)
+            planted, mended, others = planted + len(q) // 10, mended + hits, others + len(found) - hits
         yield size_of(design), planted, mended, others
 
 

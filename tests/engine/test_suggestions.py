@@ -11,17 +11,15 @@ from tests.samples import scores_of
 
 
 def with_mistakes(q):
-    """The Q-matrix with a tag too many and a tag missing, and the (item, skill, add) that mend it."""
+    """The Q-matrix with a tag too many and a tag missing, and those two items' right skills."""
     single, shared = np.flatnonzero(q.sum(axis=1) == 1)[0], np.flatnonzero(q.sum(axis=1) == 2)[0]
-    mends = {(single, q[single].argmin(), False), (shared, q[shared].argmax(), True)}
-    q = q.copy()
-    for item, skill, add in mends:
-        q[item, skill] = not add
-    return q, mends
+    wrong = q.copy()
+    wrong[[single, shared], [q[single].argmin(), q[shared].argmax()]] ^= True
+    return wrong, {(item, *np.flatnonzero(q[item])) for item in (single, shared)}
 
 
 def changes(suggestions):
-    return {(each.item, each.skill, each.add) for each in suggestions}
+    return {(each.item, *each.skills) for each in suggestions}
 
 
 @pytest.mark.parametrize(("items", "skills"), [(30, 5), (120, 20)])
@@ -31,6 +29,14 @@ def test_exactly_the_wrong_tags_are_found_and_ranked(items, skills):
     found = suggest(scores_of(made.shares, q), silent)
     assert changes(found) == mends
     assert found[0].gain > found[1].gain
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_an_item_filed_under_the_wrong_standard_is_mended_in_one_step(seed):
+    made = simulate(Design(students=180, items=48, skills=12, single_share=1), seed)
+    q = made.q.copy()
+    q[17] = np.roll(q[17], 5)
+    assert changes(suggest(scores_of(made.shares, q), silent)) == {(17, made.q[17].argmax())}
 
 
 def test_a_year_group_is_enough_for_most_wrong_tags():
@@ -62,7 +68,7 @@ def test_numbers_count_the_items_and_skills_that_take_no_part():
     made = simulate(Design(students=600, items=30, skills=5), 1)
     q, mends = with_mistakes(made.q)
     found = suggest(scores_of(np.pad(made.shares, ((0, 0), (2, 0))), np.pad(q, ((2, 0), (1, 0)))), silent)
-    assert changes(found) == {(item + 2, skill + 1, add) for item, skill, add in mends}
+    assert changes(found) == {(item + 2, *np.add(skills, 1)) for item, *skills in mends}
 
 
 def test_an_estimate_spares_the_fit_only_if_it_is_of_the_same_test():

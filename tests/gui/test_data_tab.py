@@ -122,6 +122,19 @@ def test_a_correction_is_not_carried_over_to_the_file_that_replaces_its_table(wi
     assert shares(window) == {"Cy": [None, 0]}
 
 
+@pytest.mark.parametrize("together", [False, True])
+@pytest.mark.parametrize("text", ["Standard,Questions|Add,1|Divide,2", "item,Add,Divide|Q1,1,0|Q2,0,1"])
+def test_a_skill_map_that_is_dropped_as_results_can_become_the_q_matrix(window, tmp_path, text, together):
+    results, skills = write(tmp_path, PLAIN), write(tmp_path, text, "skills.csv")
+    for paths in [(skills, results)] if together else [(results,), (skills,)]:
+        drop_files(window, *paths)
+        settle(window)
+    click_button(window, "Use it as the Q-matrix")
+    assert shares(window) == {"Ann Lee": [1, None], "Bob Ray": [0, 1]}
+    q = window.document.project.q
+    assert (q.skills, q.ticks.tolist()) == (("Add", "Divide"), [[True, False], [False, True]])
+
+
 def test_a_failed_read_leaves_the_open_results(window, opened, tmp_path):
     tab = opened(PLAIN)
     before = window.document.project

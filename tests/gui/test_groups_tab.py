@@ -60,6 +60,21 @@ def test_a_click_on_a_group_or_a_skill_lists_its_students(window, tab):
     assert listed(tab) == NAMES
 
 
+def test_one_skill_among_many_is_found_by_name_and_shown_beside_its_students(window, tab):
+    skills = [f"Skill {number}" for number in range(40)]
+    answers = np.repeat(np.arange(40) != np.arange(30, 36)[:, None], 2, axis=1)
+    load(window, project_of(answers, np.repeat(np.eye(40), 2, axis=0), skills))
+    QTest.keyClicks(tab.overview.skill_search, "33 sk")
+    grid, header = tab.overview.skills, tab.students.grid.header
+    [row] = [row for row in range(40) if not grid.isRowHidden(row)]
+    click_cell(grid, row)
+    assert window.document.selection.tolist() == [3]
+    assert "Who needs Skill 33: 1 student" in visible_text(tab)
+    assert header.logicalIndex(header.first_skill) == header.first_skill + 33
+    QTest.keyClick(window, Qt.Key.Key_Escape)
+    assert [header.logicalIndex(place) for place in range(header.count())] == list(range(header.count()))
+
+
 def test_a_click_on_a_student_shows_their_card_and_keeps_the_list(window, tab):
     click_cell(tab.students.grid, 2)
     card = tab.card.toPlainText()

@@ -248,7 +248,10 @@ def test_suggestions_wait_to_be_accepted_or_dismissed(window):
     able = ~(rng.random((600, 3)) < 0.5) @ true.T == 0
     tab = show(window, project_of(able ^ (rng.random(able.shape) < 0.1), np.tile(np.eye(3), (6, 1))))
     before = q(tab)
-    click_button(tab, "Look for wrong ticks")
+    window.document.run()
+    settle(window)
+    assert "2 suggestions" in visible_text(tab) and not window.document.has_unsaved_work
+    click_button(tab, "Look again")
     assert q(tab) is before
     offers = tab.suggestions.shown
     assert {offer.sentence for offer in offers} == {
@@ -259,4 +262,5 @@ def test_suggestions_wait_to_be_accepted_or_dismissed(window):
     assert np.argwhere(q(tab).ticks != before.ticks).tolist() == [[before.items.index(offers[0].item), 2]]
     assert "No more suggestions" in visible_text(tab)
     undo(tab)
+    settle(window)
     assert tab.suggestions.shown == offers[:1]

@@ -1,10 +1,10 @@
-"""Items that behave as if they needed one skill more, or one fewer, than the Q-matrix says."""
+"""Items that behave as if they needed one skill more, one fewer, or another than the Q-matrix says."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
+from engine.arrays import Bools, Floats, Ints, row_blocks
 from engine.clustering import empty_kmeans
 from engine.clustering.refinement.answers import Answers
 from engine.clustering.refinement.model import Model
@@ -15,9 +15,10 @@ from engine.scores import Scores
 
 STEP = "Checking each item's skills"
 FOLDS = 10
-SHORTLIST = 3  # changes fitted in full for an item
+SHORTLIST = 3  # single changes, and swaps, fitted in full for an item
 FITTING_STEPS = 15
 LEAST_GAIN = 5
+SWAP_COST = 3  # a swap changes two ticks, so it must beat a change of one by this much
 # Of all that the skills explain in the item's answers. With enough students and a model that fits
 # loosely, nearly every item has some change that gains a little.
 LEAST_SHARE = 0.15
@@ -26,8 +27,7 @@ LEAST_SHARE = 0.15
 @dataclass(frozen=True)
 class Suggestion:
     item: int
-    skill: int
-    add: bool  # False to drop the skill
+    skills: tuple[int, ...]  # all that it seems to need
     gain: float  # in the log likelihood of the item's answers
 
 
@@ -56,11 +56,11 @@ def suggest(scores: Scores, progress: Progress, estimate: Grouping | None = None
             covered(0.7 + 0.3 * place / len(fold), STEP)
             shares = answers.shares[answers.sample, answers.items[item]]
             seen = ~np.isnan(shares)
-            skill, gain = best_change(shares[seen], chances[seen], answers.q[item])
+            needs, gain = best_change(shares[seen], chances[seen], answers.q[item])
             gain *= float(model.items.worth[item])
             if gain >= least_gain:
-                add = not answers.q[item, skill]
-                found.append(Suggestion(int(answers.items[item]), int(answers.skills[skill]), add, gain))
+                skills = tuple(answers.skills[needs].tolist())
+                found.append(Suggestion(int(answers.items[item]), skills, gain))
     return tuple(sorted(found, key=lambda suggestion: -suggestion.gain))
 
 
@@ -81,22 +81,33 @@ def chances_without(items: Ints, answers: Answers, model: Model, progress: Progr
     return chances.clip(1e-6, 1 - 1e-6, out=chances)
 
 
-def best_change(shares: Floats, chances: Floats, needs: Bools) -> tuple[int, float]:
-    """The skill whose adding or dropping best explains one item's `shares`, and the gain if it matters."""
+def best_change(shares: Floats, chances: Floats, needs: Bools) -> tuple[Bools, float]:
+    """The skills that best explain one item's `shares` after one change, and the gain if it matters."""
     if not len(shares):
-        return 0, 0
-    able = chances[:, needs].prod(axis=1)
-    able_if_changed = able * np.where(needs, 1 / chances, chances).T
-    centred = able_if_changed - able_if_changed.mean(axis=1, keepdims=True)
-    promise = centred @ shares / (np.linalg.norm(centred, axis=1) + 1e-9)
-    allowed = np.flatnonzero(~needs | (needs.sum() > 1))  # an item keeps its only skill
-    shortlist = allowed[np.argsort(-promise[allowed], kind="stable")[:SHORTLIST]]
+        return needs, 0
+    flips = np.eye(len(needs), dtype=bool)
+    singles = needs ^ flips[~needs | (needs.sum() > 1)]  # an item keeps at least one skill
+    swaps = (needs ^ flips[needs][:, None] ^ flips[~needs]).reshape(-1, len(needs))
+    log_chances = np.log(chances.T)
+    options = np.vstack([most_promising(changes, shares, log_chances) for changes in (singles, swaps)])
 
-    candidates = np.vstack([np.full_like(able, 0.5), able, able_if_changed[shortlist]])
-    without_skills, as_tagged, *changed = log_likelihoods(shares, candidates).tolist()
-    gain = max(changed) - as_tagged
-    matters = gain >= LEAST_SHARE * (max(changed) - without_skills)
-    return int(shortlist[np.argmax(changed)]), gain if matters else 0
+    able = np.exp(np.vstack([needs, options]) @ log_chances)
+    fits = log_likelihoods(shares, np.vstack([np.full_like(shares, 0.5), able]))
+    without_skills, as_tagged = fits[:2]
+    changed = fits[2:] - SWAP_COST * ((options != needs).sum(axis=1) - 1)
+    gain = float(changed.max() - as_tagged)
+    matters = gain >= LEAST_SHARE * (changed.max() - without_skills)
+    return options[changed.argmax()], gain if matters else 0
+
+
+def most_promising(options: Bools, shares: Floats, log_chances: Floats) -> Bools:
+    """The sets of skills whose chance of being met goes most closely with `shares`."""
+    promise = np.empty(len(options))
+    for rows in row_blocks(len(options), len(shares)):
+        able = np.exp(options[rows] @ log_chances)
+        able -= able.mean(axis=1, keepdims=True)
+        promise[rows] = able @ shares / (np.linalg.norm(able, axis=1) + 1e-9)
+    return options[np.argsort(-promise, kind="stable")[:SHORTLIST]]
 
 
 def log_likelihoods(shares: Floats, able: Floats) -> Floats:

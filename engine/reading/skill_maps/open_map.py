@@ -58,6 +58,16 @@ def read_skill_maps(
     return ranked(found, items)
 
 
+def holds_skill_map(table: Table) -> bool:
+    """For a table that was opened as results, and could not be read so."""
+    if table.height > MAX_ITEMS or holds_results(table.rows(HEADER_DEPTH)):
+        return False
+    try:
+        return bool(maps_in_table(table, (), silent))
+    except InputError:
+        return False
+
+
 def pasted_skill_maps(text: str, items: Sequence[str], progress: Progress = silent) -> tuple[SkillMap, ...]:
     """As for a file, except that a lone column or row with a cell for each item holds their skills."""
     if not text.strip():

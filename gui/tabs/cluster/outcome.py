@@ -29,8 +29,7 @@ class Outcome(View):
         self.heat_map = GroupGrid("Heat map of groups and skills", heat_map=True)
         self.skills = SkillGrid("Skills by need", in_full=True)
         self.items = Grid("Items")
-        self.views = QTabWidget(documentMode=True)
-        self.views.tabBar().setDrawBase(False)
+        self.views = QTabWidget()
         for view, title in (
             (self.heat_map, "Profile groups"),
             (self.skills, "Skills by need"),

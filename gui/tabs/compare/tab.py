@@ -16,8 +16,7 @@ from gui.widgets.basics import column
 class CompareTab(View):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.pages = QTabWidget(documentMode=True)
-        self.pages.tabBar().setDrawBase(False)
+        self.pages = QTabWidget()
         self.pages.tabBar().setAccessibleName("Ways to check the groups")
         for title, need, page in (
             ("Other methods", Need.Q_MATRIX, MethodsPage),
@@ -25,4 +24,7 @@ class CompareTab(View):
             ("The papers’ studies", Need.NOTHING, StudiesPage),
         ):
             self.pages.addTab(Gate(document, need, partial(page, document)), title)
-        self.setLayout(column(self.pages))
+        self.pages.setProperty("role", "inset")
+        layout = column(self.pages)
+        layout.setContentsMargins(0, 4, 0, 0)
+        self.setLayout(layout)

@@ -12,6 +12,8 @@ from gui.document import Document
 from gui.tabs.base import View
 from gui.widgets.basics import column, label, row, tooltip
 
+NARROWEST_CHOICE = 150
+
 
 def change_subspace(document: Document, action: str, gesture: object = None, **changes: Any) -> None:
     """One undo step, which also makes subspace clustering the current method."""
@@ -66,6 +68,7 @@ class SubspaceControls(View):
         self.depth_slider = ThresholdSlider(document, "depth", 50)
         self.width_slider = ThresholdSlider(document, "width", 90)
         self.within = QComboBox()
+        self.within.setMinimumWidth(NARROWEST_CHOICE)
         for key, title in WITHIN.items():
             self.within.addItem(title, key)
         self.within.activated.connect(self._choose_within)
@@ -93,8 +96,8 @@ class SubspaceControls(View):
         )
         self.setLayout(row(*parts, spacing=20) if side_by_side else column(*parts))
         # Room for the longest caption, so that a slider keeps its length while it is dragged.
-        longest = self.fontMetrics().horizontalAdvance(depth_words(0.505)) + 4
-        for slider in (self.depth_slider, self.width_slider):
+        for slider, words in ((self.depth_slider, depth_words), (self.width_slider, width_words)):
+            longest = self.fontMetrics().horizontalAdvance(words(0.505)) + 4
             slider.setMinimumSize(longest, self.within.sizeHint().height())
 
     def refresh(self) -> None:

@@ -84,7 +84,7 @@ class ItemsPage(QWidget):
             self.key,
             STRETCH,
         )
-        self.setLayout(column(controls, self.table, self.hint, margin=6))
+        self.setLayout(column(controls, self.table, self.hint))
 
     def show_items(self, items: list[ItemSummary]) -> None:
         self.model.show(items)

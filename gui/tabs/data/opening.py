@@ -42,17 +42,18 @@ def stack_results_files(document: Document, paths: list[Path]) -> None:
 
 
 def read_draft_with_map(document: Document, path: Path) -> None:
-    """A blueprint can supply the key or the points that a draft of new results lacks."""
+    """A blueprint can supply the key or the points that a draft lacks. It may be among the draft's files."""
     from engine.reading.skill_maps.open_map import read_skill_maps
     from gui.tabs.data.reading import READING, start_reading
 
     draft = document.draft
+    others = tuple(source for source in draft.sources if source.path != path)
 
     def read_again(maps: Sequence[SkillMap]) -> None:
         set_up = Project(skill_map=maps[0], input_paths=frozenset([path]))
-        start_reading(document, None, lambda project, progress: draft.sources, set_up)
+        start_reading(document, None, lambda project, progress: others or draft.sources, set_up)
 
-    reading = partial(read_skill_maps, path, items=draft.items)
+    reading = partial(read_skill_maps, path, items=() if path == draft.map_path else draft.items)
     document.jobs.start(READING, "Reading the Q-matrix", reading, read_again)
 
 

@@ -154,7 +154,7 @@ class Preview(QWidget):
             self.row_label,
             self.row_role,
         )
-        self.setLayout(column(controls, self.table, self.hint, margin=6))
+        self.setLayout(column(controls, self.table, self.hint))
 
     def show_source(self, source: Source, trouble: tuple[int, int] | None, names_hidden: bool) -> None:
         moved = trouble != self.model.trouble

@@ -9,6 +9,7 @@ from engine.progress import Progress, portion
 from engine.project import Project
 from engine.reading.corrections import items_in
 from engine.reading.open_results import add_roster, read_sources
+from engine.reading.skill_maps.open_map import holds_skill_map
 from engine.reading.source import Source
 from engine.reading.unclear import Unclear
 from gui.document import Document
@@ -25,6 +26,7 @@ class Draft:
     items: tuple[str, ...]
     edit: str | None  # the undo step that it will make, or None if it will start new work
     set_up: Project | None  # what that new work starts from
+    map_path: Path | None  # the troubled file, if it reads as a skill map
 
 
 def start_reading(
@@ -39,9 +41,9 @@ def start_reading(
         try:
             return read_sources(sources, base, portion(progress, 0.6, 1))
         except Unclear as trouble:
-            return Draft(
-                sources, trouble.with_traceback(None), items_in(sources[trouble.source]), edit, set_up
-            )
+            source = sources[trouble.source]
+            map_path = source.path if edit is None and holds_skill_map(source.table) else None
+            return Draft(sources, trouble.with_traceback(None), items_in(source), edit, set_up, map_path)
 
     def done(outcome: Project | Draft) -> None:
         if isinstance(outcome, Draft):

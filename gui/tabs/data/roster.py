@@ -19,7 +19,7 @@ class UnmatchedPage(QWidget):
             view.setUniformItemSizes(True)
             view.setLayoutMode(QListView.LayoutMode.Batched)
             view.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
-        self.setLayout(row(*map(column, self.titles, self.lists), margin=6))
+        self.setLayout(row(*map(column, self.titles, self.lists)))
 
     def show_unmatched(self, unmatched: Unmatched, names_hidden: bool) -> None:
         if self._shown == (unmatched, names_hidden):

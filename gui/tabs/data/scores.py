@@ -88,7 +88,7 @@ class ScoresPage(QWidget):
         self.table.selectionModel().selectionChanged.connect(self._share_selection)
         self._is_sharing = False
         hint = label("Points scored on each item. An empty cell is unknown, and counts neither way.", "muted")
-        self.setLayout(column(self.table, hint, margin=6))
+        self.setLayout(column(self.table, hint))
 
     def show_results(self, results: Results, roster: Roster) -> None:
         if results is self.model.results and roster is self.model.roster:

@@ -62,6 +62,7 @@ class DataTab(View):
         self.items, self.unmatched = ItemsPage(corrector), UnmatchedPage()
         self.pages = QTabWidget()
         self.pages.setAccessibleName("Views of the data")
+        self.pages.setProperty("role", "spaced")
         self.pages.addTab(self.scores, "Scores as read")
         self.pages.addTab(self.preview, "Rows and columns")
         self.pages.addTab(self.items, "Points and key")

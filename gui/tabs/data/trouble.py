@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton
 
+from gui.main_window import window_of
 from gui.tabs.data.corrector import Corrector
 from gui.tabs.data.reading import Draft
 from gui.widgets.basics import STRETCH, button, column, label, literal, row
@@ -23,16 +24,32 @@ class TroubleBar(QFrame):
             button("", partial(self._apply, place)) for place in range(MOST_FIXES)
         ]
         self.discard = button("", corrector.discard_draft)
-        self.setLayout(column(self.message, row(*self.fixes, STRETCH, self.discard), margin=10))
+        self.as_q = button("Use it as the Q-matrix", self._use_as_q, "primary")
+        self.setLayout(column(self.message, row(self.as_q, *self.fixes, STRETCH, self.discard), margin=10))
 
     def show_draft(self, draft: Draft) -> None:
         document = self.corrector.document
-        self.message.setText(draft.trouble.without_names if document.names_hidden else str(draft.trouble))
+        message = draft.trouble.without_names if document.names_hidden else str(draft.trouble)
+        has_results = document.project.results is not None or self._has_other_files(draft)
+        if draft.map_path:
+            advice = "" if has_results else " Open the results first, and then this file."
+            message = f"This may be a list of items and their skills, and not results.{advice}\n{message}"
+        self.message.setText(message)
+        self.as_q.setVisible(draft.map_path is not None and has_results)
         answers = list(draft.trouble.fixes)
         for place, fix in enumerate(self.fixes):
             fix.setText(literal(answers[place]) if place < len(answers) else "")
             fix.setVisible(place < len(answers))
         self.discard.setText("Back to the open results" if document.project.results else "Close this file")
+
+    def _has_other_files(self, draft: Draft) -> bool:
+        return any(source.path != draft.map_path for source in draft.sources)
+
+    def _use_as_q(self) -> None:
+        if (draft := self.corrector.draft) and draft.map_path:
+            if not self._has_other_files(draft):
+                self.corrector.discard_draft()
+            window_of(self).files.open_q(draft.map_path)
 
     def _apply(self, place: int) -> None:
         if draft := self.corrector.draft:

@@ -57,6 +57,14 @@ class StudentsPage(View):
             grouping, *["✓?&nbsp;✗?&nbsp;near&nbsp;the&nbsp;line"] * (grouping.probabilities is not None)
         )
 
+    def lead_with(self, skill: int) -> None:
+        """Says whom the list holds, and brings that skill beside the names, until the list next changes."""
+        if self.isVisible() and (grouping := self.document.grouping):
+            name, chosen = grouping.skills[skill], len(self.document.selection)
+            who = counted(chosen, "student") if chosen else "nobody, so everyone is listed"
+            self.count.setText(f"Who needs {name}: {who}")
+            self.grid.bring_forward(skill)
+
     def _pick(self, rows: Ints) -> None:
         self._picking = True
         self.document.select(self.grid.content.students[rows])

@@ -20,6 +20,7 @@ class GroupsTab(View):
         self.finder.setMaximumWidth(520)
         self.overview, self.card = OverviewPane(document, self.finder), StudentCard()
         self.students, self.teaching = StudentsPage(document, self.finder), TeachingPage(document)
+        self.overview.skill_picked.connect(self.students.lead_with)
         self.scatter = Gate(document, Need.GROUPS, self._build_scatter)
         self.parts = {
             "Students": self.students,

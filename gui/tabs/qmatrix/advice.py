@@ -1,6 +1,7 @@
 """The panel beside the grid: how the map was read, what the checks found, and suggestions."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -15,10 +16,11 @@ from engine.words import counted
 from gui.document import Document
 from gui.tabs.qmatrix.grid_model import sign
 from gui.tabs.qmatrix.sentence_list import SentenceList
-from gui.widgets.basics import STRETCH, button, column, heading, label, row
+from gui.widgets.basics import STRETCH, button, column, heading, label, row, set_role
 
 SUGGESTING = "suggesting"
 MOST_SHOWN = 200
+MOST_ANSWERS_UNASKED = 1_000_000  # past this the search takes long enough to wait for its button
 SUGGESTIONS_HEIGHT = 170
 INVITATION = (
     "The students' answers can show where a tick is missing or wrong. Nothing changes until you accept."
@@ -40,7 +42,7 @@ class ChecksPanel(QWidget):
     def show_findings(self, findings: Sequence[Finding], notes: Sequence[str]) -> None:
         """Likely mistakes, then how the map was read, then the limits of the test."""
         serious = sum(finding.is_serious for finding in findings)
-        self.title.setText(f"Checks: {counted(serious, 'problem') if serious else 'no mistakes found'}")
+        self.title.setText(f"Checks: {counted(serious, 'problem') if serious else 'passed'}")
         self.list.clear()
         self._findings = {}
         if not findings:
@@ -74,9 +76,10 @@ class SuggestionsPanel(QWidget):
         self._found: Sequence[Offer] | None = None
         self._found_in: Results | None = None
         self._found_for: QMatrix | None = None
-        self._dismissed: set[tuple[str, str]] = set()
-        self.look = button("Look for wrong ticks", self._look)
-        self.status = label(role="muted")
+        self._asked_of: QMatrix | None = None
+        self._dismissed: set[Offer] = set()
+        self.look = button("Look for wrong ticks", partial(self._look, asked=True))
+        self.title, self.status = heading("Suggestions"), label(role="muted")
         self.list = SentenceList("Suggestions, the strongest evidence first")
         self.list.setMaximumHeight(SUGGESTIONS_HEIGHT)
         self.accept = button("&Accept", self._accept)
@@ -84,18 +87,19 @@ class SuggestionsPanel(QWidget):
         self.list.currentRowChanged.connect(self._point)
         self.list.clicked.connect(lambda index: self._point(index.row()))
         buttons = row(self.accept, self.dismiss, self.look, STRETCH)
-        self.setLayout(column(heading("Suggestions"), self.status, self.list, buttons, spacing=6))
+        self.setLayout(column(self.title, self.status, self.list, buttons, spacing=6))
         document.jobs.changed.connect(self._show_status)
 
     def refresh(self) -> None:
         """A suggestion goes once its item's ticks change, and comes back if that is undone."""
         project = self.document.project
         if self._found_in and not (project.results and project.results.shares is self._found_in.shares):
-            self._found, self._found_in, self._found_for, self._dismissed = None, None, None, set()
+            self._found = self._found_in = self._found_for = self._asked_of = None
+            self._dismissed = set()
         shown = [
             offer
             for offer in self._found or ()
-            if (offer.item, offer.skill) not in self._dismissed and project.q and offer.holds_for(project.q)
+            if offer not in self._dismissed and project.q and offer.holds_for(project.q)
         ]
         if shown != self.shown:
             current, self.shown = max(self.list.currentRow(), 0), shown
@@ -105,6 +109,9 @@ class SuggestionsPanel(QWidget):
                 self.list.add("", offer.sentence)
             self.list.setCurrentRow(min(current, len(shown) - 1))
             self.list.blockSignals(False)
+        is_small = project.results and project.results.shares.size <= MOST_ANSWERS_UNASKED
+        if is_small and self.document.grouping and not shown and self._asked_of is not project.q:
+            self._look(asked=False)
         self._show_status()
 
     def _show_status(self) -> None:
@@ -123,14 +130,18 @@ class SuggestionsPanel(QWidget):
             )
         else:
             self.status.setText("The answers give no clear reason to change a tick.")
+        self.title.setText(counted(len(self.shown), "suggestion") if self.shown else "Suggestions")
+        set_role(self.title, "warning" if self.shown else "")
         for part in (self.list, self.accept, self.dismiss):
             part.setVisible(bool(self.shown))
         self.look.setText("Look again" if self.shown else "Look for wrong ticks")
         self.look.setEnabled(self.document.project.can_run and not is_looking)
 
-    def _look(self) -> None:
+    def _look(self, asked: bool) -> None:
+        """Unasked, it leaves the selection and the keyboard where the user has them."""
         document = self.document
         project, scores, analysis = document.project, document.scores, document.analysis
+        self._asked_of = project.q
 
         def search(progress: Progress) -> Sequence[Offer] | None:
             from engine.clustering.refinement.refining import obstacle
@@ -146,8 +157,8 @@ class SuggestionsPanel(QWidget):
         def show(offers: Sequence[Offer] | None) -> None:
             self._found, self._found_in, self._found_for = offers, project.results, project.q
             self.refresh()
-            self._point(self.list.currentRow())
-            if self.isVisible():
+            if asked and self.isVisible():
+                self._point(self.list.currentRow())
                 (self.list if self.shown else self.look).setFocus()
 
         document.jobs.start(SUGGESTING, "Looking for wrong ticks", search, show)
@@ -156,7 +167,7 @@ class SuggestionsPanel(QWidget):
         q = self.document.project.q
         if q and 0 <= row < len(self.shown):
             offer = self.shown[row]
-            self.pointed_at.emit([q.items.index(offer.item)], [q.skills.index(offer.skill)])
+            self.pointed_at.emit([q.items.index(offer.item)], [q.skills.index(offer.changed[0])])
 
     def _accept(self) -> None:
         offer = self.shown[self.list.currentRow()]
@@ -164,7 +175,6 @@ class SuggestionsPanel(QWidget):
         self._point(self.list.currentRow())
 
     def _dismiss(self) -> None:
-        offer = self.shown[self.list.currentRow()]
-        self._dismissed.add((offer.item, offer.skill))
+        self._dismissed.add(self.shown[self.list.currentRow()])
         self.refresh()
         self._point(self.list.currentRow())

@@ -65,7 +65,7 @@ class Editor(QWidget):
         )
         for_skills = map(action_button, (self.add, self.rename, self.merge, self.drop, self.left, self.right))
         for_items = row(label("Items:", wrap=False), action_button(self.leave_out), spacing=4)
-        tools = row(row(label("Skills:", wrap=False), *for_skills, spacing=4), for_items, STRETCH, spacing=24)
+        tools = row(row(label("Skills:", wrap=False), *for_skills, spacing=4), for_items, STRETCH, spacing=14)
         self.setLayout(column(tools, grid, ElidedLabel(HINT, "muted"), spacing=6))
 
         grid.toggle_asked.connect(self._toggle)
