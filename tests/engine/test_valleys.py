@@ -41,6 +41,13 @@ def test_the_papers_example(depth, width, wanted):
     assert cuts_of(in_tenths(PAPER_COUNTS), depth=depth, width=width).cutpoints == wanted
 
 
+def test_bins_that_hold_two_scores_make_no_valley_of_those_that_hold_one():
+    one_heap, two_heaps = [0, 0, 1, 4, 20, 20, 20, 20, 20, 20, 4, 1, 0, 0], [20] * 5 + [2] * 4 + [20] * 5
+    assert cuts_of(one_skill(one_heap)).histogram.counts[3:7] == (40, 20, 20, 40)
+    assert cuts_of(one_skill(one_heap)).cutpoints == ()
+    assert cuts_of(one_skill(two_heaps)).cutpoints == (0.5,)
+
+
 @pytest.mark.parametrize(
     ("counts", "wanted"),
     [

@@ -54,7 +54,9 @@ def find_cuts(
 
 def cut_skill(skill: str, histogram: Histogram, settings: SubspaceSettings) -> SkillCuts:
     bins, bin_width = histogram.bins, histogram.bin_width
-    deep = list(scan(histogram.counts, settings.depth))
+    deep = [
+        valley for valley in scan(histogram.counts, settings.depth) if histogram.dips(valley, settings.depth)
+    ]
     valleys = tuple(
         valley
         for valley in deep

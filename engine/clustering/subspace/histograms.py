@@ -9,10 +9,12 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.clustering.subspace.marks import Marks, usual_marks
 from engine.clustering.subspace.points import DECIMALS
-from engine.clustering.subspace.valleys import deepest_dip
+from engine.clustering.subspace.valleys import Valley, deepest_dip
 from engine.levels import ROUNDING
 from engine.progress import Progress, portion, silent
 from engine.scores import Scores
+
+EVENED_SHARE = 0.5  # of the depth threshold: what must be left of a valley once its bars are evened out
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +55,16 @@ class Histogram:
     @cached_property
     def deepest_dip(self) -> float:
         return deepest_dip(self.counts)
+
+    def dips(self, valley: Valley, depth: float) -> bool:
+        """Thirteen items put two scores in some bins and one in others, which alone is no valley."""
+        if self.steps is None:
+            return True
+        held = self.steps[:, 1] - self.steps[:, 0] + 1
+        evened = self.counts / held * held.mean()
+        lower_peak = min(evened[valley.left_peak], evened[valley.right_peak])
+        floor = evened[valley.left_peak : valley.right_peak].min()
+        return bool(lower_peak - floor > EVENED_SHARE * depth * self.distribution.students)
 
     def counts_among(self, capability: Floats) -> Ints:
         """The bars for only some of the students."""

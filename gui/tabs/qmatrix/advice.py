@@ -42,7 +42,8 @@ class ChecksPanel(QWidget):
     def show_findings(self, findings: Sequence[Finding], notes: Sequence[str]) -> None:
         """Likely mistakes, then how the map was read, then the limits of the test."""
         serious = sum(finding.is_serious for finding in findings)
-        self.title.setText(f"Checks: {counted(serious, 'problem') if serious else 'passed'}")
+        found = counted(serious, "problem") if serious else counted(len(findings), "caution")
+        self.title.setText(f"Checks: {found if findings else 'passed'}")
         self.list.clear()
         self._findings = {}
         if not findings:
