@@ -8,6 +8,7 @@ from engine.arrays import Floats, Ints
 from engine.grouping import UNTESTED, Grouping
 from engine.levels import Level, is_needed
 from engine.progress import Progress
+from engine.project import Project
 from engine.roster import Roster
 from engine.words import natural_order
 
@@ -28,13 +29,14 @@ def find_students(roster: Roster, text: str = "", column: str | None = None, val
     return students
 
 
-def index_roster(roster: Roster, progress: Progress) -> None:
-    """Works out ahead of time what a roster keeps for searching, filtering and hiding names."""
-    for view in (roster, roster.anonymous):
+def indexed(project: Project, progress: Progress) -> Project:
+    """Works out ahead of time what its roster keeps for searching, filtering and hiding names."""
+    for view in (project.results.roster, project.results.roster.anonymous) if project.results else ():
         for column in view.filter_columns:
-            progress(0, "")
+            progress(1, "")
             view.classes(column)
         _ = view.search_lines
+    return project
 
 
 def students_needing(grouping: Grouping, skill: int, among: Ints) -> Ints:

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QSignalBlocker, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from engine.analysis import Analysis, analyse, same_scores, score_project
 from engine.arrays import Ints
-from engine.browsing import index_roster
+from engine.browsing import indexed
 from engine.grouping import Grouping
 from engine.project import Project
 from engine.roster import Roster
@@ -94,9 +94,12 @@ class Document(QObject):
         self.analyses = {analysis.project.settings.method: analysis for analysis in analyses}
         self._following = True
         self.selection = NOBODY
-        self._show(project)
-        self.selection_changed.emit()
+        # The window may turn to another tab on `started`, which spares the present one a refresh.
+        with QSignalBlocker(self):
+            self._show(project)
         self.started.emit()
+        self.changed.emit()
+        self.selection_changed.emit()
 
     def mark_saved(self, project: Project, path: Path) -> None:
         self._saved, self.path = project, path
@@ -139,9 +142,7 @@ class Document(QObject):
         same_students = before and after and before.roster.ids == after.roster.ids
         self.project, self.failure = project, ""
         if after and (before is None or before.roster is not after.roster):
-            self.jobs.start(
-                INDEXING, "Listing the students", partial(index_roster, after.roster), lambda _: None
-            )
+            self.jobs.start(INDEXING, "Listing the students", partial(indexed, project), lambda _: None)
         lose_selection = len(self.selection) > 0 and not same_students
         if lose_selection:
             self.selection = NOBODY

@@ -1,4 +1,4 @@
-"""Loads the heavy libraries once the window is up, so that the first file and the first plot do not wait."""
+"""Loads the heavy libraries and the tabs once the window is up, so that the first file does not wait."""
 
 import gc
 import threading
@@ -11,7 +11,10 @@ from PySide6.QtCore import QObject, QTimer
 AFTER_FIRST_PAINT_MS = 150
 SLICE_SECONDS = 0.01
 QT_MODULES = ("QtCore", "QtGui", "QtWidgets", "QtSvg", "QtOpenGL", "QtOpenGLWidgets", "QtTest")
-LIBRARIES = ("numpy", "engine.analysis", "pyqtgraph", "pandas")
+TAB_MODULES = [
+    f"gui.tabs.{name}.tab" for name in ("data", "qmatrix", "cluster", "groups", "cutpoints", "compare")
+]
+MODULES = ("engine.analysis", "pandas", "engine.project_file", "pyqtgraph", *TAB_MODULES)
 
 
 def warm_up(parent: QObject) -> None:
@@ -35,7 +38,7 @@ def warm_up_steps() -> Iterator[int]:
             if time.monotonic() > deadline:
                 yield 0
                 deadline = time.monotonic() + SLICE_SECONDS
-    loader = threading.Thread(target=lambda: [import_module(name) for name in LIBRARIES], name="warm-up")
+    loader = threading.Thread(target=lambda: [import_module(name) for name in MODULES], name="warm-up")
     loader.start()
     while loader.is_alive():
         yield 50

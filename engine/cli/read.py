@@ -1,12 +1,17 @@
 """The read command: writes results as they are read."""
 
 import argparse
+from collections.abc import Iterator
 from pathlib import Path
 
-from engine.export.csv_file import write_csv
+import numpy as np
+
+from engine.arrays import row_blocks
+from engine.export.csv_file import LINE_END, csv_line, text_field, write_lines
 from engine.export.guard import refuse_overwriting
 from engine.project import Project
 from engine.reading.open_results import open_results
+from engine.results import Results
 from engine.words import counted
 
 
@@ -16,12 +21,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--out", type=Path, required=True, metavar="CLEAN.csv", help="where to write the shares of points")
 
 
+def lines_of(results: Results) -> Iterator[str]:
+    """Few shares are distinct, so each is turned into text once for a block of students."""
+    yield csv_line(["student", *results.items])
+    for rows in row_blocks(*results.shares.shape):
+        shares = results.shares[rows].round(6)
+        distinct = np.unique(shares)
+        texts = np.array(["" if np.isnan(share) else str(share) for share in distinct.tolist()], object)
+        cells = texts[np.searchsorted(distinct, shares)].tolist()
+        for student, row in zip(results.roster.ids[rows], cells, strict=True):
+            yield ",".join([text_field(student), *row]) + LINE_END
+
+
 def execute(options: argparse.Namespace) -> None:
     refuse_overwriting(options.out, options.results)
     results = open_results(options.results, Project()).results
     assert results is not None
-    students = zip(results.roster.ids, results.shares, strict=True)
-    rows = ([student, *shares.round(6).tolist()] for student, shares in students)
-    write_csv(options.out, ["student", *results.items], rows)
+    write_lines(options.out, lines_of(results))
     size = f"{counted(len(results.roster), 'student')} and {counted(len(results.items), 'item')}"
     print(f"Read {size} from {results.source}.", *results.notes, sep="\n")

@@ -16,15 +16,26 @@ USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 SEPARATORS = "\t;,|"  # a tie goes to the earlier, since commas also turn up in names and decimals
 SAMPLE_LINES = 100
 BLOCK_CHARACTERS = 200_000
+BLOCK_BYTES = 1 << 20
 
 
 def text_encoding(data: bytes, source: str) -> str:
     from charset_normalizer import from_bytes
 
-    matches = from_bytes(data, cp_isolation=USUAL_ENCODINGS, threshold=10, preemptive_behaviour=False)
+    matches = from_bytes(
+        _telling_part(data), cp_isolation=USUAL_ENCODINGS, threshold=10, preemptive_behaviour=False
+    )
     if not matches:
         raise InputError(f"{source} is not a workbook, nor text in a usual encoding. Save it as CSV UTF-8.")
     return min((name for match in matches for name in match.could_be_from_charset), key=USUAL_ENCODINGS.index)
+
+
+def _telling_part(data: bytes) -> bytes:
+    """Whole characters, from where plain ASCII ends. Decoding all of a large file would stall the window."""
+    blocks = range(0, len(data), BLOCK_BYTES)
+    start = next((at for at in blocks if not data[at : at + BLOCK_BYTES].isascii()), 0)
+    ends = range(start + 2 * BLOCK_BYTES, len(data), 2)
+    return data[start : next((at for at in ends if data[at - 2 : at].isascii()), None)]
 
 
 def delimited_rows(

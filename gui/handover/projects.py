@@ -8,7 +8,9 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from engine.analysis import Analysis
+from engine.browsing import indexed
 from engine.export.file_names import source_stem
+from engine.progress import Progress
 from engine.project import Project
 from engine.project_file import load_project, save_project
 from gui.document import Document
@@ -60,6 +62,10 @@ def open_project(document: Document, path: Path) -> None:
     """A file that cannot be opened leaves the open work as it is."""
     before = document.project
 
+    def load(progress: Progress) -> tuple[Project, tuple[Analysis, ...]]:
+        project, analyses = load_project(path, progress)
+        return indexed(project, progress), analyses
+
     def opened(loaded: tuple[Project, tuple[Analysis, ...]]) -> None:
         if document.project is not before and document.has_unsaved_work:
             document.problem.emit(
@@ -68,7 +74,7 @@ def open_project(document: Document, path: Path) -> None:
         else:
             document.start(loaded[0], path, loaded[1])
 
-    document.jobs.start(OPENING, "Opening the project", partial(load_project, path), opened)
+    document.jobs.start(OPENING, "Opening the project", load, opened)
 
 
 def after_saving_work(window: QWidget, document: Document, then: Callable[[], None]) -> None:

@@ -49,6 +49,14 @@ def test_short_unicode_files_are_not_taken_for_western_text(tmp_path, name):
     assert rows_of(tmp_path, f"student,Q1\n{name},1\n".encode())[1][0] == name
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("block", [16, 18, 22, 26])
+def test_an_accent_far_down_a_large_file_settles_its_encoding(tmp_path, monkeypatch, encoding, block):
+    monkeypatch.setattr("engine.reading.delimited.BLOCK_BYTES", block)
+    rows = [["plain", "1"]] * 20 + [["Núñez €éè", "0"]] * 20
+    assert rows_of(tmp_path, as_text(rows).encode(encoding)) == rows
+
+
 def test_the_user_can_choose_the_encoding(tmp_path):
     assert rows_of(tmp_path, "Иван,1".encode("cp1251"), encoding="cp1251")[0][0] == "Иван"
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from engine.browsing import indexed
 from engine.progress import Progress, portion
 from engine.project import Project
 from engine.reading.corrections import items_in
@@ -39,7 +40,7 @@ def start_reading(
     def work(progress: Progress) -> Project | Draft:
         sources = prepare(base, portion(progress, 0, 0.6))
         try:
-            return read_sources(sources, base, portion(progress, 0.6, 1))
+            return indexed(read_sources(sources, base, portion(progress, 0.6, 1)), progress)
         except Unclear as trouble:
             source = sources[trouble.source]
             map_path = source.path if edit is None and holds_skill_map(source.table) else None
