@@ -281,6 +281,16 @@ def test_details_and_skills_come_with_the_scores():
     assert (project.q.skills, project.q.ticks.tolist()) == (("Add", "Divide"), [[True, False], [True, True]])
 
 
+@pytest.mark.parametrize(
+    ("typed", "classes"), [("5A,,5B,", "5A,5A,5B,5B"), ("5A,5A,,5B", "5A,5A,,5B"), ("5A,,,", "5A,,,")]
+)
+def test_a_class_named_on_its_first_row_only_holds_for_the_rows_below(typed, classes):
+    rows = [f"{name},S{number},1,0" for number, name in enumerate(typed.split(","))]
+    assert read("|".join(["Class,Name,Q1,Q2", *rows])).results.roster.columns["Class"] == tuple(
+        classes.split(",")
+    )
+
+
 def test_the_more_telling_of_a_logs_skill_columns_is_used():
     project = read(
         "user,step,problem,correct,KC (One),KC (Fine)|a,x,P,1,All,Add|a,y,P,1,All,Add|a,z,P,0,All,Sub"
