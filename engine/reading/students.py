@@ -7,6 +7,7 @@ from itertools import accumulate
 import numpy as np
 
 from engine.arrays import Ints
+from engine.qmatrices.names import folded
 from engine.reading.cells import number, unwrapped
 from engine.reading.columns import Column, column_of, joined
 from engine.reading.layout import Attempt, Layout, Role, RowRole, Shape
@@ -44,11 +45,8 @@ def student_ids(table: Table, layout: Layout, rows: Ints) -> Column:
     def tidy(text: str) -> str:
         """Students type their own name or address differently from one attempt to the next."""
         text = unwrapped(text)
-        return (
-            spellings.setdefault(" ".join(text.casefold().split()), text)
-            if " " in text or "@" in text
-            else text
-        )
+        is_code = " " not in text and "@" not in text and any(map(str.isdigit, text))
+        return text if is_code else spellings.setdefault(folded(text).removesuffix("."), text)
 
     parts = [table.columns[column].take(rows) for column in columns]
     ids = (joined(parts, " ") if len(parts) > 1 else parts[0]).merged(tidy)

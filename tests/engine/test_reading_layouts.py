@@ -111,6 +111,11 @@ READINGS = {
         "Name,Q1,Q2|Ann,1,0|Bob,0,1|Cy,1,1|Di,0,0|Ed,.5,.5",
         PLAIN | {"Cy": [1, 1], "Di": [0, 0], "Ed": [0.5, 0.5]},
     ),
+    "full-width brackets": ("Name,Q1 \uff082 marks\uff09,Q2 (4 marks)|Ann,1,0|Bob,0,1", HALVES),
+    "a name typed in several ways": (
+        "student,item,score|Zoë,1,1|ZOE\u0308.,2,0|aB3,1,0|Ab3,2,1",
+        {"Zoë": [1, 0], "aB3": [0, None], "Ab3": [None, 1]},
+    ),
     "Wingdings": ("Name,Q1,Q2|Ann,ü,û|Bob,û,ü", PLAIN),
     "C and I": ("Name,Q1,Q2|Ann,C,I|Bob,i,c", PLAIN),
     "a gradebook's maxima": (
@@ -275,7 +280,7 @@ def test_a_strand_score_from_items_all_over_the_test_is_no_item():
 
 
 def test_details_and_skills_come_with_the_scores():
-    project = read("Standard,,Add,Add; Divide|Name,Class,1,2a|Ann,102,1,0|Bob,103,0,1")
+    project = read("Standard,,Add,Add.; Divide|Name,Class,1,2a|Ann,102,1,0|Bob,103,0,1")
     assert project.results.items == ("1", "2a")
     assert project.results.roster.columns == {"Class": ("102", "103")}
     assert (project.q.skills, project.q.ticks.tolist()) == (("Add", "Divide"), [[True, False], [True, True]])

@@ -2,7 +2,7 @@ import sys
 import threading
 
 import pytest
-from PySide6.QtCore import QEvent, QEventLoop, QTimer
+from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from engine.examples import EXAMPLES
@@ -94,11 +94,11 @@ def test_a_fault_in_painting_gets_one_dialog_and_then_the_banner(window, reporte
 
 def test_a_fault_that_python_raises_itself_in_an_event_handler_is_survived(window, reporter):
     class Faulty(QWidget):
-        def customEvent(self, event):
+        def showEvent(self, event):
             print([][len(self.objectName())])
 
     loop = QEventLoop()
-    QApplication.postEvent(Faulty(window), QEvent(QEvent.Type.User))
+    QTimer.singleShot(0, lambda: Faulty(window).show())
     QTimer.singleShot(0, loop.quit)
     surviving_faults(loop.exec)
     settle(window)

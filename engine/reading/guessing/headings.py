@@ -18,6 +18,7 @@ STATED = re.compile(
     rf"|\s(?:out of|max\.?)[\s:]*{AMOUNT}|\s{AMOUNT}\s*(?:pts?|marks?))$",
     re.IGNORECASE,
 )
+FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # as East Asian keyboards type ASCII
 IMPLIED = re.compile(rf"\s*(?:/\s*{AMOUNT}|[(\[]{AMOUNT}[)\]])$")
 ITEM_NUMBER = r"\d+(?:[._]\d+)*(?: ?\(?(?:[a-z]|[ivx]+)\)?){0,2}"
 ITEM_PREFIX = rf"(?:{QUESTION_WORDS}|#)[ ._#-]*"
@@ -73,7 +74,7 @@ def read_headings(texts: list[str]) -> list[Heading]:
 
 def _without_maximum(heading: Heading, pattern: re.Pattern[str]) -> Heading:
     start = max(0, len(heading.item) - 40)
-    found = pattern.search(heading.item, start)
+    found = pattern.search(heading.item.translate(FULL_WIDTH), start)
     if not found or not found.start():
         return heading
     return replace(heading, item=heading.item[: found.start()], maximum=number(found[found.lastindex or 0]))

@@ -12,7 +12,7 @@ from engine.qmatrices.names import folded, tidy
 from engine.qmatrix import SkillMap
 from engine.words import listed
 
-NO_SKILL = frozenset({"", "-", "--", "–", "\N{EM DASH}", ".", "n/a", "na", "none", "#n/a"})
+NO_SKILL = frozenset({"", "-", "--", "–", "\N{EM DASH}", "n/a", "na", "none", "#n/a"})
 # The lookahead passes over separators inside brackets.
 SEPARATOR = re.compile(r"(\s*(?:~~|[;,|\r\n])[\s;,|]*)(?![^()]{0,200}\))")
 # These part codes, and names that also stand alone; elsewhere they belong to a name.
@@ -35,7 +35,7 @@ def skill_map_from_tags(source: str, tags: Iterable[tuple[str, str]], split: boo
     for item, cell in pairs:
         needed = needs.setdefault(item, set())
         for name in parts[cell]:
-            if (key := folded(name)) not in NO_SKILL:
+            if (key := folded(name).removesuffix(".")) not in NO_SKILL:
                 spellings[key][name] += 1
                 needed.add(key)
     check_size(source, items=len(needs), skills=len(spellings))
