@@ -35,6 +35,10 @@ class Groups:
     def members(self, group: int) -> Ints:
         return np.flatnonzero(self.labels == group)
 
+    def shared_needs(self, group: int) -> Bools:
+        """The group's needs that at least half of its members are known to have."""
+        return is_needed(self.levels[group]) & self.formed_on & (2 * self.needing[group] >= self.sizes[group])
+
 
 @dataclass(frozen=True, eq=False)
 class Grouping:
@@ -60,9 +64,14 @@ class Grouping:
         if group == UNTESTED:
             return "No answers"
         levels, formed_on = self.groups.levels[group], self.groups.formed_on
-        needed = is_needed(levels) & formed_on
-        if count := int(needed.sum()):
-            return f"Needs{f' {count}' * (with_count and count > 1)}: {self.skill_words(needed)}"
+        shared = self.groups.shared_needs(group)
+        # Where students met different items, most members may have no evidence on a skill.
+        others = self.skill_words(is_needed(levels) & formed_on & ~shared)
+        if count := int(shared.sum()):
+            also = f". Some also need: {others}" if others else ""
+            return f"Needs{f' {count}' * (with_count and count > 1)}: {self.skill_words(shared)}{also}"
+        if others:
+            return f"Some need: {others}"
         if (levels[formed_on] == Level.MASTERED).all():
             return "Has every skill" if formed_on.all() else "Has every focus skill"
         return "No clear need"

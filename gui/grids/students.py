@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -17,6 +18,7 @@ from gui.grids.grid import Cell, Grid, GridModel
 from gui.jobs import JobRunner
 
 SAMPLED_FOR_WIDTH = 40
+NAMES_WIDTH = 130
 UNCLEAR = int(Level.UNCLEAR)
 
 
@@ -110,6 +112,11 @@ class StudentsModel(GridModel):
             return student_in_full(self.grouping, self.roster, student)
         return super().explain(row, column)
 
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if orientation == Qt.Orientation.Vertical and role == Qt.ItemDataRole.DisplayRole:
+            return self.roster.name(int(self.students[section]))
+        return super().headerData(section, orientation, role)
+
     def selected_share(self, row: int) -> float:
         return float(self.is_selected[self.students[row]])
 
@@ -131,6 +138,12 @@ class StudentGrid(Grid):
         self.header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.header.setSortIndicatorShown(True)
         self.header.sortIndicatorChanged.connect(self._sort)
+        self.verticalHeader().setFixedWidth(NAMES_WIDTH)
+        self.verticalHeader().setSectionsClickable(False)
+        self.verticalHeader().setHighlightSections(False)
+        self.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.setCornerButtonEnabled(False)
+        self.horizontalScrollBar().valueChanged.connect(self._keep_names_in_sight)
 
     def show_students(self, grouping: Grouping, roster: Roster, students: Ints) -> None:
         model = StudentsModel(self, grouping, roster, students)
@@ -153,6 +166,11 @@ class StudentGrid(Grid):
         self.content.is_selected[:] = False
         self.content.is_selected[selection] = True
         self.viewport().update()
+
+    def _keep_names_in_sight(self, scrolled: int) -> None:
+        # Only where there is far to scroll, since the names' own room changes how far that is.
+        is_wide = self.header.length() > self.width() + NAMES_WIDTH
+        self.verticalHeader().setVisible(is_wide and scrolled > NAMES_WIDTH)
 
     def _sort(self) -> None:
         """A column's order is worked out in the background, and kept while the list is only filtered."""
@@ -182,3 +200,4 @@ class StudentGrid(Grid):
         self.content.students = browsing.in_order(np.sort(self.content.students), order, descending)
         self.clearSelection()
         self.viewport().update()
+        self.verticalHeader().viewport().update()

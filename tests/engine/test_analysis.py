@@ -38,6 +38,17 @@ def test_groups_are_ranked_by_size_then_by_profile_and_described_by_need():
     assert headline(grouping) == "5 students in 4 profile groups, of 4 possible"
 
 
+def test_a_group_needs_only_what_half_of_its_members_are_known_to_need():
+    answers = [[0, 0], [0, np.nan], [0, np.nan], [1, 0], [1, np.nan], [1, np.nan], [1, np.nan]]
+    project = replace(project_of(answers, np.eye(2), ["Add", "Divide"]), settings=Settings(refine=False))
+    grouping = analyse(project).grouping
+    assert grouping.groups.sizes.tolist() == [4, 3]
+    assert [grouping.describe(0), grouping.describe(1)] == [
+        "Some need: Divide",
+        "Needs: Add. Some also need: Divide",
+    ]
+
+
 def test_focus_regroups_without_estimating_again():
     project = published()
     first = analyse(project)

@@ -71,6 +71,9 @@ def test_one_skill_among_many_is_found_by_name_and_shown_beside_its_students(win
     assert window.document.selection.tolist() == [3]
     assert "Who needs Skill 33: 1 student" in visible_text(tab)
     assert header.logicalIndex(header.first_skill) == header.first_skill + 33
+    QTest.keyClick(tab.students.grid.horizontalScrollBar(), Qt.Key.Key_End)
+    assert tab.students.grid.verticalHeader().isVisible()
+    assert tab.students.grid.model().headerData(0, Qt.Orientation.Vertical) == window.document.roster.name(3)
     QTest.keyClick(window, Qt.Key.Key_Escape)
     assert [header.logicalIndex(place) for place in range(header.count())] == list(range(header.count()))
 

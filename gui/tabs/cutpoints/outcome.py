@@ -8,7 +8,6 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy
 
 from engine.grouping import Grouping, group_name
-from engine.levels import is_needed
 from engine.methods import METHODS
 from engine.settings import Settings
 from engine.words import counted
@@ -35,7 +34,7 @@ class GroupCard(QPushButton):
         sizes = grouping.groups.sizes
         self.title = f"{group_name(group)} · {counted(int(sizes[group]), 'student')}"
         needs, self.fullness = grouping.describe(group), float(sizes[group] / sizes[0])
-        needed = int((is_needed(grouping.groups.levels[group]) & grouping.groups.formed_on).sum())
+        needed = int(grouping.groups.shared_needs(group).sum())
         # Cut short, the lists of several groups would look alike.
         self.needs = [needs, f"Needs {needed} skills"] if needed > 1 else [needs]
         self.setAccessibleName(f"Select {self.title}. {needs}")
