@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.qmatrix import QMatrix, SkillMap
 from engine.results import Results
-from engine.settings import HandEdits, Settings, TeachingPlan
+from engine.settings import HandEdits, ReadingChoices, Settings, TeachingPlan
 
 if TYPE_CHECKING:
     from engine.reading.source import Source
@@ -24,9 +25,12 @@ class Project:
     focus: tuple[str, ...] = ()  # the skills that profile groups are formed on; none means all
     teaching: TeachingPlan | None = None
     hand_edits: HandEdits = field(default_factory=HandEdits)
-    # The last two are not saved: the tables behind `results`, and the files that an export must spare.
+    reading: ReadingChoices = field(default_factory=ReadingChoices)
+    # The rest is not saved: the tables behind `results`, the files that an export must spare, and the
+    # work as it was before a correction left the items with no Q-matrix.
     sources: tuple[Source, ...] = field(default=(), compare=False)
     input_paths: frozenset[Path] = field(default=frozenset(), compare=False)
+    set_aside: Project | None = field(default=None, compare=False)
 
     @property
     def can_run(self) -> bool:
@@ -34,7 +38,7 @@ class Project:
 
     def set_up(self) -> Project:
         """What carries over to the next results: all but the changes made to these students' groups."""
-        return replace(self, hand_edits=HandEdits(), sources=())
+        return replace(self, hand_edits=HandEdits(), sources=(), set_aside=None)
 
     def with_q(self, q: QMatrix | None, renamed: Mapping[str, str] | None = None) -> Project:
         """Settings that name a skill follow it through `renamed`, and go when it goes."""
@@ -49,7 +53,14 @@ class Project:
         return replace(
             self,
             q=q,
+            hand_edits=self.hand_edits.rekeyed(partial(with_new_label, renamed or {})),
             settings=replace(self.settings, subspace=replace(subspace, by_hand=by_hand)),
             focus=carried(self.focus),
             teaching=self.teaching and replace(self.teaching, skills=carried(self.teaching.skills)),
         )
+
+
+def with_new_label(renamed: Mapping[str, str], key: str) -> str:
+    """With one teaching group for each skill, a group's key ends in the skill's name."""
+    old = max((name for name in renamed if key.endswith(f"/{name}")), key=len, default=None)
+    return key if old is None else key.removesuffix(old) + renamed[old]

@@ -66,6 +66,12 @@ class Roster:
         """The columns whose values are few enough to choose from. Searching serves the others."""
         return [header for header, cells in self.columns.items() if len(set(cells)) <= MOST_FILTER_VALUES]
 
+    def forms_classes(self, column: str) -> bool:
+        """Not so for names or addresses, which nearly every student has to themselves."""
+        if column == self.class_column:
+            return True
+        return column in self.filter_columns and 2 * len(self.classes(column)[0]) <= len(self)
+
     def classes(self, column: str | None) -> tuple[tuple[str, ...], Ints]:
         """The column's values in natural order, and each student's place among them.
 

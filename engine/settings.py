@@ -1,6 +1,6 @@
 """The user's choices. All compare by value, which is how a stale result is recognised."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 
@@ -22,6 +22,15 @@ class Settings:
 
 
 @dataclass(frozen=True)
+class ReadingChoices:
+    """How the user had the results read, which holds for further results of the same test."""
+
+    blanks_wrong: bool | None = None
+    codes: Mapping[str, str] = field(default_factory=dict)  # cell text -> "unknown", "wrong" or "right"
+    maxima: Mapping[str, float] = field(default_factory=dict)  # by item
+
+
+@dataclass(frozen=True)
 class TeachingPlan:
     kind: str = "count"  # "count": `number` groups; "size": at most `number` in each; "skill": one a skill
     number: int = 5
@@ -35,3 +44,7 @@ class HandEdits:
 
     moves: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # student id -> their groups' keys
     names: Mapping[str, str] = field(default_factory=dict)  # group key -> name
+
+    def rekeyed(self, new_key: Callable[[str], str]) -> "HandEdits":
+        moves = {student: tuple(dict.fromkeys(map(new_key, keys))) for student, keys in self.moves.items()}
+        return HandEdits(moves, {new_key(key): name for key, name in self.names.items()})

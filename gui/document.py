@@ -140,12 +140,12 @@ class Document(QObject):
     def _show(self, project: Project) -> None:
         before, after = self.project.results, project.results
         same_students = before and after and before.roster.ids == after.roster.ids
-        self.project, self.failure = project, ""
-        if after and (before is None or before.roster is not after.roster):
-            self.jobs.start(INDEXING, "Listing the students", partial(indexed, project), lambda _: None)
         lose_selection = len(self.selection) > 0 and not same_students
+        self.project, self.failure = project, ""
         if lose_selection:
             self.selection = NOBODY
+        if after and (before is None or before.roster is not after.roster):
+            self.jobs.start(INDEXING, "Listing the students", partial(indexed, project), lambda _: None)
         self._catch_up()
         if lose_selection:
             self.selection_changed.emit()

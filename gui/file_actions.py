@@ -7,9 +7,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QWidget
 
 from engine.examples import Example
 from engine.project import Project
@@ -17,6 +17,7 @@ from gui.document import Document
 from gui.file_dialogs import PROJECT_FILES, PROJECT_SUFFIX, ask_open_paths, remember_folder
 
 MOST_RECENT = 8
+WAITING_MS = 20
 
 
 def recent_files() -> list[Path]:
@@ -35,7 +36,21 @@ class FileActions:
     def __init__(self, window: QWidget, document: Document, go_to: Callable[[str], None]) -> None:
         self.window, self.document, self.go_to = window, document, go_to
 
+    def _finish_typing(self) -> None:
+        """A box takes what was typed when the keyboard leaves it, which a shortcut does not make it do."""
+        if isinstance(box := self.window.focusWidget(), QLineEdit | QAbstractSpinBox):
+            box.clearFocus()
+            box.setFocus()
+
+    def _when_up_to_date(self, then: Callable[[], None]) -> None:
+        self._finish_typing()
+        if self.document.is_updating:
+            QTimer.singleShot(WAITING_MS, self.window, partial(self._when_up_to_date, then))
+        else:
+            then()
+
     def after_saving_work(self, then: Callable[[], None]) -> None:
+        self._finish_typing()
         if not self.document.has_unsaved_work:
             then()
             return
@@ -115,19 +130,20 @@ class FileActions:
     def save(self, choose_path: bool = False) -> None:
         from gui.handover.projects import save
 
+        self._finish_typing()
         save(self.window, self.document, choose_path)
 
     def export(self) -> None:
         from gui.handover.export_dialog import export
 
-        export(self.window, self.document)
+        self._when_up_to_date(partial(export, self.window, self.document))
 
     def print_report(self) -> None:
         from gui.handover.printing import print_report
 
-        print_report(self.window, self.document)
+        self._when_up_to_date(partial(print_report, self.window, self.document))
 
     def copy_students(self) -> None:
         from gui.handover.clipboard import copy_students
 
-        copy_students(self.document)
+        self._when_up_to_date(partial(copy_students, self.document))

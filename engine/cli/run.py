@@ -13,6 +13,7 @@ from engine.export.guard import refuse_overwriting
 from engine.files import replacing
 from engine.methods import MAIN_METHODS
 from engine.project import Project
+from engine.qmatrices.checks import check_q
 from engine.qmatrices.matching import fits, with_skill_map
 from engine.reading.open_results import open_results
 from engine.reading.skill_maps.open_map import read_skill_maps
@@ -85,6 +86,9 @@ def execute(options: argparse.Namespace) -> None:
         write_groups_csv(options.out, analysis)
     for note in (*analysis.results.notes, *(project.q.notes if project.q else ()), *analysis.grouping.notes):
         print(note)
+    for finding in check_q(project):
+        if finding.is_serious:
+            print(f"Warning: {finding.message}")
     students, groups = len(analysis.results.roster), len(analysis.grouping.groups)
     print(f"Wrote {counted(students, 'student')} in {counted(groups, 'profile group')} to {options.out}.")
 

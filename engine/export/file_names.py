@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from engine.results import Results
 
 FORBIDDEN = re.compile(r'[<>:"/\\|?*]')
-TABLE_SUFFIX = re.compile(r"\.(csv|tsv|txt|xlsx|xlsm|xls|ods)$", re.IGNORECASE)
+TABLE_SUFFIX = re.compile(r"\.(csv|tsv|txt|xlsx|xlsm|xls|ods)(?=$|,| and )", re.IGNORECASE)
 DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
 LONGEST_PART = 60  # in bytes, so that two parts and a folder stay within Windows' 260 characters
 

@@ -1,11 +1,12 @@
 """How the groups were made, in words, for the workbook and the report. It names no student."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date
 
 from engine import __version__
 from engine.clustering.subspace import WITHIN
-from engine.export.handout import Handout
+from engine.export.handout import Handout, teaching_column
 from engine.grouping import SKILL_SEPARATOR
 from engine.settings import TeachingPlan
 from engine.words import counted
@@ -36,7 +37,7 @@ def method_and_settings(handout: Handout) -> Iterator[tuple[str, str]]:
     if project.focus:
         yield "Focus skills", SKILL_SEPARATOR.join(project.focus)
     if project.teaching:
-        yield "Teaching groups", plan_words(project.teaching)
+        yield "Teaching groups", plan_words(replace(project.teaching, by=teaching_column(analysis)))
     if handout.names_hidden:
         yield "Names", "Hidden"
     yield "Made", f"{today()}, with Skill Profiler {__version__}"

@@ -1,17 +1,18 @@
 """Tables with a row for each profile group, teaching group or skill. They count the handout's students."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from engine.arrays import Floats, Ints, column_sums_by_label, means_by_label
 from engine.export.groups_table import skills_column
-from engine.export.handout import Handout
-from engine.export.seats import MOVED, SPARE
+from engine.export.handout import Handout, teaching_column
+from engine.export.seats import MOVED, SPARE, Seats, places_by_label
 from engine.export.table import Column, Kind, Table, array_column, text_column
-from engine.grouping import SKILL_SEPARATOR, UNTESTED, group_name
+from engine.grouping import SKILL_SEPARATOR, UNTESTED, commonest_levels, group_name
 from engine.levels import LEVEL_WORDS, Level, is_needed
+from engine.teaching.groups import TeachingGroup
 
 MOST_NAMES = 200
 
@@ -69,8 +70,7 @@ def profile_groups_table(handout: Handout) -> Table:
     means = means_by_label(labels, grouping.scores.capability[students], len(found))
     needing = column_sums_by_label(labels, is_needed(grouping.levels[students]), len(found)).astype(np.int32)
     doubtful = column_sums_by_label(labels, grouping.check[students], len(found)) * 2 >= sizes[:, None]
-    levels = grouping.groups.levels[found]
-    levels[found == UNTESTED] = Level.NO_EVIDENCE
+    levels = commonest_levels(labels, grouping.levels[students], len(found))
 
     def in_words(header: str, words: Callable[[int], str]) -> Column:
         return Column(header, Kind.TEXT, lambda rows: list(map(words, found[rows].tolist())))
@@ -96,6 +96,15 @@ def teaching_groups_table(handout: Handout) -> Table:
     by_group = handout.seats.taken_by(handout.students).by_group()
     groups, seats = [handout.analysis.teaching.groups[number] for number in by_group], list(by_group.values())
 
+    for apart in students_in_no_group(handout):
+        groups.append(apart)
+        seats.append(Seats(apart.members, np.full(len(apart.members), -1), apart.moved, apart.spare))
+    # The counts in a title are of the whole group, of which this file may hold a part.
+    titles = [
+        group.title if len(taken.student) == len(group.members) else f"In the whole group: {group.title}"
+        for group, taken in zip(groups, seats, strict=True)
+    ]
+
     def names_column(header: str, members: list[Ints]) -> Column:
         return Column(header, Kind.TEXT, lambda rows: [names(members[row]) for row in rows.tolist()])
 
@@ -106,7 +115,7 @@ def teaching_groups_table(handout: Handout) -> Table:
     columns = [
         text_column("teaching group", [group.name for group in groups]),
         array_column("students", Kind.COUNT, np.array([len(taken.student) for taken in seats])),
-        text_column("needs", [group.title for group in groups]),
+        text_column("needs", titles),
         names_column("members", [taken.student for taken in seats]),
         names_column(MOVED, [taken.student[taken.moved] for taken in seats]),
         names_column(SPARE, [taken.student[taken.spare] for taken in seats]),
@@ -114,3 +123,13 @@ def teaching_groups_table(handout: Handout) -> Table:
     if any(group.class_name for group in groups):
         columns.insert(0, text_column("class", [handout.shown_class(group.class_name) for group in groups]))
     return Table(columns, np.arange(len(groups)))
+
+
+def students_in_no_group(handout: Handout) -> Iterator[TeachingGroup]:
+    """Class by class, so that a teacher's rows account for all of their students."""
+    names, class_of = handout.analysis.results.roster.classes(teaching_column(handout.analysis))
+    unplaced = np.setdiff1d(handout.students, handout.seats.taken_by(handout.students).student)
+    for place, rows in places_by_label(class_of[unplaced]).items():
+        nobody = np.zeros(len(rows), bool)
+        title = "Not tested, or no clear need"
+        yield TeachingGroup("", names[place], "In no group", title, unplaced[rows], nobody, nobody)

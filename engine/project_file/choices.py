@@ -7,7 +7,8 @@ from engine.clustering.subspace import WITHIN
 from engine.methods import METHODS
 from engine.project import Project
 from engine.project_file.record import Record
-from engine.settings import HandEdits, Settings, SubspaceSettings, TeachingPlan
+from engine.reading.layout import Meaning
+from engine.settings import HandEdits, ReadingChoices, Settings, SubspaceSettings, TeachingPlan
 
 PLAN_KINDS = ("count", "size", "skill")
 
@@ -31,6 +32,11 @@ def write_choices(project: Project) -> dict[str, object]:
         and {"kind": plan.kind, "number": int(plan.number), "by": plan.by, "skills": plan.skills},
         "moves": dict(project.hand_edits.moves),
         "group_names": dict(project.hand_edits.names),
+        "reading": {
+            "blanks_wrong": project.reading.blanks_wrong,
+            "codes": dict(project.reading.codes),
+            "maxima": {item: float(points) for item, points in project.reading.maxima.items()},
+        },
     }
 
 
@@ -52,8 +58,18 @@ def read_choices(record: Record, data: Project) -> Project:
         hand_edits=HandEdits(
             {student: moves.texts(student) for student in moves.fields}, record.text_by_name("group_names")
         ),
+        reading=read_reading(record.record("reading")) if record.has("reading") else ReadingChoices(),
     )
     return project.with_q(data.q) if data.q else project
+
+
+def read_reading(record: Record) -> ReadingChoices:
+    codes, maxima = record.record("codes"), record.record("maxima")
+    return ReadingChoices(
+        blanks_wrong=record.flag("blanks_wrong") if record.has("blanks_wrong") else None,
+        codes={text: codes.choice(text, [meaning.value for meaning in Meaning]) for text in codes.fields},
+        maxima={item: maxima.number(item) for item in maxima.fields},
+    )
 
 
 def read_plan(record: Record) -> TeachingPlan:

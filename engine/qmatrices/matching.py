@@ -13,6 +13,7 @@ from engine.qmatrices.names import folded, match_names
 from engine.qmatrices.points import with_points
 from engine.qmatrix import QMatrix, SkillMap
 from engine.results import Results
+from engine.teaching.carrying import edits_for
 from engine.words import counted, listed
 
 NAMED_IN_A_NOTE = 40
@@ -73,6 +74,14 @@ def with_matches(project: Project, matches: Mapping[str, str]) -> Project:
 
 def with_results(project: Project, results: Results, tags: SkillMap | None) -> Project:
     """New results keep the edited Q-matrix if it fits, else take the chosen map, else their own tags."""
+    if (
+        project.q is None
+        and project.set_aside
+        and project.set_aside.q
+        and results.items == project.set_aside.q.items
+    ):
+        project = project.set_aside
+    project = replace(project, hand_edits=edits_for(results, project))
     own = replace(tags, source=results.source) if tags and tags.skills else None
     earlier = project.results.source if project.results else results.source
     is_new_file = earlier not in results.source
@@ -95,7 +104,9 @@ def with_results(project: Project, results: Results, tags: SkillMap | None) -> P
     for candidate in (chosen, own):
         if candidate and fits(results.items, candidate):
             return with_skill_map(bare, candidate)
-    return bare.with_q(None)
+    return replace(bare, set_aside=project if project.q and not is_new_file else project.set_aside).with_q(
+        None
+    )
 
 
 def uses_own_tags(project: Project) -> bool:

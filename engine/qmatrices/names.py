@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache
+from itertools import accumulate
 
 from engine.limits import MAX_ITEMS
 
@@ -25,6 +26,28 @@ def tidy(text: str) -> str:
 def folded(text: str) -> str:
     """Without differences of case, spacing or how an accent is stored."""
     return tidy(unicodedata.normalize("NFKC", text)).casefold()
+
+
+def written_out(items: Sequence[str]) -> list[str]:
+    """The "b" after "1a" is 1b, and the 1.1 after 1.9 is a 1.10 that a spreadsheet took for a number."""
+    full: list[str] = []
+    for item in items:
+        before = full[-1] if full else ""
+        if re.fullmatch(r"\d+\.\d?9", before) and re.fullmatch(r"\d+\.\d", item):
+            stem, _, last = before.partition(".")
+            item += "0" * (f"{item}0" == f"{stem}.{int(last) + 1}")
+        elif len(item) == 1 and re.fullmatch(r".*\d[ .]?[a-y]", before) and ord(item) > ord(before[-1]):
+            item = before[:-1] + item if item.islower() else item
+        full.append(item)
+    return full
+
+
+def carried_down(cells: Sequence[str]) -> tuple[str, ...]:
+    """Each name may stand at the start of its run only, which is also how merged cells are saved as CSV."""
+    named = list(filter(None, cells))
+    if len(named) < 2 or not cells[0] or len(set(named)) < len(named) or 2 * len(named) > len(cells):
+        return tuple(cells)
+    return tuple(accumulate(cells, lambda above, own: own or above))
 
 
 @lru_cache(maxsize=2 * MAX_ITEMS)

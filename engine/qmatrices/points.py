@@ -9,6 +9,7 @@ from engine.results import Results
 from engine.words import listed
 
 TOLERANCE = 1e-6
+ENOUGH_ANSWERS = 60
 
 
 def with_points(
@@ -16,7 +17,10 @@ def with_points(
 ) -> tuple[Results, list[str]]:
     """The results rescaled to `points`, and notes. Items that only an `earlier` map covered go back."""
     maxima = results.maxima.astype(float)
-    taken, exceeded = [], []
+    taken, exceeded, notes = [], [], []
+    if is_right_or_wrong(results, points):
+        points = dict.fromkeys(points, 1)
+        notes.append(f"Every score is 0 or 1, so 1 is full marks, whatever the points in {source}.")
     for column, item in enumerate(results.items):
         if results.maxima_stated[column] or (item not in points and item not in earlier):
             continue
@@ -29,7 +33,6 @@ def with_points(
                 taken.append(f"{item} ({points[item]:g})")
             maxima[column] = points[item]
 
-    notes = []
     if taken:
         notes.append(f"Maximum points taken from {source}, not from the highest score: {listed(taken)}.")
     if exceeded:
@@ -38,3 +41,16 @@ def with_points(
         return results, notes
     shares = np.minimum(results.shares * (results.maxima / maxima).astype(results.shares.dtype), 1)
     return replace(results, shares=shares, maxima=maxima), notes
+
+
+def is_right_or_wrong(results: Results, points: Mapping[str, float]) -> bool:
+    """Whether, on several items that are worth more, a whole class scored only 0 and 1."""
+    answers = items = 0
+    for column, item in enumerate(results.items):
+        if points.get(item, 1) > 1 and not results.maxima_stated[column]:
+            scores = (results.shares[:, column] * results.maxima[column]).round(5)
+            scores = scores[~np.isnan(scores)]
+            if ((scores != 0) & (scores != 1)).any():
+                return False
+            answers, items = answers + len(scores), items + 1
+    return items > 1 and answers >= ENOUGH_ANSWERS

@@ -72,9 +72,7 @@ def leading_attempts(
     unreadable[unreadable] = cells.take(np.flatnonzero(unreadable)).each(lambda text: bool(text.strip(" .-")))
     if unreadable.any():
         row = int(rows[unreadable.argmax()])
-        message = (
-            f"{quoted(table.columns[column][row])} is not a date or number, so attempts cannot be ordered."
-        )
+        message = f"{quoted(table.columns[column][row])} is not a full date, so attempts cannot be ordered."
         raise Unclear(f"{table.place(row, column)}: {message}", by_rows, (row, column))
     choices = [lowest(groups, np.nan_to_num(sign * order, nan=np.inf), leading) for order in orders]
     if layout.day_first is not None:

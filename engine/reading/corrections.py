@@ -12,12 +12,13 @@ from engine.reading.columns import Column, column_of
 from engine.reading.grid import item_columns
 from engine.reading.guessing.guess import guess_layout, layout_under
 from engine.reading.guessing.header import find_header
-from engine.reading.layout import Layout, Role, Shape, Use
+from engine.reading.layout import Layout, Meaning, Role, Shape, Use
 from engine.reading.log import item_names, main_rows, order_of_items
 from engine.reading.source import Source
 from engine.reading.students import body_rows
 from engine.reading.table import Table, read_tables
 from engine.results import Results
+from engine.settings import ReadingChoices
 
 
 def with_header_row(
@@ -57,6 +58,18 @@ def keeping_choices(source: Source, guessed: Layout) -> Source:
     old = source.layout
     codes = {**guessed.codes, **old.codes}
     layout = replace(guessed, blanks_wrong=old.blanks_wrong, codes=codes, maxima=old.maxima, keys=old.keys)
+    return replace(source, layout=layout)
+
+
+def choices_in(layout: Layout) -> ReadingChoices:
+    """A typed key is left out. It would override the next file's own, and a missing one is asked for."""
+    codes = {text: meaning.value for text, meaning in layout.codes.items()}
+    return ReadingChoices(layout.blanks_wrong, codes, layout.maxima)
+
+
+def with_choices(source: Source, choices: ReadingChoices) -> Source:
+    codes = {**source.layout.codes, **{text: Meaning(meaning) for text, meaning in choices.codes.items()}}
+    layout = replace(source.layout, blanks_wrong=choices.blanks_wrong, codes=codes, maxima=choices.maxima)
     return replace(source, layout=layout)
 
 

@@ -14,7 +14,14 @@ from engine.reading.columns import Column
 from engine.reading.layout import Layout, Meaning, Role, RowRole
 from engine.reading.marks import FULL, Marks, common_scale, from_skill_map, mixed_scales, skipped
 from engine.reading.retakes import one_row_each
-from engine.reading.scoring import Scored, mark_answers, not_a_score, read_scores, with_side_columns
+from engine.reading.scoring import (
+    Scored,
+    check_somebody_is_right,
+    mark_answers,
+    not_a_score,
+    read_scores,
+    with_side_columns,
+)
 from engine.reading.students import details, layout_notes, told_apart
 from engine.reading.table import Table
 from engine.reading.unclear import Unclear, quoted
@@ -22,6 +29,7 @@ from engine.roster import Roster
 from engine.words import counted, listed
 
 SKIPPED = -np.inf  # wrong if the student sat the test, and otherwise unknown
+ROWS_CHECKED = 5000
 
 
 def item_columns(layout: Layout) -> dict[str, int]:
@@ -40,7 +48,7 @@ def read_grid(
         )
     rows, ids, notes = one_row_each(table, layout, body, portion(progress, 0, 0.2))
     check_size(table.title, students=len(rows), items=len(columns))
-    keys = from_skill_map(list(columns), skill_map, "keys")
+    keys, places = from_skill_map(list(columns), skill_map, "keys"), list(columns.values())
     side_columns = {(use.name, use.role): column for column, use in enumerate(layout.uses)}
 
     points, maxima = np.empty((len(rows), len(columns))), np.empty(len(columns))
@@ -65,6 +73,9 @@ def read_grid(
         points[:, item] = values
         absent |= scored.kinds == Kind.ABSENT
 
+    if keyed := [item for item, column in enumerate(places) if layout.uses[column].role is Role.ANSWER]:
+        answers = table.columns[places[keyed[0]]].take(rows)
+        check_somebody_is_right(table, layout, points[:ROWS_CHECKED, keyed], answers)
     if layout.blanks_wrong is None and not (maxima > 1).any() and _marks_only_right_answers(points):
         fixes = {
             "They are wrong": replace(layout.with_code("-", Meaning.WRONG), blanks_wrong=True),
@@ -76,7 +87,6 @@ def read_grid(
         notes.append(f"Items that share a heading were numbered: {listed(renamed)}.")
     if skill_map and any(layout.uses[columns[name]].role is Role.ANSWER for name in keys):
         notes.append(f"Where the results give no key, answers are marked by the one in {skill_map.source}.")
-    places = list(columns.values())
     return Marks(
         Roster(ids, details(table, layout, rows)),
         tuple(columns),

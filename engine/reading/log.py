@@ -15,13 +15,21 @@ from engine.reading.columns import Column, joined
 from engine.reading.layout import Attempt, Layout, Role, RowRole
 from engine.reading.marks import Marks, common_scale, from_skill_map, mixed_scales, skipped
 from engine.reading.retakes import first_positions
-from engine.reading.scoring import Scored, mark_answers, read_scores, with_side_columns
+from engine.reading.scoring import (
+    Scored,
+    check_somebody_is_right,
+    mark_answers,
+    read_scores,
+    with_side_columns,
+)
 from engine.reading.students import details, layout_notes, student_ids
 from engine.reading.table import Table
 from engine.reading.unclear import Unclear
 from engine.reading.vocabulary import Word, word_for
 from engine.roster import Roster
 from engine.words import counted, natural_order
+
+PART_OF_TEST = re.compile(r"(test )?(paper|session|booklet|module|unit)( \w+)?", re.IGNORECASE)
 
 
 def read_log(
@@ -70,6 +78,7 @@ def read_log(
     contested, groups = repeated(cells, len(ids.texts) * len(items))
     notes = []
     if len(contested):
+        _check_they_are_attempts(table, layout, rows[contested], groups)
         # A tutor also logs moves that earn no verdict, and these are not a first attempt.
         finished = ~np.isnan(values) if layout.attempt is Attempt.FIRST else ~unfinished
         step = portion(progress, 0.6, 0.9)
@@ -91,6 +100,26 @@ def read_log(
         (*layout_notes(table, layout), *notes),
         lambda student, item: (int(rows[(counts & (cells == student * len(items) + item)).argmax()]), column),
     )
+
+
+def _check_they_are_attempts(table: Table, layout: Layout, rows: Ints, groups: Ints) -> None:
+    """Rows that share a student and item, but never a paper or a class, may not be repeats at all."""
+    for column in layout.columns(Role.DETAIL, Role.IGNORE):
+        name = layout.uses[column].name
+        if word_for(name) is Word.CLASS or PART_OF_TEST.fullmatch(name):
+            cells = table.columns[column].take(rows).merged()
+            if len(np.unique(groups.astype(np.int64) * len(cells.texts) + cells.codes)) == len(rows):
+                fixes = {
+                    "They are different items": layout.with_role([column], Role.ITEM),
+                    Attempt.SEPARATE.value: layout.with_role([column], Role.ID),
+                    "They are repeat attempts": layout.with_role([column], Role.ASIDE),
+                }
+                message = (
+                    f"a student has the same item under more than one “{name}”. Are these repeat attempts?"
+                )
+                raise Unclear(
+                    f"{table.place(int(rows[0]), column)}: {message}", fixes, (int(rows[0]), column)
+                )
 
 
 def main_rows(table: Table, layout: Layout, rows: Ints) -> Bools:
@@ -118,9 +147,9 @@ def _scored(
     table: Table, layout: Layout, rows: Ints, column: int, names: Column, skill_map: SkillMap | None
 ) -> Scored:
     if layout.uses[column].role is Role.ANSWER:
-        scored = mark_answers(
-            layout, table.columns[column].take(rows), _keys(table, layout, rows, names, skill_map)
-        )
+        answers = table.columns[column].take(rows)
+        scored = mark_answers(layout, answers, _keys(table, layout, rows, names, skill_map))
+        check_somebody_is_right(table, layout, scored.points, answers)
     else:
         scored = read_scores(table, layout, column, rows)
     sides = layout.column(Role.OVERRIDE), layout.column(Role.MAXIMUM)

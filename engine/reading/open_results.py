@@ -8,7 +8,7 @@ from engine.progress import Progress, portion, silent
 from engine.project import Project
 from engine.qmatrices.matching import with_results
 from engine.qmatrix import SkillMap
-from engine.reading.corrections import keeping_choices, source_from_results
+from engine.reading.corrections import choices_in, keeping_choices, source_from_results, with_choices
 from engine.reading.grid import read_grid
 from engine.reading.layout import Role, Shape
 from engine.reading.log import read_log
@@ -22,28 +22,24 @@ from engine.reading.students import body_rows
 from engine.reading.table import read_tables, table_from_text
 from engine.reading.tags import tag_candidates
 from engine.reading.unclear import Unclear, quoted
+from engine.teaching.carrying import edits_for
 from engine.words import listed
 
 
 def open_results(paths: Sequence[Path], project: Project, progress: Progress = silent) -> Project:
     """The project with these files, stacked, as its results."""
-    sources = load_sources(paths, project.skill_map, portion(progress, 0, 0.7))
+    sources = load_sources(paths, project, portion(progress, 0, 0.7))
     return read_sources(sources, project, portion(progress, 0.7, 1))
 
 
-def load_sources(
-    paths: Sequence[Path],
-    skill_map: SkillMap | None,
-    progress: Progress = silent,
-    encoding: str | None = None,
-) -> tuple[Source, ...]:
-    """The files' tables, each with a guess at its layout."""
+def load_sources(paths: Sequence[Path], project: Project, progress: Progress = silent) -> tuple[Source, ...]:
+    """The files' tables, each with a guess at its layout and the project's choices of how to read it."""
     sources: list[Source] = []
     for number, path in enumerate(paths):
         step = portion(progress, number / len(paths), (number + 1) / len(paths))
-        sheets = read_tables(path, portion(step, 0, 0.9), encoding)
-        sources += sources_from_sheets(sheets, path, skill_map, portion(step, 0.9, 1))
-    return tuple(sources)
+        sheets = read_tables(path, portion(step, 0, 0.9))
+        sources += sources_from_sheets(sheets, path, project.skill_map, portion(step, 0.9, 1))
+    return tuple(with_choices(source, project.reading) for source in sources)
 
 
 def pasted_sources(text: str, skill_map: SkillMap | None, progress: Progress) -> tuple[Source, ...]:
@@ -52,12 +48,12 @@ def pasted_sources(text: str, skill_map: SkillMap | None, progress: Progress) ->
 
 def stacked_sources(paths: Sequence[Path], project: Project, progress: Progress) -> tuple[Source, ...]:
     """The project's tables and those of more files, which take over its typed maxima, key and codes."""
-    added = load_sources(paths, project.skill_map, portion(progress, 0, 0.8))
+    added = load_sources(paths, project, portion(progress, 0, 0.8))
     present = [source for source in project.sources if not source.is_roster]
-    if not present and project.results:
-        present = [source_from_results(project.results, portion(progress, 0.8, 1))]
     if present:
-        added = tuple(keeping_choices(replace(new, layout=present[0].layout), new.layout) for new in added)
+        added = tuple(keeping_choices(replace(new, layout=present[-1].layout), new.layout) for new in added)
+    elif project.results:
+        present = [source_from_results(project.results, portion(progress, 0.8, 1))]
     return (*present, *added, *(source for source in project.sources if source.is_roster))
 
 
@@ -83,7 +79,12 @@ def read_sources(sources: Sequence[Source], project: Project, progress: Progress
             rosters.append(replace(source, unmatched=match.unmatched))
     opened = with_results(project, results, next(iter(tag_candidates(scored)), None))
     paths = {source.path.resolve() for source in sources if source.path}
-    return replace(opened, sources=(*scored, *rosters), input_paths=project.input_paths | paths)
+    return replace(
+        opened,
+        reading=choices_in(scored[-1].layout),
+        sources=(*scored, *rosters),
+        input_paths=project.input_paths | paths,
+    )
 
 
 def add_roster(path: Path, project: Project, progress: Progress = silent) -> Project:
@@ -93,9 +94,11 @@ def add_roster(path: Path, project: Project, progress: Progress = silent) -> Pro
     table = max(sheets, key=lambda sheet: (roster_layout(sheet).header_row is not None, sheet.height))
     layout = roster_layout(table)
     match = match_roster(project.results.roster, table, layout)
+    results = with_roster(project.results, match)
     return replace(
         project,
-        results=with_roster(project.results, match),
+        results=results,
+        hand_edits=edits_for(results, project),
         sources=(*project.sources, Source(table, layout, path, is_roster=True, unmatched=match.unmatched)),
         input_paths=project.input_paths | {path.resolve()},
     )

@@ -17,7 +17,8 @@ def may_show(source: Source, row: int, column: int) -> bool:
     is_item = use.role in (Role.SCORE, Role.ANSWER)
     if row == layout.header_row:
         is_sure = any(word_for(other.name).is_identity for other in layout.uses[:20])
-        return is_sure or word_for(text) is not Word.NONE or is_numbered(text)
+        # A table that was turned round by mistake has its students along the top.
+        return (is_sure and not source.table.turned) or word_for(text) is not Word.NONE or is_numbered(text)
     if row in layout.row_roles and layout.row_roles[row] is not RowRole.SKIP and is_item:
         return True
     if is_item or use.role in (Role.KEY, Role.MAXIMUM, Role.OVERRIDE, Role.MAIN, Role.UNDECIDED):

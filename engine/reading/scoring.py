@@ -12,6 +12,7 @@ from engine.reading.cells import (
     DATE,
     FULL_MARKS,
     RIGHT,
+    TICKS,
     WRONG,
     Cell,
     Kind,
@@ -27,6 +28,8 @@ from engine.reading.unclear import Unclear, quoted
 
 CODED = {Meaning.UNKNOWN: Cell(Kind.UNKNOWN), Meaning.WRONG: WRONG, Meaning.RIGHT: RIGHT}
 EITHER = re.compile(r"\s+or\s+|\s*\|\s*|(?<=^[a-h])/(?=[a-h]$)")
+LETTERED_OPTION = re.compile(r"\(?([a-h])[).:] ")
+TOO_MANY_WRONG = 20
 NO_ANSWER = frozenset({"-", "_", "*", "?", "."})
 
 
@@ -101,12 +104,34 @@ def marked(answer: str, key: str, layout: Layout) -> Cell:
     if not key.strip():
         return Cell(Kind.UNKNOWN)
     # Some scanners print a plus for the right answer and letters only for wrong ones.
-    if text and (text == "+" or comparable(text) in accepted(key)):
+    if text and (
+        text == "+" or text in TICKS or comparable(text) in accepted(key) or _same_option(text, key)
+    ):
         return RIGHT
     if text in NO_ANSWER:
         return Cell(Kind.SKIPPED)
     cell = read_cell(text)
     return WRONG if cell.kind in (Kind.SCORE, Kind.TEXT) else Cell(cell.kind)
+
+
+def _same_option(answer: str, key: str) -> bool:
+    """For "B) Paris" against "B", either way round."""
+    return any(
+        (option := LETTERED_OPTION.match(long)) and option[1] == short
+        for long, short in ((answer, folded(key)), (folded(key), answer))
+    )
+
+
+def check_somebody_is_right(table: Table, layout: Layout, points: Floats, answers: Column) -> None:
+    """`points` are all that were marked by a key, and `answers` are some of the cells behind them."""
+    if (points == 0).sum() >= TOO_MANY_WRONG and not (points > 0).any():
+        usual = answers.texts[np.bincount(answers.codes).argmax()].strip()
+        mark = quoted(usual) if usual else "An empty cell"
+        fixes = {} if is_letters(usual) else {f"{mark} means right": layout.with_code(usual, Meaning.RIGHT)}
+        raise Unclear(
+            f"No answer in {table.title} matches the key. Check the key, and how a right answer is shown.",
+            fixes,
+        )
 
 
 @lru_cache(maxsize=1024)

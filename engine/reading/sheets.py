@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from engine.progress import Progress, portion
+from engine.qmatrices.names import match_names
 from engine.qmatrix import SkillMap
 from engine.reading.guessing.guess import guess_layout
 from engine.reading.layout import Role
@@ -27,12 +28,15 @@ def sources_from_sheets(
         return sources
     best = max(sources, key=lambda source: (_kind(source), _size(source)))
     chosen: list[Source] = []
-    seen: set[object] = set()
-    alike = [source for source in sources if _kind(source) == _kind(best) and _items(source) == _items(best)]
+    seen: set[tuple[str, ...]] = set()
+    alike = [source for source in sources if _kind(source) == _kind(best) and _share_items(source, best)]
     for source in alike:
         students = _students(source)
         # Two classes may each have a Sam, but a second sitting has mostly the same students.
-        if not chosen or (students and 2 * len(students & seen) < len(students)):
+        is_new = 2 * len(students & seen) < len(students)
+        # Register numbers start again in each class. Stacking will ask whether they are the same students.
+        is_numbered = all(len(cell) < 3 and cell.isdigit() for student in students for cell in student)
+        if not chosen or (students and (is_new or is_numbered)):
             chosen.append(source)
             seen |= students
     if unread := [source.table.sheet for source in sources if source not in chosen]:
@@ -43,6 +47,11 @@ def sources_from_sheets(
     return chosen
 
 
+def _share_items(one: Source, other: Source) -> bool:
+    ours, theirs = _items(one), _items(other)
+    return ours == theirs or len(match_names(ours, theirs)) > 0.75 * max(len(ours), len(theirs))
+
+
 def _items(source: Source) -> list[str]:
     layout = source.layout
     return sorted(
@@ -50,7 +59,7 @@ def _items(source: Source) -> list[str]:
     )
 
 
-def _students(source: Source) -> set[object]:
+def _students(source: Source) -> set[tuple[str, ...]]:
     rows = body_rows(source.table, source.layout)
     return set(
         zip(

@@ -11,7 +11,7 @@ from engine.limits import check_size
 from engine.progress import Progress
 from engine.qmatrices.names import folded, match_names
 from engine.reading.layout import Attempt, Role
-from engine.reading.marks import Marks
+from engine.reading.marks import FULL, Marks
 from engine.reading.ranges import ROUNDING, extremes
 from engine.reading.source import Source
 from engine.reading.students import told_apart
@@ -25,9 +25,11 @@ def as_results(marks: Marks, source: str, progress: Progress) -> Results:
     """The points become the shares, in place."""
     shares, stated = marks.points, ~np.isnan(marks.maxima)
     maxima = np.where(stated, marks.maxima, np.maximum(extremes(shares, progress)[1], 1))
+    says_right = np.zeros(len(maxima), bool)
     unknown = untested = 0
     for block in row_blocks(*shares.shape):
         progress(block.start / len(shares), "Checking the scores")
+        says_right |= (shares[block] == FULL).any(axis=0)
         np.minimum(shares[block] / maxima, 1, out=shares[block])
         is_unknown = np.isnan(shares[block])
         unknown, untested = unknown + int(is_unknown.sum()), untested + int(is_unknown.all(axis=1).sum())
@@ -40,7 +42,8 @@ def as_results(marks: Marks, source: str, progress: Progress) -> Results:
         f"{marks.items[item]} ({maxima[item]:g})" for item in np.flatnonzero(~stated & (maxima > 1))
     ]:
         notes.append(f"The file gives no maximum, so the highest score stands for it: {listed(guessed)}.")
-    return Results(source, marks.roster, marks.items, shares, maxima, stated, tuple(notes))
+    # "Right" is full marks whatever a skill map says that the item is worth.
+    return Results(source, marks.roster, marks.items, shares, maxima, stated | says_right, tuple(notes))
 
 
 def stacked(sources: Sequence[Source], parts: Sequence[Marks], progress: Progress) -> Marks:
@@ -131,7 +134,9 @@ def _lay_in(
                 Attempt.SEPARATE.value: replace(layout, overlap=Attempt.SEPARATE),
             }
             cell = part.cell_of(student, 0)[0], (layout.columns(Role.ID) or [0])[0]
-            message = f"{source.table.place(*cell)}: {quoted(name)} has other scores in an earlier file."
+            message = (
+                f"{source.table.place(*cell)}: {quoted(name)} has other scores in another file or sheet."
+            )
             raise Unclear(message, fixes, cell, [name])
         points[place] = np.where(np.isnan(new) & ~clash[:, None], old, new)
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import accumulate
 
 import numpy as np
 
 from engine.arrays import Ints
-from engine.qmatrices.names import folded
+from engine.qmatrices.names import carried_down, folded
 from engine.reading.cells import number, unwrapped
 from engine.reading.columns import Column, column_of, joined
 from engine.reading.layout import Attempt, Layout, Role, RowRole, Shape
@@ -73,18 +72,10 @@ def details(table: Table, layout: Layout, rows: Ints) -> dict[str, tuple[str, ..
     cells = {column: tuple(table.columns[column].take(rows).each(unwrapped, object)) for column in columns}
     for column in columns:
         if word_for(layout.uses[column].name) is Word.CLASS:
-            cells[column] = _carried_down(cells[column])
+            cells[column] = carried_down(cells[column])
     kept = [column for column in columns if any(cells[column])]
     names = told_apart(layout.uses[column].name for column in kept)
     return {name: cells[column] for name, column in zip(names, kept, strict=True)}
-
-
-def _carried_down(classes: tuple[str, ...]) -> tuple[str, ...]:
-    """Each class may be named on its first row only, which is also how merged cells are saved as CSV."""
-    named = list(filter(None, classes))
-    if len(named) < 2 or not classes[0] or len(set(named)) < len(named) or 2 * len(named) > len(classes):
-        return classes
-    return tuple(accumulate(classes, lambda above, own: own or above))
 
 
 def told_apart(names: Iterable[str]) -> list[str]:

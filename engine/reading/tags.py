@@ -6,6 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from engine.errors import InputError
+from engine.qmatrices.names import carried_down
 from engine.qmatrix import SkillMap
 from engine.reading.grid import item_columns
 from engine.reading.layout import Role, RowRole, Shape
@@ -41,7 +42,8 @@ def _in_grid(source: Source) -> Iterator[tuple[str, Tags]]:
         next(filter(None, table.row(row)[: min(columns.values(), default=0)]), "Skills") for row in rows
     )
     for label, row in zip(told_apart(labels), rows, strict=True):
-        yield label, [(item, table.columns[column][row]) for item, column in columns.items()]
+        cells = carried_down([table.columns[column][row].strip() for column in columns.values()])
+        yield label, list(zip(columns, cells, strict=True))
     if beside := layout.columns(Role.SKILL):
         body = body_rows(table, layout)
         tags = [

@@ -15,6 +15,20 @@ from engine.reading.columns import TEXTS_AT_ONCE, Column
 DAY_AND_MONTH = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-]\d\d")
 # pandas reads "UTC+1" with the opposite sign, and knows no names of zones.
 NAMED_ZONE = re.compile(r"\s(?:UTC|GMT)(?=[+-]\d)|\s(?![AP]M$)[A-Z]{2,4}$")
+NO_YEAR = re.compile(r"\d\d?[/. -]+(\d\d?|[^\W\d]+)\.?|[^\W\d]+[. -]+\d\d?")
+HALF_A_YEAR = 183 * 24 * 3600
+FOREIGN_MONTHS = (
+    "januar februar märz april mai juni juli august september oktober november dezember",
+    "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
+    "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
+)
+ENGLISH_MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"
+MONTHS = {
+    name: english
+    for names in FOREIGN_MONTHS
+    for name, english in zip(names.split(), ENGLISH_MONTHS.split(), strict=True)
+}
+MONTH = re.compile(rf"(?<=\d)\.? (?:de )?({'|'.join(MONTHS)}) (?:de )?", re.IGNORECASE)
 DATES_AT_ONCE = 2000
 EPOCH, UTC_EPOCH = datetime(1970, 1, 1), datetime(1970, 1, 1, tzinfo=UTC)
 
@@ -30,7 +44,7 @@ def possible_orders(cells: Column, progress: Progress) -> list[Floats]:
     numbers = cells.each(number, float)
     if 2 * np.isfinite(numbers).sum() > cells.filled().sum():
         return [numbers]
-    texts = [NAMED_ZONE.sub(" ", text.strip()).strip() for text in cells.texts]
+    texts = [MONTH.sub(_in_english, NAMED_ZONE.sub(" ", text.strip()).strip()) for text in cells.texts]
     fields = [(int(found[1]), int(found[2])) for text in texts if (found := DAY_AND_MONTH.match(text))]
     if not fields or any(second > 12 for _, second in fields):
         readings = [False]
@@ -38,7 +52,18 @@ def possible_orders(cells: Column, progress: Progress) -> list[Floats]:
         readings = [True]
     else:
         readings = [False, True]
-    return [_seconds(texts, day_first, progress)[cells.codes] for day_first in readings]
+    orders = [_seconds(texts, day_first, progress)[cells.codes] for day_first in readings]
+    # With no year, January may come before December or after it.
+    if (
+        any(map(NO_YEAR.fullmatch, texts))
+        and np.fmax.reduce(orders[0]) - np.fmin.reduce(orders[0]) > HALF_A_YEAR
+    ):
+        return [np.full(len(cells), np.nan)]
+    return orders
+
+
+def _in_english(month: re.Match[str]) -> str:
+    return f" {MONTHS[month[1].casefold()]} "
 
 
 def _iso_seconds(text: str) -> float:

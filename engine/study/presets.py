@@ -28,7 +28,7 @@ Q_KINDS = {"One-skill items": 1.0, "Both kinds": 0.5, "Multi-skill items": 0.0}
 
 
 def three_skills(name: str, q: Bools, items: str, removed: bool, with_figures: bool = False) -> Study:
-    title = f"{name}, {'three profiles removed' if removed else 'all eight profiles'}"
+    title = f"Test {name}, {'three profiles removed' if removed else 'all eight profiles'}"
     case = Case(
         title,
         Design(250, q=q, removed=REMOVED if removed else ()),

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.arrays import Bools, Ints, rows_by_label
 from engine.grouping import SKILL_SEPARATOR, Grouping
-from engine.levels import is_needed
+from engine.levels import Level, is_needed
 from engine.roster import Roster
 from engine.settings import HandEdits, TeachingPlan
 from engine.teaching.planning import Allocation, planned_skills
@@ -36,12 +36,12 @@ def describe_teaching(
 ) -> Teaching:
     keys = [f"{name}/{label}" for name, label in zip(allocation.classes, allocation.labels, strict=True)]
     students, group_of, moved = apply_moves(allocation, keys, roster, edits)
-    skills, needed = planned_skills(grouping, plan), is_needed(grouping.levels)
+    skills = planned_skills(grouping, plan)
     groups = []
     for place, rows in enumerate(rows_by_label(group_of, len(keys))[: len(keys)]):
         key, label, members = keys[place], allocation.labels[place], students[rows]
         taught = np.array([grouping.skills.index(label)]) if plan.kind == "skill" else skills
-        title, spare = entitle(needed[members][:, taught], taught, grouping.skills)
+        title, spare = entitle(grouping.levels[members][:, taught], taught, grouping.skills)
         name = edits.names.get(key, label)
         groups.append(TeachingGroup(key, allocation.classes[place], name, title, members, moved[rows], spare))
     return Teaching(tuple(groups), np.setdiff1d(np.flatnonzero(~grouping.scores.tested), students[moved]))
@@ -68,9 +68,9 @@ def apply_moves(
     )
 
 
-def entitle(needed: Bools, taught: Ints, skills: tuple[str, ...]) -> tuple[str, Bools]:
-    """Names what at least half of the members need, and finds those who do not need the first of it."""
-    size, counts = len(needed), needed.sum(axis=0)
+def entitle(levels: Ints, taught: Ints, skills: tuple[str, ...]) -> tuple[str, Bools]:
+    """Names what at least half of the members need, and finds those who have mastered the first of it."""
+    size, counts = len(levels), is_needed(levels).sum(axis=0)
     ranked = np.argsort(-counts, kind="stable")
     shared = ranked[: np.count_nonzero(2 * counts >= max(size, 1))].tolist()
 
@@ -85,7 +85,7 @@ def entitle(needed: Bools, taught: Ints, skills: tuple[str, ...]) -> tuple[str, 
     parts = [with_count(place) for place in named]
     if len(shared) > len(parts):
         parts.append(f"and {len(shared) - len(parts)} more")
-    return SKILL_SEPARATOR.join(parts), ~needed[:, shared[0]]
+    return SKILL_SEPARATOR.join(parts), levels[:, shared[0]] == Level.MASTERED
 
 
 def move_students(

@@ -37,6 +37,7 @@ class Gate(View):
         super().__init__(document)
         self.need, self._build = need, build
         self.view: QWidget | None = None
+        self._shown_for: tuple[str, ...] = ()
         self.empty = EmptyState()
         self._instead = instead or self.empty
         holder = QWidget()
@@ -70,6 +71,7 @@ class Gate(View):
     def refresh(self) -> None:
         if self.is_open:
             self._lift_veil()
+            self._shown_for = self.document.roster.ids
             if self.view is None:
                 self.view = self._build()
                 self._pages.addWidget(self.view)
@@ -78,6 +80,8 @@ class Gate(View):
             self.need is Need.GROUPS
             and self.document.is_updating
             and self._pages.currentWidget() is self.view
+            # A click on the old view must not select rows of other students.
+            and self._shown_for == self.document.roster.ids
         ):
             if not self._veil_timer.isActive():
                 self._veil_timer.start()

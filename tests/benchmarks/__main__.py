@@ -24,6 +24,7 @@ def main():
     options = parser.parse_args()
     if "DISPLAY" not in os.environ:
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+        os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")  # of all that it cannot do
     missed = []
     for name in options.names or USUAL:
         print(f"\n== {name}", flush=True)

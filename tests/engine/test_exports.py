@@ -21,6 +21,7 @@ from engine.export.file_names import class_file_names, safe_part
 from engine.export.groups_table import groups_table, write_groups_csv
 from engine.export.guard import refuse_overwriting
 from engine.export.handout import hand_out, usual_class_column
+from engine.export.record_of_run import method_and_settings
 from engine.export.report import class_page, overview, skills_in_brief
 from engine.export.summaries import profile_groups_table, skills_table, teaching_groups_table
 from engine.export.table import Table, clipboard_text, text_column, thousandths
@@ -144,7 +145,9 @@ def test_skills_are_ranked_by_need():
 
 def test_the_teaching_table_lists_each_groups_members(planned):
     rows, roster = rows_of(teaching_groups_table(hand_out(planned))), planned.results.roster
-    for row, group in zip(rows, planned.teaching.groups, strict=True):
+    apart = rows[len(planned.teaching.groups) :]
+    assert sum(int(row["students"]) for row in apart) == len(planned.teaching.untested) > 0
+    for row, group in zip(rows[: -len(apart)], planned.teaching.groups, strict=True):
         assert (row["class"], row["teaching group"], row["needs"]) == (
             group.class_name,
             group.name,
@@ -301,3 +304,15 @@ def test_the_overview_does_not_list_groups_of_one_or_two_when_most_are():
 )
 def test_long_lists_of_needs_are_said_briefly(chosen, words):
     assert skills_in_brief("abcde", [tick == "1" for tick in chosen]) == words
+
+
+def test_summaries_of_a_selection_speak_of_the_selected_students():
+    project = project_of([[1, 1], [1, 1], [1, 0], [NAN, NAN]], np.eye(2), ["Add", "Divide"])
+    plan = TeachingPlan("count", 1, "No such column")
+    analysis = analyse(replace(project, settings=Settings(refine=False), focus=("Add",), teaching=plan))
+    handout = hand_out(analysis, selection=np.array([2, 3]))
+    assert rows_of(profile_groups_table(handout))[0]["Divide level"] == "not yet"
+    group, apart = rows_of(teaching_groups_table(handout))
+    assert group["students"] == "1" and group["needs"].startswith("In the whole group: ")
+    assert (apart["teaching group"], apart["students"]) == ("In no group", "1")
+    assert "across all students" in dict(method_and_settings(handout))["Teaching groups"]

@@ -22,7 +22,7 @@ from engine.project_file import load_project, save_project
 from engine.qmatrix import QMatrix, SkillMap
 from engine.results import Results
 from engine.roster import Roster
-from engine.settings import HandEdits, Settings, SubspaceSettings, TeachingPlan
+from engine.settings import HandEdits, ReadingChoices, Settings, SubspaceSettings, TeachingPlan
 from engine.teaching.planning import Allocation
 from tests.handouts import SKILLS, VERSION_1, school, taught
 from tests.samples import ROOT, project_of
@@ -42,6 +42,7 @@ def full_work():
     )
     subspace = SubspaceSettings(0.15, 0.25, 0.05, "none", {"Ratio": (0.4, 0.8), "Area": ()})
     project = Project(results, q, skill_map, Settings("kmeans", True, subspace))
+    project = replace(project, reading=ReadingChoices(True, {"99": "unknown"}, {"Q1": 3.0}))
     by_bands = analyse(
         replace(project, settings=replace(project.settings, method="subspace"), focus=SKILLS[:2])
     )
@@ -112,7 +113,9 @@ def test_the_version_1_file_still_opens_as_it_was_saved(tmp_path):
 def test_no_field_has_been_added_without_a_place_in_the_format():
     """When this fails, save and load the new field, give it a default for older files, and list it here."""
     known = {
-        Project: "results q skill_map settings focus teaching hand_edits sources input_paths",
+        Project: "results q skill_map settings focus teaching hand_edits reading sources input_paths "
+        "set_aside",
+        ReadingChoices: "blanks_wrong codes maxima",
         Results: "source roster items shares maxima maxima_stated notes",
         Roster: "ids columns",
         QMatrix: "items skills ticks left_out matches notes",

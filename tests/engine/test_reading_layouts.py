@@ -116,6 +116,42 @@ READINGS = {
         "student,item,score|Zoë,1,1|ZOE\u0308.,2,0|aB3,1,0|Ab3,2,1",
         {"Zoë": [1, 0], "aB3": [0, None], "Ab3": [None, 1]},
     ),
+    "ticks under a key": ("Name,Q1,Q2|Key,A,B|Ann,✓,✗|Bob,✗,✓", PLAIN),
+    "verdicts under a key": ("Name,Q1,Q2|Key,A,12|Ann,Correct,Incorrect|Bob,Incorrect,Correct", PLAIN),
+    "a tick for right and the letter for wrong": ("Name,Q1,Q2|Key,A,B|Ann,✓,C|Bob,D,✓", PLAIN),
+    "options with their text": ("Name,Q1,Q2|Key,A,B) 7|Ann,A) 12,C|Bob,D) 9,B", PLAIN),
+    "fractions as answers": ("Name,Q1,Q2|Key,1/2,3/4|Ann,1/2,1/4|Bob,1/3,3/4", PLAIN),
+    "maxima under other words": ("Name,Q1,Q2|Pts Poss.,2,4|Ann,1,0|Bob,0,1", HALVES),
+    "maxima with a unit and no label": ("Name,Q1,Q2|,2 marks,4 marks|Ann,1,0|Bob,0,1", HALVES),
+    "maxima called Total": ("Name,Q1,Q2|Total,2,5|Ann,1,4|Bob,2,1", {"Ann": [0.5, 0.8], "Bob": [1, 0.2]}),
+    "national figures": (
+        "Name,Q1,Q2,Q3,Q4|Ann,1,0,1,1|Bob,0,1,1,1|Cy,1,1,1,1|England,.31,.12,.43,.24",
+        {"Ann": [1, 0, 1, 1], "Bob": [0, 1, 1, 1], "Cy": [1, 1, 1, 1]},
+    ),
+    "item numbers out of order": (
+        "Year 5,1,4,2,5,3,6|Ann,1,0,1,1,0,1|Bob,0,1,1,0,0,1",
+        {"Ann": [1, 0, 1, 1, 0, 1], "Bob": [0, 1, 1, 0, 0, 1]},
+    ),
+    "numeric ids across": (
+        "Question,4101,4108,4115|Q1,2,0,1|Q2,0,1,1",
+        {"4101": [1, 0], "4108": [0, 1], "4115": [0.5, 1]},
+    ),
+    "a spelling test": (
+        "Name,said,answer,question,wrong,could|Ann,1,0,1,0,1|Bob,0,1,0,1,1",
+        {"Ann": [1, 0, 1, 0, 1], "Bob": [0, 1, 0, 1, 1]},
+    ),
+    "a log of worth and points earned": (
+        "Student,Question,Points,Points earned|Ann,1,2,1|Ann,2,4,0|Bob,1,2,0|Bob,2,4,1",
+        HALVES,
+    ),
+    "a log with each student's total": (
+        "Student,Score,Question,Points earned,Max|Ann,1,1,1,2|Ann,1,2,0,4|Bob,1,1,0,2|Bob,1,2,1,4",
+        HALVES,
+    ),
+    "months in German": (
+        "Name,Datum,Q1,Q2|Ann,2. Mai 2030,1,0|Ann,30. März 2030,0,0|Bob,1. Mai 2030,0,1",
+        PLAIN,
+    ),
     "Wingdings": ("Name,Q1,Q2|Ann,ü,û|Bob,û,ü", PLAIN),
     "C and I": ("Name,Q1,Q2|Ann,C,I|Bob,i,c", PLAIN),
     "a gradebook's maxima": (
@@ -230,6 +266,30 @@ QUESTIONS = {
         "Count it as wrong",
         PLAIN,
     ),
+    "a dot for right": (
+        "Name,Q1,Q2|Key,A,B|" + "|".join(f"S{n},.,C" for n in range(20)),
+        "matches the key",
+        "“.” means right",
+        {f"S{n}": [1, 0] for n in range(20)},
+    ),
+    "two papers": (
+        "Student,Paper,Question,Correct|Ann,1,1,1|Ann,2,1,0|Bob,1,1,0|Bob,2,1,1",
+        "more than one “Paper”",
+        "They are different items",
+        PLAIN,
+    ),
+    "namesakes in a log": (
+        "Name,Class,Question,Correct|Sam,A,1,1|Sam,B,1,0",
+        "more than one “Class”",
+        "They are different students",
+        {"Sam A": [1], "Sam B": [0]},
+    ),
+    "dates across New Year": (
+        "Name,Date,Q1|Ann,15-Dec,0|Ann,8-Jan,1",
+        "not a full date",
+        "Go by the order of the rows",
+        {"Ann": [1]},
+    ),
     "a stray cell": ("Name,Q1,Q2|Ann,1,0,5|Bob,0,1", "row 2, column D", "Leave out the column", PLAIN),
     "halves or points": ("Name,Q1|Ann,1/2|Bob,1", "out of", "It is out of 1", {"Ann": [0.5], "Bob": [1]}),
     "perhaps a Q-matrix": ("item,Ann,Bob|Q1,1,0|Q2,0,1", "Q-matrix", "Read it as shown", PLAIN),
@@ -265,6 +325,7 @@ def test_an_ambiguous_table_is_refused_and_one_answer_mends_it(text, cause, answ
         ("Name,Q1,Q2,Q3,Score|Ann,1,2,1,3|Bob,3,4,4,0|Cy,1,4,3,1", "options that students chose"),
         ("user,time,zadanie,wynik|a,2030-01-01,1,1|a,2030-01-02,2,0", "each row one answer"),
         ("Question,Difficulty,Discrimination|Add,0.8,0.3|Halve,0.4,0.5", "items and not students"),
+        (",Ann,Bob,Cy,Di|1,1,0,1,1|2,0,1,1,0|3,1,1,0,0", "rows or its columns are the students"),
         ("uczen,zadanie,wynik|11,1,1|11,2,0|12,1,1", "each row one answer"),
     ],
 )
@@ -277,6 +338,16 @@ def test_a_strand_score_from_items_all_over_the_test_is_no_item():
     rows = [f"S{n},{','.join(map(str, row))},{row[::2].sum()}" for n, row in enumerate(answers)]
     project = read("|".join(["Name,Q1,Q2,Q3,Q4,Q5,Q6,Number", *rows]))
     assert project.results.shares.tolist() == answers.tolist()
+
+
+def test_item_numbers_that_were_cut_short_are_written_out():
+    project = read("Name,1.6,1.7,1.8,1.9,1.1,1.11,2a,b|Ann,1,0,1,1,0,1,1,0|Bob,0,1,1,0,1,1,0,0")
+    assert project.results.items[3:] == ("1.9", "1.10", "1.11", "2a", "2b")
+
+
+def test_skills_that_span_their_items_hold_for_all_of_them():
+    project = read("Skill,Add,,Divide,|Name,Q1,Q2,Q3,Q4|Ann,1,0,1,1|Bob,0,1,1,0")
+    assert project.q.ticks.argmax(axis=1).tolist() == [0, 0, 1, 1] and project.q.ticks.sum() == 4
 
 
 def test_details_and_skills_come_with_the_scores():

@@ -11,9 +11,13 @@ from engine.cli.commands import run_command
 from engine.errors import InputError
 from engine.progress import silent
 from engine.project import Project
+from engine.qmatrices.edits import each_item_a_skill
 from engine.qmatrix import SkillMap
-from engine.reading.layout import Attempt
-from engine.reading.open_results import add_roster, load_sources, read_sources, stacked_sources
+from engine.reading.corrections import turned_round
+from engine.reading.layout import Attempt, Meaning
+from engine.reading.open_results import add_roster, load_sources, open_results, read_sources, stacked_sources
+from engine.reading.privacy import may_show
+from engine.settings import HandEdits, TeachingPlan
 from tests.reading_samples import answered, read, read_file, refusal, shares_of, sources_of, write
 
 
@@ -70,7 +74,7 @@ def test_two_parts_of_a_test_join_by_student(tmp_path):
 
 def test_a_student_in_two_files_is_a_question(tmp_path):
     paths = write(tmp_path, "id,Q1|1,1|2,1", "5A.csv"), write(tmp_path, "id,Q1|1,0", "5B.csv")
-    sources = load_sources(paths, None)
+    sources = load_sources(paths, Project())
     assert "5B.csv, row 2" in str(refusal(sources))
     assert shares_of(answered(sources, "They are different students")) == {"1": [1], "2": [1], "1 (2)": [0]}
     assert shares_of(answered(sources, "This file's scores count")) == {"1": [0], "2": [1]}
@@ -87,11 +91,55 @@ def test_a_file_can_be_stacked_on_a_saved_project(tmp_path):
     assert shares_of(read_sources(sources, saved)) == {"Ann": [0.25, None], "Bob": [0.5, 1]}
 
 
+def test_choices_of_reading_hold_for_the_next_results_and_after_a_save(tmp_path):
+    (source,) = sources_of("Name,Q1,Q2,Q3|Ann,1,,0")
+    layout = replace(source.layout, blanks_wrong=True).with_code("9", Meaning.UNKNOWN).with_maxima(["Q1"], 2)
+    set_up = read_sources([replace(source, layout=layout)], Project()).set_up()
+    more = write(tmp_path, "Name,Q1,Q2,Q3|Bob,1,,9")
+    assert shares_of(open_results([more], set_up)) == {"Bob": [0.5, 0, None]}
+    stacked = read_sources(stacked_sources([more], set_up, silent), set_up)
+    assert shares_of(stacked) == {"Ann": [0.5, 0, 0], "Bob": [0.5, 0, None]}
+
+
+def test_edits_come_back_once_a_mistaken_correction_is_put_right():
+    (source,) = sources_of("Name,Q1,Q2,Q3|Ann,1,0,1|Bob,0,1,1|Cy,1,1,0")
+    edited = replace(each_item_a_skill(read_sources([source], Project())), focus=("Q2",))
+    renamed = source.layout.with_name(1, "A").with_name(2, "B").with_name(3, "C")
+    mistaken = read_sources([replace(source, layout=renamed)], edited)
+    assert mistaken.q is None and not mistaken.focus
+    mended = read_sources([source], mistaken)
+    assert mended.q is edited.q and mended.focus == ("Q2",)
+
+
+def test_moves_and_names_follow_a_class_that_a_roster_renames(tmp_path):
+    edits = HandEdits({"1": ("Red/Group 2",)}, {"Red/Group 1": "Owls", "Blue/Group 1": "Wrens"})
+    project = read("id,Class,Q1|1,Red,1|2,Red,0|3,Blue,1")
+    project = replace(project, teaching=TeachingPlan(by="Class"), hand_edits=edits)
+    after = add_roster(write(tmp_path, "id,Class|1,7A|2,7A|3,7B", "roster.csv"), project)
+    assert after.hand_edits == HandEdits(
+        {"1": ("7A/Group 2",)}, {"7A/Group 1": "Owls", "7B/Group 1": "Wrens"}
+    )
+
+
+def test_a_move_never_passes_to_another_student_who_takes_over_the_id():
+    project = replace(
+        read("Q1,Q2|1,0|0,1|1,1"), hand_edits=HandEdits({"1": ("/Group 1",), "2": ("/Group 1",)})
+    )
+    assert list(read_sources(sources_of("Q1,Q2|1,0|1,1"), project).hand_edits.moves) == ["1"]
+
+
+def test_a_table_that_is_turned_round_by_mistake_is_questioned_and_shows_no_names():
+    (source,) = sources_of("Name,Q1,Q2|Ann,1,0|Bob,0,1")
+    turned = turned_round(source, None, silent)
+    assert "items and not students" in str(refusal([turned]))
+    assert not may_show(turned, 0, 1)
+
+
 def test_a_workbook_with_a_sheet_for_each_class_is_stacked(tmp_path):
     sheets = {
         "Skills": [["item", "Add", "Divide"], ["Q1", 1, 0], ["Q2", 0, 1]],
         "5A": [["Name", "Q1", "Q2"], ["Ann", 1, 0]],
-        "5B": [["Name", "Q1", "Q2"], ["Bob", 0, 1]],
+        "5B": [["Name", 1, 2], ["Bob", 0, 1]],
         "5A retest": [["Name", "Q1", "Q2"], ["Ann", 1, 1]],
     }
     with xlsxwriter.Workbook(tmp_path / "year.xlsx") as book:

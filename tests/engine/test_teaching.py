@@ -107,3 +107,13 @@ def test_the_order_of_rows_does_not_matter():
     )
     again = members(analyse(replace(shuffled, teaching=project.teaching)))
     assert {key: sorted(order[rows]) for key, rows in again.items()} == members(analyse(project))
+
+
+def test_a_skills_group_keeps_its_name_and_moves_when_the_skill_is_renamed():
+    project = small(TeachingPlan("skill")).project
+    away = project.results.roster.ids[6]
+    project = replace(project, hand_edits=HandEdits({away: ("/Add",)}, {"/Add": "Owls"}))
+    renamed = project.with_q(replace(project.q, skills=("Sums", "Divide")), {"Add": "Sums"})
+    group = analyse(renamed).teaching.groups[0]
+    assert (group.name, group.members.tolist()) == ("Owls", [0, 3, 6])
+    assert not group.spare.any(), "nothing shows that an absent student has the skill"

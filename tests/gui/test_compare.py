@@ -218,5 +218,5 @@ def test_a_simulated_set_replaces_unsaved_work_only_when_the_user_agrees(loaded)
     document.undo_stack.undo()
     click(page.open_button)
     settle(loaded)
-    assert document.project.results.source == "Q2, three profiles removed (simulated)"
+    assert document.project.results.source == "Test Q2, three profiles removed (simulated)"
     assert len(document.grouping.groups) >= 5

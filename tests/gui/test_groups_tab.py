@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 
+from engine.project_file import load_project
 from engine.settings import Settings
 from tests.gui.driving import (
     LEFT,
@@ -196,3 +197,22 @@ def test_a_student_moves_by_menu_and_a_group_is_renamed(window, board):
     settle(window)
     assert on_board(board) == [("Owls", [4, 6]), ("Group 2", [5])]
     assert window.document.project.hand_edits.names == {"B/Group 1": "Owls"}
+
+
+def test_a_name_that_is_still_being_typed_is_saved(window, board, tmp_path):
+    window.document.path = tmp_path / "work.skillprofile"
+    name = board.shown_cards[0].name
+    click(name)
+    name.selectAll()
+    QTest.keyClicks(name, "Owls")
+    shortcut(window, "Ctrl+S")
+    settle(window)
+    assert load_project(window.document.path)[0].hand_edits.names == {"A/Group 1": "Owls"}
+
+
+def test_a_click_on_a_group_keeps_to_the_filter_which_ends_with_the_work(window, tab):
+    QTest.keyClicks(tab.finder.value, "B")
+    click_cell(tab.overview.groups, 0)
+    assert window.document.selection.tolist() == [4]
+    load(window, window.document.project)
+    assert listed(tab) == NAMES

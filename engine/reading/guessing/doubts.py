@@ -1,16 +1,19 @@
 """Signs that a guess could be a misreading, or that the user should know more."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from engine.reading.cells import number
 from engine.reading.guessing.evidence import Sample
-from engine.reading.guessing.headings import Heading
+from engine.reading.guessing.headings import ITEM_PREFIX, Heading
 from engine.reading.layout import Layout, Role, RowRole, Shape
 from engine.reading.table import Table
 from engine.reading.vocabulary import Word
 from engine.words import listed
+
+NAMED_ITEM = re.compile(rf"(?!#){ITEM_PREFIX}\d.*", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +44,16 @@ class Guess:
 def doubt_about(guess: Guess) -> str:
     if guess.layout.shape is Shape.LOG:
         return ""
-    checks = (_keys, _header, _second_table, _mixed_tests, _hidden_log, _rows_of_items, _not_points)
+    checks = (
+        _keys,
+        _header,
+        _second_table,
+        _mixed_tests,
+        _hidden_log,
+        _rows_of_items,
+        _on_its_side,
+        _not_points,
+    )
     return next(filter(None, (check(guess) for check in checks)), "")
 
 
@@ -116,10 +128,25 @@ def _hidden_log(guess: Guess) -> str:
 
 
 def _rows_of_items(guess: Guess) -> str:
+    side = list(guess.samples[0].texts)
+    if guess.table.turned and 2 * sum(bool(NAMED_ITEM.fullmatch(text)) for text in side) > len(side):
+        return "Turned round, its rows seem to be items and not students."
     is_plain = any(word.is_identity for word in guess.words) or any(h.is_numbered for h in guess.headings)
     if Word.ITEM in guess.words and not is_plain:
         place = guess.place(guess.words.index(Word.ITEM))
         return f"Its rows seem to be items and not students, going by {place}."
+    return ""
+
+
+def _on_its_side(guess: Guess) -> str:
+    """A list numbered 1, 2, 3 down the side, with many more columns, none of which is named like an item."""
+    side, across = guess.samples[0].cells, guess.headings[1:]
+    is_counted = len(side) > 2 and side == [str(number + 1) for number in range(len(side))]
+    names_items = any(h.is_numbered and not (h.item.isdigit() and len(h.item) > 3) for h in across)
+    is_open = guess.words[0] in (Word.ITEM, Word.ITEM_ID) or not guess.headings[0].text
+    has_people = any(word.is_identity for word in guess.words) or guess.layout.header_row is None
+    if is_counted and is_open and len(across) > len(side) and not (names_items or has_people):
+        return "It is unclear whether its rows or its columns are the students."
     return ""
 
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from engine.reading.cells import is_letters, number, read_cell
+from engine.reading.cells import TICKS, Kind, is_letters, number, read_cell
 from engine.reading.guessing.evidence import Sample
 from engine.reading.guessing.headings import NUMBERED, Heading
 from engine.reading.guessing.totals import sums_of_parts, totals_among
@@ -71,8 +71,13 @@ def grid_uses(columns: list[Facts], ids: list[int], has_map: bool) -> list[Use]:
             uses[column] = Use(Role.IGNORE, scores[column])
     # "School" in the midst of a spelling test is one of its words.
     for column in range(min(scores, default=0), max(scores, default=0)) if not items else ():
-        if uses[column].role is Role.DETAIL and set(columns[column].sample.texts) == {"0", "1"}:
-            uses[column] = Use(Role.UNDECIDED, uses[column].name)
+        instead = {Role.DETAIL: Role.UNDECIDED, Role.IGNORE: Role.SCORE}.get(uses[column].role)
+        if (
+            instead
+            and columns[column].word is not Word.NONE
+            and set(columns[column].sample.texts) == {"0", "1"}
+        ):
+            uses[column] = Use(instead, uses[column].name)
     return [uses[column] for column in range(len(columns))]
 
 
@@ -121,7 +126,7 @@ def _scores_or_answers(facts: Facts) -> Role:
         )
     numbers = sample.numbers
     if len(numbers) < len(sample.texts) / 2 or not numbers:
-        return Role.ANSWER
+        return Role.SCORE if _is_marked_already(sample, key) else Role.ANSWER
     if max(numbers) <= 1 and (number(key) is None or min(numbers) == 0):
         return Role.SCORE
     if number(key) is None:
@@ -129,6 +134,18 @@ def _scores_or_answers(facts: Facts) -> Role:
         return Role.SCORE if facts.has_maximum or 0 in numbers else Role.UNDECIDED
     # A key row may give a written item's maximum in place of an answer.
     return Role.UNDECIDED if 0 in numbers and max(numbers) <= (number(key) or 0) else Role.ANSWER
+
+
+def _is_marked_already(sample: Sample, key: str) -> bool:
+    """Ticks, verdicts or "1/2" under a key that no such cell could be an answer to."""
+    if sample.is_empty or not all(
+        read_cell(text).kind is Kind.SCORE or text in "xX" for text in sample.texts
+    ):
+        return False
+    if any(read_cell(text).out_of > 0 for text in sample.texts):
+        return read_cell(key).kind is Kind.TEXT
+    is_verdict = key.casefold() in ("t", "f") or (read_cell(key).kind is Kind.SCORE and number(key) is None)
+    return sample.is_scores and not (is_verdict and not TICKS & set(sample.texts))
 
 
 def _families(columns: list[Facts]) -> dict[int, Use]:

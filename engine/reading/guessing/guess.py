@@ -117,16 +117,17 @@ def layout_under(
 
 def _has_items_down_the_side(table: Table, header: int) -> bool:
     texts = table.row(header)
-    if (
-        table.height > MOST_ROWS_TO_TURN
-        or looks_like_log(texts)
-        or 2 * sum(map(is_numbered, texts)) >= len(texts) - 1
-    ):
+    if table.height > MOST_ROWS_TO_TURN or looks_like_log(texts):
         return False
     if any(word_for(text).is_identity for text in texts[1:]):
         return False
     side = [text.strip() for text in table.columns[0].cells(slice(header + 1, None)) if text.strip()]
-    if word_for(texts[0]) in (Word.ITEM, Word.ITEM_ID):
+    numbered = [text for text in texts if is_numbered(text)]
+    has_numbers_across = 2 * len(numbered) >= len(texts) - 1
+    # Bare numbers across the top may be the students' ids, but only if the side says "Q1".
+    if has_numbers_across and not all(text.strip().isdigit() for text in numbered):
+        return False
+    if word_for(texts[0]) in (Word.ITEM, Word.ITEM_ID) and not has_numbers_across:
         return 2 * sum(map(is_numbered, side)) > len(side)
     prefixed = sum(
         bool(re.match(ITEM_PREFIX + r"\d", text, re.IGNORECASE)) and text[0] != "#" for text in side
@@ -154,7 +155,8 @@ def _with_unlabelled_rows(table: Table, layout: Layout, words: list[Word]) -> La
             role = unlabelled_role(given)
             is_text = all(read_cell(text).kind is Kind.TEXT for text in given)
             # Below the header, numbers or letters may as well be a student who has no name.
-            if (role is RowRole.SKILLS and is_text) or row < layout.header_row or given[0].startswith("/"):
+            is_dressed = role is RowRole.MAXIMA and re.search(r"^[/(\[]|[a-z]$", given[0])
+            if (role is RowRole.SKILLS and is_text) or row < layout.header_row or is_dressed:
                 layout = layout.with_row_role([row], role)
     return layout
 
@@ -183,13 +185,18 @@ def _facts(
     letters = sum(is_letters(text) for column, text in enumerate(keys) if column != label)
     is_scanned = layout.header_row is None and letters > 0
     has_numbers = sum(is_numbered(heading.item) for heading in headings) > 1
+    first_named = next((c for c, h in enumerate(headings) if h.is_numbered and h.item[:1].isalpha()), 0)
+    mapped_keys = _keys_to_use(skill_map, [matches.get(heading.item, "") for heading in headings], samples)
     facts = []
     for column, (heading, word, sample) in enumerate(zip(headings, words, samples, strict=True)):
         match = matches.get(heading.item, "")
         # Beside Q1 and Q2, a series such as AO1 and AO2 may as well be subtotals, times or earlier results.
         if has_numbers and not is_numbered(heading.item) and max(sample.numbers, default=0) > 1:
             heading = replace(heading, is_numbered=False)
-        key = "" if column == label else keys[column] or (skill_map.keys.get(match, "") if skill_map else "")
+        # "504" before Q1 is a kind of support plan.
+        if column < first_named and heading.item.isdigit() and len(heading.item) > 2:
+            heading = replace(heading, is_numbered=False)
+        key = "" if column == label else keys[column] or mapped_keys[column]
         # In a scanner's file with no headings, the key's own score shows which column is the total.
         is_total = is_scanned and number(key) in (letters, 100)
         key = "" if is_scanned and number(key) is not None else key
@@ -200,6 +207,14 @@ def _facts(
         )
         facts.append(Facts(heading, sample, Word.TOTAL if is_total else word, bool(match), key, has_maximum))
     return facts
+
+
+def _keys_to_use(skill_map: SkillMap | None, matches: list[str], samples: list[Sample]) -> list[str]:
+    """A blueprint gives its answers whether or not the results are marked. Marks have zeros on most items."""
+    keys = [skill_map.keys.get(match, "") if skill_map else "" for match in matches]
+    zeros = sum(0 in sample.numbers for key, sample in zip(keys, samples, strict=True) if key)
+    is_marked = 2 * zeros > sum(map(bool, keys))
+    return ["" if is_marked and sample.is_scores else key for key, sample in zip(keys, samples, strict=True)]
 
 
 def _unnamed_ids(facts: list[Facts]) -> list[int]:

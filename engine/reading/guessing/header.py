@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.qmatrices.names import tidy
+from engine.qmatrices.names import tidy, written_out
 from engine.reading.cells import Kind, is_letters, number, read_cell
 from engine.reading.guessing.headings import ASIDES, PARTS, is_numbered
 from engine.reading.guessing.rows import labelled_role
@@ -70,7 +70,12 @@ def _merit(cells: list[str], over_marks: list[bool], stands_out: list[bool]) -> 
     ascends = all(a < b for a, b in pairwise(numbers))
     # Each section may start again from 1.
     ascends |= names_students and numbers[:2] == [1, 2] and all(b in (a + 1, 1) for a, b in pairwise(numbers))
-    if counts_up or (ascends and (names_students or labels or not cells[0])):
+    # Items may be in any order, and a number may be mistyped. No student scores each of 1 to 12 once.
+    counts_up |= len(numbers) > 5 and sorted(numbers) == list(range(1, len(numbers) + 1))
+    ascends |= names_students and len(numbers) > 5 and 4 * len(set(numbers)) >= 3 * len(numbers)
+    if counts_up or (
+        ascends and (names_students or labels or not cells[0] or words.get(cells[0]) is Word.ITEM)
+    ):
         labels |= {text for text in above if number(text) is not None and (len(above) > 2 or names_students)}
     # A student can be called "Student" or "Pupil", but only among scores that head nothing.
     is_headed = 2 * len(labels) > len(above) or (len(labels) > 0 and 2 * len(labels) >= sum(over_marks))
@@ -86,7 +91,7 @@ def header_texts(table: Table, header: int | None) -> tuple[list[str], dict[int,
     """Each column's heading, and the role of a row beside the header that shares its work."""
     if header is None:
         return [""] * table.width, {}
-    texts = [tidy(text) for text in table.row(header)]
+    texts = written_out([tidy(text) for text in table.row(header)])
     # Rows of topics and marks may lie between the items' numbers and "Name".
     reach = 1 if any(word_for(text).is_identity for text in texts) else ROWS_TO_NAMES
     for row in (header + 1, header - 1, *range(header + 2, header + reach + 1)):

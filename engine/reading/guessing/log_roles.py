@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from engine.qmatrices.names import match_names
+from engine.reading.columns import Column
 from engine.reading.guessing.evidence import Sample
 from engine.reading.guessing.grid_roles import plain_role
 from engine.reading.guessing.headings import Heading
@@ -34,10 +35,19 @@ def is_log(table: Table, texts: list[str]) -> bool:
     if not looks_like_log(texts):
         return False
     words = [word_for(text) for text in texts]
-    if words.count(Word.NONE) < 2 or Word.ITEM in words or Word.ITEM_ID in words:
+    # Under "question" in a spelling test there are only marks.
+    names_items = any(
+        word in (Word.ITEM, Word.ITEM_ID) and not _holds_marks(column)
+        for word, column in zip(words, table.columns, strict=True)
+    )
+    if words.count(Word.NONE) < 2 or names_items:
         return True
     students = table.columns[next(column for column, word in enumerate(words) if word.is_identity)]
     return students.filled().sum() > 1.5 * len(students.texts)
+
+
+def _holds_marks(column: Column) -> bool:
+    return "0" in (texts := column.texts[:10].tolist()) and len(set(texts) - {"", "0", "1"}) < 2
 
 
 def log_uses(
@@ -67,6 +77,11 @@ def log_uses(
     tests = [column for column in with_word(Word.TEST) if len(samples[column].texts) > 1]
     if items and tests and not _determines(samples[items[0]], samples[tests[0]]):
         items = tests[:1] + items
+    maxima = with_word(Word.MAXIMUM)
+    if scores and items and ids:
+        others = [c for c in (*scores[1:], *grades, *with_word(Word.NONE)) if samples[c].is_scores]
+        marks, worth = _earned_and_worth(samples, scores, others, items[0], ids[0])
+        maxima += worth
     named_skills = [column for column in skills if spelling_of(headings[column].text) != "skillid"]
     for role, columns in (
         (Role.SKILL, named_skills or skills),
@@ -75,7 +90,7 @@ def log_uses(
         (Role.SCORE, marks[:1]),
         (Role.KEY, [] if marks else keys[:1]),
         (Role.OVERRIDE, with_word(Word.OVERRIDE)[:1]),
-        (Role.MAXIMUM, with_word(Word.MAXIMUM)[:1]),
+        (Role.MAXIMUM, maxima[:1]),
         (Role.ID, ids),
     ):
         for column in columns:
@@ -84,7 +99,29 @@ def log_uses(
     # A verdict is right or wrong whatever the item is worth.
     if marks and not scores and set(samples[marks[0]].numbers) == {0, 1}:
         uses = [Use(Role.IGNORE, use.name) if use.role is Role.MAXIMUM else use for use in uses]
+        uses[marks[0]] = Use(Role.SCORE, uses[marks[0]].name, 1)
     return uses
+
+
+def _earned_and_worth(
+    samples: list[Sample], scores: list[int], others: list[int], item: int, student: int
+) -> tuple[list[int], list[int]]:
+    """The likeliest "Points" may be the same on every row of an item, or of a student: a worth or a total."""
+    first = samples[scores[0]]
+
+    def is_fixed_by(column: int, sample: Sample) -> bool:
+        return len(sample.cells) >= 2 * len(set(samples[column].cells)) and _determines(
+            samples[column], sample
+        )
+
+    is_worth = 0 not in first.numbers and is_fixed_by(item, first)
+    if is_worth or is_fixed_by(student, first):
+        for column in others:
+            varies = not is_fixed_by(item, samples[column]) and not is_fixed_by(student, samples[column])
+            is_within = not (samples[column].points() > first.points()).any()
+            if varies and is_within and (is_worth or column in scores):
+                return [column], scores[:1] * is_worth
+    return scores, []
 
 
 def _holds_right_answers(correct: Sample) -> bool:

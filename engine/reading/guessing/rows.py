@@ -28,8 +28,11 @@ OTHER_ROWS = re.compile(
 DIVIDER = re.compile(r"(class|period|section|group|set|year|grade|page|room)\b.{1,12}", re.IGNORECASE)
 ROLES = {Word.MAXIMUM: RowRole.MAXIMA, Word.KEY: RowRole.KEY, Word.SKILL: RowRole.SKILLS}
 MAXIMA_LABELS = re.compile(
-    r"(total|item|question)?(points|pts|marks|value|weight)(available|possible|per\w+)?|mark|maximum\w+|totalpossible|perfectscore"
+    r"(total|item|question)?(points|pts|marks|value|weight)(available|possible|per\w+)?|mark|maximum\w+|totalpossible"
+    r"|(perfect|full|top)(score|mark)"
 )
+MAXIMA_WORDS = frozenset(phrases("points, pts, marks, poss, possible, worth, weighting, allocation"))
+WORDS_BESIDE_MAXIMA = frozenset(phrases("max, total, highest, item, question, of, per, mark, score"))
 KEY_LABELS = re.compile(r"answer|correct|correct answers|(answer )?key[ -]+(version )?[a-d\d]")
 ALSO_NAMES = frozenset({"max", "min", "key", "mark", "marks", "mean", "sum", "worth", "strand", "sd", "dok"})
 
@@ -47,6 +50,8 @@ def labelled_role(label: str) -> RowRole | None:
     if role := ROLES.get(WORDS.get(squashed(label.partition("(")[0]), Word.NONE)):
         return role
     words = re.findall(r"\w+|%", label.casefold())
+    if set(words) <= MAXIMA_WORDS | WORDS_BESIDE_MAXIMA and MAXIMA_WORDS.intersection(words):
+        return RowRole.MAXIMA
     return RowRole.SKIP if OTHER_ROWS.fullmatch(plain) or SUMMARY_WORDS.intersection(words) else None
 
 
@@ -69,12 +74,21 @@ def special_rows(table: Table, header: int | None, headings: list[str], is_log: 
                 found.setdefault(row, table.columns[column][row].strip())
     for row, label in sorted(found.items()):
         role = labelled_role(label)
+        if row == start and squashed(label) == "total" and _tops_each_column(table, row):
+            role = RowRole.MAXIMA
         if role and not (
             row >= start and _is_student(table, row, label, identities, start, {*found, *roles})
         ):
             # "Max" under the students, after a first one, is a statistic.
             roles[row] = RowRole.SKIP if role is RowRole.MAXIMA and role in roles.values() else role
     return roles
+
+
+def _tops_each_column(table: Table, row: int) -> bool:
+    """As a row of maxima does. Sums would stand far higher."""
+    points = np.array([column.each(lambda text: read_cell(text).points, float) for column in table.columns])
+    own, others = points[:, row], np.fmax.reduce(points[:, row + 1 :], axis=1, initial=0)
+    return bool(np.nansum(own) < 1.5 * others[~np.isnan(own)].sum() and not (own < others).any())
 
 
 def _is_first_filled(table: Table, row: int, column: int) -> bool:
@@ -180,5 +194,8 @@ def _is_summary(students: Floats, row: Floats) -> bool:
     has_fractions = np.count_nonzero(np.round(row[is_novel] * 4, 6) % 1) > 1
     has_few_values = all(len(np.unique(column)) <= 1 + len(students) / 2 for column in students.T)
     is_near_mean = has_fractions and has_few_values and np.allclose(row, means, rtol=0.25, atol=0.05)
+    # A target or a national figure: odd fractions all along, under students who have none.
+    if np.count_nonzero(np.round(row * 4, 6) % 1) > max(3, len(row) / 2) and not np.nansum(students * 4 % 1):
+        return True
     exact = ((sums, 0), (means, 0.051), (100 * means, 0.51))
     return is_near_mean or any(np.allclose(row, value, atol=margin) for value, margin in exact)

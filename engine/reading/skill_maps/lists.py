@@ -8,10 +8,11 @@ from itertools import pairwise
 from typing import TypeVar
 
 from engine.errors import InputError
-from engine.qmatrices.names import folded
+from engine.qmatrices.names import carried_down, folded, written_out
 from engine.qmatrix import SkillMap
+from engine.reading.cells import DATE
 from engine.reading.skill_maps import vocabulary as words
-from engine.reading.skill_maps.item_cells import DATE, counting_order, split_item_cells
+from engine.reading.skill_maps.item_cells import counting_order, split_item_cells
 from engine.reading.skill_maps.list_layouts import ListLayout, is_ticks
 from engine.reading.skill_maps.sheet import ItemNames, filled
 from engine.reading.skill_maps.tags import DOTTED_CODE, NO_SKILL, skill_map_from_tags
@@ -19,6 +20,7 @@ from engine.reading.skill_maps.vocabulary import heading, heads, plain_mark
 from engine.words import listed
 
 Detail = TypeVar("Detail")
+DITTO = frozenset({'"', "''", "“", "”", "〃", "ditto"})
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,10 @@ def entries_of(layout: ListLayout, known: Sequence[str]) -> list[Entry]:
     rows = {
         number: row for number, row in enumerate(sheet.rows) if row != layout.header and not is_total(row)
     }
+    for number, item in zip(
+        list(rows), written_out([row[item_column] for row in rows.values()]), strict=True
+    ):
+        rows[number] = [*rows[number][:item_column], item, *rows[number][item_column + 1 :]]
     leads_with_skills = layout.skills[0][0] < item_column
     are_lists = leads_with_skills and bool(words.MANY_ITEMS.search(heading(layout.header[item_column])))
     cells = (row[column] for row in rows.values() for column in layout.items)
@@ -148,7 +154,11 @@ def read_choice(layout: ListLayout, entries: list[Entry], columns: list[int]) ->
     leads = columns[0] < layout.items[0]
     tags = [[entry.cells[column] for column in columns] for entry in entries]
     notes = []
-    if leads and fill_down(tags):
+    for above, cells in pairwise(tags):
+        cells[:] = [upper if cell in DITTO else cell for upper, cell in zip(above, cells, strict=True)]
+    firsts = tuple(cells[0] for cells in tags)
+    has_unticked = not all(any(entry.cells) for entry in entries)
+    if (leads or carried_down(firsts) != firsts) and not has_unticked and fill_down(tags):
         notes.append(f"Rows with no “{layout.header[columns[0]]}” were given the one above.")
     check_alignment(layout, entries, columns)
     check_sections(layout, entries, tags)

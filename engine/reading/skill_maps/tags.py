@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from engine.limits import check_size
-from engine.qmatrices.names import folded, tidy
+from engine.qmatrices.names import folded, tidy, written_out
 from engine.qmatrix import SkillMap
 from engine.words import listed
 
@@ -73,7 +73,9 @@ def split_cells(cells: list[str]) -> dict[str, list[str]]:
     for cell, pieces in cut.items():
         names = pieces[:1]
         for _, separator, after in joints(pieces):
-            if parts_names(names[-1], separator, after):
+            if (part := written_out([names[-1], after])[1]) != after:  # "5.NF.4a, b"
+                names.append(part)
+            elif parts_names(names[-1], separator, after):
                 names.append(after)
             else:
                 names[-1] += separator + after

@@ -118,5 +118,5 @@ class CrossView(View):
 
 def titles(side: Side, grouping: Grouping) -> list[tuple[str, str]]:
     """Each row's or column's short name, and what it stands for."""
-    named = [(group_name(group), grouping.describe(group)) for group in side.groups.tolist()]
+    named = [(group_name(group), grouping.describe(group, with_count=True)) for group in side.groups.tolist()]
     return named + [("Rest", counted(side.others, "other group"))] * bool(side.others)

@@ -24,6 +24,7 @@ from gui.tabs.compare.tables import list_table, put
 from gui.widgets.basics import PAGE_MARGIN, STRETCH, button, column, heading, label, row
 
 STUDYING = "studying"
+TERMS = "Each draw is a new set of students. Agreement with the truth runs from 0 (chance) to 1 (perfect)."
 COLUMNS = (
     ("Design", "", 34),
     ("Method", "", 35),
@@ -73,7 +74,7 @@ class StudiesPage(View):
 
     def refresh(self) -> None:
         rows = self.rows
-        self.blurb.setText(f"Simulated: {self.study.blurb}")
+        self.blurb.setText(f"Simulated: {self.study.blurb} {TERMS}")
         draws, planned = rows[-1].draws, self.study.repetitions
         if self.job.complete or not (self.job.is_running or self.job.latest):
             self.status.setText(counted(planned, "draw"))

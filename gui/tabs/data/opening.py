@@ -13,9 +13,7 @@ def open_results_files(document: Document, paths: list[Path], set_up: Project | 
     from engine.reading.open_results import load_sources
     from gui.tabs.data.reading import start_reading
 
-    start_reading(
-        document, None, lambda project, progress: load_sources(paths, project.skill_map, progress), set_up
-    )
+    start_reading(document, None, lambda project, progress: load_sources(paths, project, progress), set_up)
 
 
 def paste_results(document: Document, text: str) -> None:

@@ -26,6 +26,7 @@ class Finder(View):
         self.search.textChanged.connect(self._find)
         self.column.activated.connect(self._list_values)
         self.value.activated.connect(self._find)
+        document.started.connect(self._show_everyone)
 
     @property
     def students(self) -> Ints:
@@ -47,6 +48,10 @@ class Finder(View):
             for box in (self.column, self.value):
                 box.setVisible(bool(columns))
             self._list_values()
+
+    def _show_everyone(self) -> None:
+        self.value.setCurrentIndex(0)
+        self._roster = None
 
     def _list_values(self) -> None:
         kept = self.value.currentText()

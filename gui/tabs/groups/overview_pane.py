@@ -1,5 +1,6 @@
 """The lists of profile groups and of skills. One click on either selects its students."""
 
+import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
@@ -43,7 +44,7 @@ class OverviewPane(View):
             box.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self.setLayout(self._boxes)
         self.setFixedWidth(PANE_WIDTH)
-        self.groups.picked.connect(lambda rows: document.select(self.groups.content.lines.students(rows)))
+        self.groups.picked.connect(self._pick_groups)
         self.skills.picked.connect(self._pick_skill)
         finder.changed.connect(self.redraw)
 
@@ -64,6 +65,10 @@ class OverviewPane(View):
         self.grouping, self._among = grouping, among
         self.skills.show_skills(grouping, among)
         self.skills.list_only("" if self.skill_search.isHidden() else self.skill_search.text())
+
+    def _pick_groups(self, rows: Ints) -> None:
+        members = self.groups.content.lines.students(rows)
+        self.document.select(members[np.isin(members, self.finder.students)])
 
     def _pick_skill(self, rows: Ints) -> None:
         self.document.select(self.skills.students_of(rows))

@@ -54,6 +54,8 @@ class PlanControls(View):
         self.by.clear()
         self.by.addItem("across all students", None)
         for header in project.results.roster.columns if project.results else ():
+            if project.results and header != plan.by and not project.results.roster.forms_classes(header):
+                continue
             self.by.addItem(f"within each {header}", header)
         self.by.setCurrentIndex(max(self.by.findData(plan.by), 0))
         self.by.setVisible(self.by.count() > 1)

@@ -1,0 +1,43 @@
+"""Results read together with a skill map that also gives each item's key and points."""
+
+import numpy as np
+import pytest
+
+from engine.cli.run import open_inputs
+from engine.project import Project
+from engine.qmatrices.matching import with_skill_map
+from engine.reading.open_results import open_results
+from engine.reading.skill_maps.open_map import read_skill_maps
+from tests.reading_samples import write
+
+RIGHT = np.random.default_rng(1).integers(0, 2, (30, 3))
+KEYS = {"letters": "BDA", "numbers": ["12", "1", "3"]}
+
+
+def grid(right, wrong):
+    rows = [f"S{n},{','.join(np.where(row, right, wrong))}" for n, row in enumerate(RIGHT)]
+    return "|".join(["Name,Q1,Q2,Q3", *rows])
+
+
+def blueprint(folder, keys):
+    rows = (f"Q{n + 1},Add,{key},{n + 2}" for n, key in enumerate(keys))
+    return write(folder, "|".join(["Item,Skill,Key,Points", *rows]), "blueprint.csv")
+
+
+LOG = "|".join(["Student,Question,Correct", *(f"S{n},Q{j + 1},{x}" for (n, j), x in np.ndenumerate(RIGHT))])
+MARKED = [grid("✓", "✗"), grid("Correct", "Incorrect"), grid("1", "0"), grid(list("234"), "0"), LOG]
+
+
+@pytest.mark.parametrize("keys", KEYS.values(), ids=KEYS)
+@pytest.mark.parametrize("text", MARKED, ids=["ticks", "words", "ones", "points", "log"])
+def test_marked_results_keep_their_marks_in_either_order_of_opening(tmp_path, text, keys):
+    results, skills = write(tmp_path, text), blueprint(tmp_path, keys)
+    map_first = open_inputs([results], skills)
+    map_last = with_skill_map(open_results([results], Project()), read_skill_maps(skills)[0])
+    assert map_first.results.shares.tolist() == map_last.results.shares.tolist() == RIGHT.tolist()
+
+
+@pytest.mark.parametrize(("keys", "wrong"), [(KEYS["letters"], "C"), (KEYS["numbers"], "7")], ids=KEYS)
+def test_an_answer_that_matches_the_key_earns_all_of_the_items_points(tmp_path, keys, wrong):
+    project = open_inputs([write(tmp_path, grid(list(keys), wrong))], blueprint(tmp_path, keys))
+    assert project.results.shares.tolist() == RIGHT.tolist()
