@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from engine.limits import MAX_ITEMS
 
@@ -17,6 +17,7 @@ TOKEN = re.compile(r"\d+|[^\W\d_]+|[+*/×÷=<>%^]|(?<=\s)-(?=\s)")
 NUMBERED_TEXT = re.compile(
     r"((?:q|question|item)[ .]*\d+(?:\.\d+)*[a-z]?)[\s.:)\-–]+(\D.*)|(\d+(?:\.\d+)*[a-z]?)[.:)]\s+(.+)"
 )
+PART, WITH_PART = re.compile(r"\(?([a-z])\)?"), re.compile(r"(.*\d[ .]?)\(?([a-z])\)?")
 
 
 def tidy(text: str) -> str:
@@ -36,8 +37,8 @@ def written_out(items: Sequence[str]) -> list[str]:
         if re.fullmatch(r"\d+\.\d?9", before) and re.fullmatch(r"\d+\.\d", item):
             stem, _, last = before.partition(".")
             item += "0" * (f"{item}0" == f"{stem}.{int(last) + 1}")
-        elif len(item) == 1 and re.fullmatch(r".*\d[ .]?[a-y]", before) and ord(item) > ord(before[-1]):
-            item = before[:-1] + item if item.islower() else item
+        elif (part := PART.fullmatch(item)) and (whole := WITH_PART.fullmatch(before)) and part[1] > whole[2]:
+            item = whole[1] + item
         full.append(item)
     return full
 
@@ -45,7 +46,8 @@ def written_out(items: Sequence[str]) -> list[str]:
 def carried_down(cells: Sequence[str]) -> tuple[str, ...]:
     """Each name may stand at the start of its run only, which is also how merged cells are saved as CSV."""
     named = list(filter(None, cells))
-    if len(named) < 2 or not cells[0] or len(set(named)) < len(named) or 2 * len(named) > len(cells):
+    runs = sum(bool(cell) and not following for cell, following in pairwise(cells))
+    if runs < 2 or not cells[0] or len(set(named)) < len(named) or 2 * len(named) > len(cells):
         return tuple(cells)
     return tuple(accumulate(cells, lambda above, own: own or above))
 

@@ -29,6 +29,7 @@ from engine.reading.vocabulary import Word, word_for
 from engine.roster import Roster
 from engine.words import counted, natural_order
 
+OF_PARTS, MOST_PARTS = (Word.NONE, Word.SKILL, Word.OTHER, Word.DETAIL), 25
 PART_OF_TEST = re.compile(r"(test )?(paper|session|booklet|module|unit)( \w+)?", re.IGNORECASE)
 
 
@@ -78,7 +79,9 @@ def read_log(
     contested, groups = repeated(cells, len(ids.texts) * len(items))
     notes = []
     if len(contested):
-        _check_they_are_attempts(table, layout, rows[contested], groups)
+        # A tutor repeats a row for each of its skills, with the same score, and nothing is lost by that.
+        if not np.array_equal(values[contested], values[groups], equal_nan=True):
+            _check_they_are_attempts(table, layout, rows[contested], groups, 2 * len(contested) > len(rows))
         # A tutor also logs moves that earn no verdict, and these are not a first attempt.
         finished = ~np.isnan(values) if layout.attempt is Attempt.FIRST else ~unfinished
         step = portion(progress, 0.6, 0.9)
@@ -102,11 +105,12 @@ def read_log(
     )
 
 
-def _check_they_are_attempts(table: Table, layout: Layout, rows: Ints, groups: Ints) -> None:
-    """Rows that share a student and item, but never a paper or a class, may not be repeats at all."""
-    for column in layout.columns(Role.DETAIL, Role.IGNORE):
+def _check_they_are_attempts(table: Table, layout: Layout, rows: Ints, groups: Ints, are_most: bool) -> None:
+    """Rows that share a student and item, but never a class, paper or topic, may not be repeats at all."""
+    for column in layout.columns(Role.DETAIL, Role.IGNORE, Role.SKILL):
         name = layout.uses[column].name
-        if word_for(name) is Word.CLASS or PART_OF_TEST.fullmatch(name):
+        word, is_short = word_for(name), len(table.columns[column].texts) <= MOST_PARTS
+        if word is Word.CLASS or PART_OF_TEST.fullmatch(name) or (are_most and is_short and word in OF_PARTS):
             cells = table.columns[column].take(rows).merged()
             if len(np.unique(groups.astype(np.int64) * len(cells.texts) + cells.codes)) == len(rows):
                 fixes = {
@@ -114,12 +118,9 @@ def _check_they_are_attempts(table: Table, layout: Layout, rows: Ints, groups: I
                     Attempt.SEPARATE.value: layout.with_role([column], Role.ID),
                     "They are repeat attempts": layout.with_role([column], Role.ASIDE),
                 }
-                message = (
-                    f"a student has the same item under more than one “{name}”. Are these repeat attempts?"
-                )
-                raise Unclear(
-                    f"{table.place(int(rows[0]), column)}: {message}", fixes, (int(rows[0]), column)
-                )
+                cell = int(rows[0]), column
+                message = f"a student has the same item under more than one “{name}”. Are these attempts?"
+                raise Unclear(f"{table.place(*cell)}: {message}", fixes, cell)
 
 
 def main_rows(table: Table, layout: Layout, rows: Ints) -> Bools:

@@ -29,6 +29,7 @@ from engine.reading.unclear import Unclear, quoted
 CODED = {Meaning.UNKNOWN: Cell(Kind.UNKNOWN), Meaning.WRONG: WRONG, Meaning.RIGHT: RIGHT}
 EITHER = re.compile(r"\s+or\s+|\s*\|\s*|(?<=^[a-h])/(?=[a-h]$)")
 LETTERED_OPTION = re.compile(r"\(?([a-h])[).:] ")
+THOUSANDS = re.compile(r"\d{1,3}(,\d{3})+")
 TOO_MANY_WRONG = 20
 NO_ANSWER = frozenset({"-", "_", "*", "?", "."})
 
@@ -103,10 +104,7 @@ def marked(answer: str, key: str, layout: Layout) -> Cell:
         return CODED[layout.codes[text]]
     if not key.strip():
         return Cell(Kind.UNKNOWN)
-    # Some scanners print a plus for the right answer and letters only for wrong ones.
-    if text and (
-        text == "+" or text in TICKS or comparable(text) in accepted(key) or _same_option(text, key)
-    ):
+    if is_right(text, key):
         return RIGHT
     if text in NO_ANSWER:
         return Cell(Kind.SKIPPED)
@@ -114,11 +112,24 @@ def marked(answer: str, key: str, layout: Layout) -> Cell:
     return WRONG if cell.kind in (Kind.SCORE, Kind.TEXT) else Cell(cell.kind)
 
 
+def is_right(answer: str, key: str) -> bool:
+    text, wanted = folded(unwrapped(answer)), folded(unwrapped(key))
+    # Some scanners print a plus for the right answer, or before it.
+    if text in ("+", f"+{wanted}") or text in TICKS:
+        return True
+    # Letters out of order spell a word, or give an order. They are not a choice of several options.
+    if len(wanted) > 2 and wanted.isalpha() and is_letters(wanted) and list(wanted) != sorted(wanted):
+        return re.sub(r"[,; ]", "", text) == wanted
+    if THOUSANDS.fullmatch(text) and text.replace(",", "") == wanted:
+        return True
+    return bool(text) and (comparable(text) in accepted(key) or _same_option(text, wanted))
+
+
 def _same_option(answer: str, key: str) -> bool:
     """For "B) Paris" against "B", either way round."""
     return any(
         (option := LETTERED_OPTION.match(long)) and option[1] == short
-        for long, short in ((answer, folded(key)), (folded(key), answer))
+        for long, short in ((answer, key), (key, answer))
     )
 
 

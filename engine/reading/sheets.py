@@ -1,5 +1,6 @@
 """Chooses the sheet, or sheets, of a workbook that hold the results."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,12 +9,15 @@ from engine.progress import Progress, portion
 from engine.qmatrices.names import match_names
 from engine.qmatrix import SkillMap
 from engine.reading.guessing.guess import guess_layout
+from engine.reading.guessing.headings import is_numbered
 from engine.reading.layout import Role
 from engine.reading.source import Source
 from engine.reading.students import body_rows
 from engine.reading.table import Table
 from engine.reading.vocabulary import word_for
 from engine.words import listed
+
+OF_MARKS = re.compile(r"\b(scores?|scored|marks|marked|points)\b", re.IGNORECASE)
 
 
 def sources_from_sheets(
@@ -26,6 +30,8 @@ def sources_from_sheets(
         sources.append(Source(*guess_layout(sheet, skill_map, step), path, tuple(sheets)))
     if len(sources) == 1:
         return sources
+    # Of sheets that hold the same students, "Scores" comes before "Answers" and "Times".
+    sources.sort(key=lambda source: not OF_MARKS.search(source.table.sheet))
     best = max(sources, key=lambda source: (_kind(source), _size(source)))
     chosen: list[Source] = []
     seen: set[tuple[str, ...]] = set()
@@ -39,12 +45,22 @@ def sources_from_sheets(
         if not chosen or (students and (is_new or is_numbered)):
             chosen.append(source)
             seen |= students
+    chosen += [source for source in sources if source not in chosen and _is_other_paper(source, best)]
     if unread := [source.table.sheet for source in sources if source not in chosen]:
         layout = chosen[0].layout
         chosen[0] = replace(
             chosen[0], layout=replace(layout, notes=(f"Sheets not read: {listed(unread)}.", *layout.notes))
         )
     return chosen
+
+
+def _is_other_paper(source: Source, best: Source) -> bool:
+    """The same students, on further numbered items."""
+    items, students = _items(source), _students(source)
+    are_further = all(map(is_numbered, items)) and not match_names(items, _items(best))
+    return (
+        _kind(source) == _kind(best) and are_further and 2 * len(students & _students(best)) > len(students)
+    )
 
 
 def _share_items(one: Source, other: Source) -> bool:

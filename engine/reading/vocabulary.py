@@ -77,12 +77,14 @@ SPELLINGS = {
         numberofincorrect summe gesamt gesamtpunktzahl prozent moyenne somme suma promedio totaal totale
         bewertung calificacion cijfer answered pass passed""",
     Word.SCORE: """score points pts earnedpoints pointsearned pointsreceived pointsawarded autoscore itemscore
-        marks mark marksawarded earned credit punkte punktzahl puntos puntuacion punten pontos""",
+        questionscore questionpoints marks mark marksawarded marksobtained awarded earned credit value
+        punkte punktzahl puntos puntuacion punten pontos""",
     Word.VERDICT: "firstattempt correct iscorrect correctness answeredcorrectly outcome result right success",
     Word.OVERRIDE: "manualscore overridescore teacherscore adjustedscore",
     Word.MAXIMUM: """max maximum maxpoints maxpts maxscore maxmark maxmarks maximumpoints maximumscore
         maximummark maximummarks possible possiblepoints pointspossible possiblescore possiblemarks outof
         marksavailable pointsavailable availablemarks availablepoints available pointvalue fullmarks worth
+        questionmax itemmax
         maxpunkte bareme maximalepunktzahl punktemax""",
     Word.ANSWER: """answer response stu choice selected chosen answertext givenanswer selectedanswer
         answergiven resp useranswer""",
@@ -90,8 +92,9 @@ SPELLINGS = {
     Word.ITEM_ID: """problemid itemid questionid questionnumber questionno itemnumber itemno question# item#
         qid taskid q# contentid exerciseid questionkey questioncode itemcode itemkey questionref""",
     Word.ITEM: """question item problem problemname questiontext questiontitle questionname itemname task
-        exercise questions items q frage aufgabe pregunta qtext qtitle questionlabel itemlabel itemtext""",
-    Word.STEP: "stepname step part",
+        exercise questions items q frage aufgabe pregunta qtext qtitle questionlabel itemlabel itemtext
+        variable""",
+    Word.STEP: "stepname step part questionpart subquestion",
     Word.SKILL: """skillname skill skills standard standards standardcode kc knowledgecomponent objective
         objectives learningobjective learningtarget topic topics strand domain concept competency tag tags
         ccss teks skillid""",
@@ -104,7 +107,7 @@ SPELLINGS = {
         attemptstart""",
     Word.STATUS: "state status submissionstatus attemptstatus absent etat estado",
     Word.TEST: """quizname testname assessmentname examname quiz test assessment exam quiztitle assignment
-        assignmentname activity""",
+        assignmentname activity quizid assignmentid""",
     Word.VERSION: "keyversion version testversion testform",
     Word.OTHER: """feedback comment comments notes note remarks duration timetaken timespent elapsedtime
         seconds minutes lateness late viewcount submissioncount submissionid attempts attemptcount

@@ -14,7 +14,7 @@ from gui.crash import surviving_faults
 from tests.gui.driving import load, open_tab
 from tests.gui.random_walk import Walker
 
-LAPS, STEPS = 5, 1000
+LAPS, STEPS = 10, 1000
 MOST_GROWTH = 1.1
 
 
@@ -42,9 +42,9 @@ def main(seed=1):
             used.append(memory_at_rest(window))
             print(f"{lap * STEPS:,} steps: {used[-1][0]:.0f} MB, {used[-1][1]:,} Qt objects", flush=True)
         window.document.jobs.shut_down()
-    # The first laps load libraries and build tabs.
-    growth = used[-1][0] / used[1][0]
-    print(f"{len(errors)} errors; memory is {growth:.2f} of what it was after {2 * STEPS:,} steps")
+    # Chance takes thousands of steps to visit, and so to build, every page and dialog.
+    growth = used[-1][0] / used[LAPS // 2 - 1][0]
+    print(f"{len(errors)} errors; memory is {growth:.2f} of what it was half way")
     return bool(errors) or growth > MOST_GROWTH
 
 

@@ -11,7 +11,7 @@ from engine.reading.skill_maps.open_map import read_skill_maps
 from tests.reading_samples import write
 
 RIGHT = np.random.default_rng(1).integers(0, 2, (30, 3))
-KEYS = {"letters": "BDA", "numbers": ["12", "1", "3"]}
+KEYS = {"letters": "BDA", "numbers": ["12", "1", "3"], "true or false": "BFA"}
 
 
 def grid(right, wrong):
@@ -25,11 +25,18 @@ def blueprint(folder, keys):
 
 
 LOG = "|".join(["Student,Question,Correct", *(f"S{n},Q{j + 1},{x}" for (n, j), x in np.ndenumerate(RIGHT))])
-MARKED = [grid("✓", "✗"), grid("Correct", "Incorrect"), grid("1", "0"), grid(list("234"), "0"), LOG]
+MARKED = [
+    grid("✓", "✗"),
+    grid("Correct", "Incorrect"),
+    grid("TRUE", "FALSE"),
+    grid("1", "0"),
+    grid(list("234"), "0"),
+    LOG,
+]
 
 
 @pytest.mark.parametrize("keys", KEYS.values(), ids=KEYS)
-@pytest.mark.parametrize("text", MARKED, ids=["ticks", "words", "ones", "points", "log"])
+@pytest.mark.parametrize("text", MARKED, ids=["ticks", "words", "truths", "ones", "points", "log"])
 def test_marked_results_keep_their_marks_in_either_order_of_opening(tmp_path, text, keys):
     results, skills = write(tmp_path, text), blueprint(tmp_path, keys)
     map_first = open_inputs([results], skills)
@@ -37,7 +44,7 @@ def test_marked_results_keep_their_marks_in_either_order_of_opening(tmp_path, te
     assert map_first.results.shares.tolist() == map_last.results.shares.tolist() == RIGHT.tolist()
 
 
-@pytest.mark.parametrize(("keys", "wrong"), [(KEYS["letters"], "C"), (KEYS["numbers"], "7")], ids=KEYS)
+@pytest.mark.parametrize(("keys", "wrong"), [(KEYS["letters"], "C"), (KEYS["numbers"], "7")])
 def test_an_answer_that_matches_the_key_earns_all_of_the_items_points(tmp_path, keys, wrong):
     project = open_inputs([write(tmp_path, grid(list(keys), wrong))], blueprint(tmp_path, keys))
     assert project.results.shares.tolist() == RIGHT.tolist()

@@ -152,6 +152,33 @@ READINGS = {
         "Name,Datum,Q1,Q2|Ann,2. Mai 2030,1,0|Ann,30. März 2030,0,0|Bob,1. Mai 2030,0,1",
         PLAIN,
     ),
+    "a log with an id for each row": (
+        "id,user_id,item,correct|1,Ann,1,1|2,Ann,2,0|3,Bob,1,0|4,Bob,2,1",
+        PLAIN,
+    ),
+    "a log with the whole test's score": (
+        "Student,Score,Max Score,Question,Correct|Ann,1,2,1,1|Ann,1,2,2,0|Bob,1,2,1,0|Bob,1,2,2,1|Cy,2,2,1,1"
+        "|Cy,2,2,2,1",
+        PLAIN | {"Cy": [1, 1]},
+    ),
+    "a log with the whole test's maximum": (
+        "Student,Max Score,Question,Score|Ann,12,1,1|Ann,12,2,0|Ann,12,3,1",
+        {"Ann": [1, 0, 1]},
+    ),
+    "a report by standard": (
+        "Student,Standard,Questions,Correct|Ann,Add,2,1|Ann,Divide,4,0|Bob,Add,2,0|Bob,Divide,4,1",
+        HALVES,
+    ),
+    "a log in percent": ("Student,Skill,Score (%)|Ann,Add,50|Ann,Divide,0|Bob,Add,0|Bob,Divide,25", HALVES),
+    "a melted table": ("student,variable,value|Ann,Q1,1|Ann,Q2,0|Bob,Q1,0|Bob,Q2,1", PLAIN),
+    "percent in the middle": ("Name,Add % correct,Divide % correct|Ann,50,0|Bob,0,25", HALVES),
+    "names that look like labels": (
+        'Name,Q1,Q2|Mark S,1,0|"Marks, Perry",0,1|"Page, Tom"',
+        {"Mark S": [1, 0], "Marks, Perry": [0, 1], "Page, Tom": [None, None]},
+    ),
+    "facts about the items": ("Name,Q1,Q2|Reporting category,3,2|Ann,1,0|Bob,0,1", PLAIN),
+    "a plus before the answer": ("Name,Q1,Q2|Key,A,B|Ann,+A,C|Bob,D,+B", PLAIN),
+    "an order and a thousand": ('Name,Q1,Q2|Key,BDAC,1200|Ann,BDAC,1.2|Bob,ABCD,"1,200"', PLAIN),
     "Wingdings": ("Name,Q1,Q2|Ann,ü,û|Bob,û,ü", PLAIN),
     "C and I": ("Name,Q1,Q2|Ann,C,I|Bob,i,c", PLAIN),
     "a gradebook's maxima": (
@@ -290,6 +317,12 @@ QUESTIONS = {
         "Go by the order of the rows",
         {"Ann": [1]},
     ),
+    "topics that each number from 1": (
+        "Student,Topic,Question,Correct|Ann,Add,1,1|Ann,Divide,1,0|Bob,Add,1,0|Bob,Divide,1,1",
+        "more than one “Topic”",
+        "They are different items",
+        PLAIN,
+    ),
     "a stray cell": ("Name,Q1,Q2|Ann,1,0,5|Bob,0,1", "row 2, column D", "Leave out the column", PLAIN),
     "halves or points": ("Name,Q1|Ann,1/2|Bob,1", "out of", "It is out of 1", {"Ann": [0.5], "Bob": [1]}),
     "perhaps a Q-matrix": ("item,Ann,Bob|Q1,1,0|Q2,0,1", "Q-matrix", "Read it as shown", PLAIN),
@@ -326,6 +359,8 @@ def test_an_ambiguous_table_is_refused_and_one_answer_mends_it(text, cause, answ
         ("user,time,zadanie,wynik|a,2030-01-01,1,1|a,2030-01-02,2,0", "each row one answer"),
         ("Question,Difficulty,Discrimination|Add,0.8,0.3|Halve,0.4,0.5", "items and not students"),
         (",Ann,Bob,Cy,Di|1,1,0,1,1|2,0,1,1,0|3,1,1,0,0", "rows or its columns are the students"),
+        ("Name,Q1,Q2,Q3|Depth,2,3,4|" + "|".join(f"S{n},1,0,1" for n in range(9)), "above everyone else's"),
+        ("Name,Q1,Q2|Max,2,3|Al,1,4|" + "|".join(f"S{n},1,0" for n in range(9)), "maximum of 3"),
         ("uczen,zadanie,wynik|11,1,1|11,2,0|12,1,1", "each row one answer"),
     ],
 )

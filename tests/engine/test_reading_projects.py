@@ -135,6 +135,24 @@ def test_a_table_that_is_turned_round_by_mistake_is_questioned_and_shows_no_name
     assert not may_show(turned, 0, 1)
 
 
+def read_workbook(folder, sheets):
+    with xlsxwriter.Workbook(folder / "year.xlsx") as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for number, cells in enumerate(rows):
+                sheet.write_row(number, 0, cells)
+    return read_file(folder / "year.xlsx")
+
+
+def test_the_sheet_of_scores_is_read_with_any_further_paper(tmp_path):
+    sheets = {
+        "Times": [["Name", "Q1", "Q2"], ["Ann", 4, 3]],
+        "Scores": [["Name", "Q1", "Q2"], ["Ann", 1, 0]],
+        "Paper 2": [["Name", "Q3"], ["Ann", 1]],
+    }
+    assert shares_of(read_workbook(tmp_path, sheets)) == {"Ann": [1, 0, 1]}
+
+
 def test_a_workbook_with_a_sheet_for_each_class_is_stacked(tmp_path):
     sheets = {
         "Skills": [["item", "Add", "Divide"], ["Q1", 1, 0], ["Q2", 0, 1]],
@@ -142,12 +160,7 @@ def test_a_workbook_with_a_sheet_for_each_class_is_stacked(tmp_path):
         "5B": [["Name", 1, 2], ["Bob", 0, 1]],
         "5A retest": [["Name", "Q1", "Q2"], ["Ann", 1, 1]],
     }
-    with xlsxwriter.Workbook(tmp_path / "year.xlsx") as book:
-        for name, rows in sheets.items():
-            sheet = book.add_worksheet(name)
-            for number, cells in enumerate(rows):
-                sheet.write_row(number, 0, cells)
-    project = read_file(tmp_path / "year.xlsx")
+    project = read_workbook(tmp_path, sheets)
     assert shares_of(project) == {"Ann": [1, 0], "Bob": [0, 1]}
     assert project.results.roster.columns == {"Class": ("5A", "5B")}
     assert any("Sheets not read: Skills and 5A retest" in note for note in project.results.notes)

@@ -9,6 +9,7 @@ from engine.reading.cells import number
 from engine.reading.guessing.evidence import Sample
 from engine.reading.guessing.headings import ITEM_PREFIX, Heading
 from engine.reading.layout import Layout, Role, RowRole, Shape
+from engine.reading.students import body_rows
 from engine.reading.table import Table
 from engine.reading.vocabulary import Word
 from engine.words import listed
@@ -52,6 +53,7 @@ def doubt_about(guess: Guess) -> str:
         _hidden_log,
         _rows_of_items,
         _on_its_side,
+        _stray_row,
         _not_points,
     )
     return next(filter(None, (check(guess) for check in checks)), "")
@@ -147,6 +149,17 @@ def _on_its_side(guess: Guess) -> str:
     has_people = any(word.is_identity for word in guess.words) or guess.layout.header_row is None
     if is_counted and is_open and len(across) > len(side) and not (names_items or has_people):
         return "It is unclear whether its rows or its columns are the students."
+    return ""
+
+
+def _stray_row(guess: Guess) -> str:
+    """Over items that everyone else has right or wrong, the first row gives something about the items."""
+    samples = [guess.samples[column] for column in guess.bare_scores]
+    if samples and len(samples[0].cells) > 8:
+        points = np.array([sample.points() for sample in samples])
+        if ((points[:, 0] > 1) & ~(points[:, 1:] > 1).any(axis=1)).sum() > max(2, len(samples) / 3):
+            row = guess.table.row_name(int(body_rows(guess.table, guess.layout)[0]))
+            return f"The numbers in {row} are above everyone else's. Is it a student, the maxima, or neither?"
     return ""
 
 

@@ -61,6 +61,10 @@ class Sample:
         )
 
 
+def determines(one: Sample, other: Sample) -> bool:
+    return len(set(zip(one.cells, other.cells, strict=True))) == len(set(one.cells))
+
+
 def sample_columns(table: Table, rows: Ints, progress: Progress) -> list[Sample]:
     chosen = rows[:: len(rows) // SAMPLE_ROWS + 1]
     samples = []

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from engine.reading.cells import TICKS, Kind, is_letters, number, read_cell
+from engine.reading.cells import Kind, is_letters, number, read_cell
 from engine.reading.guessing.evidence import Sample
-from engine.reading.guessing.headings import NUMBERED, Heading
+from engine.reading.guessing.headings import Heading
 from engine.reading.guessing.totals import sums_of_parts, totals_among
 from engine.reading.layout import Role, Use
 from engine.reading.vocabulary import Word, word_for
@@ -106,10 +106,8 @@ def _is_strand_total(facts: Facts) -> bool:
 
 def _item(facts: Facts, role: Role | None = None) -> Use:
     maximum = facts.heading.maximum
-    stem, percent, rest = facts.heading.text.rpartition("%")
-    if maximum is None and percent and not rest.strip(")] ") and max(facts.sample.numbers, default=0) > 1:
-        # "Q3. Work out 15%" is not in percent.
-        maximum = 100 if not facts.heading.is_numbered or NUMBERED.fullmatch(stem.rstrip("([ ")) else None
+    if maximum is None and facts.heading.is_percent(facts.sample.numbers):
+        maximum = 100
     return Use(role or _scores_or_answers(facts), facts.heading.item, maximum)
 
 
@@ -145,7 +143,8 @@ def _is_marked_already(sample: Sample, key: str) -> bool:
     if any(read_cell(text).out_of > 0 for text in sample.texts):
         return read_cell(key).kind is Kind.TEXT
     is_verdict = key.casefold() in ("t", "f") or (read_cell(key).kind is Kind.SCORE and number(key) is None)
-    return sample.is_scores and not (is_verdict and not TICKS & set(sample.texts))
+    could_answer = {text.casefold() for text in sample.texts} <= {"true", "false", "yes", "no", "y", "n"}
+    return sample.is_scores and not (is_verdict and could_answer)
 
 
 def _families(columns: list[Facts]) -> dict[int, Use]:

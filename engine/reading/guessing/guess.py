@@ -20,6 +20,7 @@ from engine.reading.guessing.known import recognise
 from engine.reading.guessing.log_roles import is_log, log_attempt, log_uses, looks_like_log
 from engine.reading.guessing.rows import arithmetic_rows, special_rows
 from engine.reading.layout import Attempt, Layout, Meaning, Role, RowRole, Shape, Use
+from engine.reading.scoring import is_right
 from engine.reading.students import body_rows
 from engine.reading.table import Table
 from engine.reading.vocabulary import Word, preference, squashed, word_for
@@ -89,7 +90,7 @@ def layout_under(
     rows = body_rows(table, layout)
     samples = sample_columns(table, rows, progress)
 
-    ids = id_columns(table, rows, texts, words, samples)
+    ids = id_columns(table, rows, texts, words, samples, shape is Shape.LOG)
     if shape is Shape.LOG:
         uses = log_uses(headings, words, samples, ids, skill_map.items if skill_map else ())
         layout = replace(layout, attempt=log_attempt(texts, uses))
@@ -210,10 +211,15 @@ def _facts(
 
 
 def _keys_to_use(skill_map: SkillMap | None, matches: list[str], samples: list[Sample]) -> list[str]:
-    """A blueprint gives its answers whether or not the results are marked. Marks have zeros on most items."""
+    """A blueprint gives its answers whether or not the results are marked.
+
+    Among answers the commonest is mostly the key. Marks have zeros, and owe nothing to the key.
+    """
     keys = [skill_map.keys.get(match, "") if skill_map else "" for match in matches]
-    zeros = sum(0 in sample.numbers for key, sample in zip(keys, samples, strict=True) if key)
-    is_marked = 2 * zeros > sum(map(bool, keys))
+    keyed = [(key, sample) for key, sample in zip(keys, samples, strict=True) if key and sample.texts]
+    zeros = sum(any(read_cell(text).points == 0 for text in sample.texts) for _, sample in keyed)
+    agreeing = sum(is_right(sample.texts.most_common(1)[0][0], key) for key, sample in keyed)
+    is_marked = 2 * zeros > len(keyed) >= 2 * agreeing
     return ["" if is_marked and sample.is_scores else key for key, sample in zip(keys, samples, strict=True)]
 
 

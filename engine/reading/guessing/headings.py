@@ -26,6 +26,7 @@ NUMBERED = re.compile(rf"(?:{ITEM_PREFIX})?{ITEM_NUMBER}[.:)]?", re.IGNORECASE)
 NUMBERED_TEXT = re.compile(rf"{ITEM_PREFIX}{ITEM_NUMBER}[\W_].*|{ITEM_NUMBER}[.:)] .*", re.IGNORECASE)
 CODE = re.compile(r"([^\W\d]+)[ .-]?\d[\w.]*")
 BREAK = re.compile(r"[\s_:.\-–\[\]()]+|(?<=\d)(?=[^\W\d_]{3})|(?<=[^\W\d_]{3})(?=\d)")
+PERCENT = re.compile(r"(?<!\d)%|\b(percent(age)?|pct) (correct|score)", re.IGNORECASE)
 UNIT_OF_TIME = re.compile(r" \((m?s|secs?|seconds|mins?|minutes|mm:ss)\)$", re.IGNORECASE)
 ATTACHED = re.compile(r"(?P<item>.+) \[[^\[\]]+\]|\S+ [-–] (?P<later>.+)")
 
@@ -42,6 +43,14 @@ class Heading:
     def family(self) -> object:
         """The same for all the columns of one item."""
         return item_key(self.item) if NUMBERED.fullmatch(self.item) else self.item
+
+    def is_percent(self, values: list[float]) -> bool:
+        """As "Ratio % correct" and "Q3 (%)" are, but not "Q3. Work out 15%"."""
+        highest = max(values, default=0)
+        stem, sign, rest = self.text.rpartition("%")
+        if sign and not rest.strip(")] ") and 1 < highest <= 100:
+            return not self.is_numbered or bool(NUMBERED.fullmatch(stem.rstrip("([ ")))
+        return 10 < highest <= 100 and bool(PERCENT.search(self.text))
 
 
 def is_numbered(text: str) -> bool:

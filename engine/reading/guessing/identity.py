@@ -15,7 +15,7 @@ def is_given(text: str) -> bool:
 
 
 def id_columns(
-    table: Table, rows: Ints, headings: list[str], words: list[Word], samples: list[Sample]
+    table: Table, rows: Ints, headings: list[str], words: list[Word], samples: list[Sample], is_log: bool
 ) -> list[int]:
     """The school's id where every row has one, else the e-mail, the user name or the name."""
 
@@ -44,6 +44,9 @@ def id_columns(
     by_name = [*whole_names, in_parts] if first and last else [in_parts, *whole_names]
     options = [option for option in (*([column] for column in singles), *by_name) if option]
     options += [[column] for column in with_word(Word.ID)]
+    if is_log:
+        # An id that never comes again is the row's own.
+        options.sort(key=lambda option: len(table.columns[option[0]].texts) > len(rows) > 1)
     variety = max((len(samples[option[0]].texts) for option in options), default=0)
 
     def is_complete(option: list[int]) -> bool:

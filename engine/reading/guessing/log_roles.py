@@ -5,14 +5,17 @@ from collections.abc import Sequence
 
 from engine.qmatrices.names import match_names
 from engine.reading.columns import Column
-from engine.reading.guessing.evidence import Sample
+from engine.reading.guessing.evidence import Sample, determines
 from engine.reading.guessing.grid_roles import plain_role
 from engine.reading.guessing.headings import Heading
+from engine.reading.guessing.log_scores import Numbers, earned, out_of
 from engine.reading.layout import Attempt, Role, Use
 from engine.reading.table import Table
 from engine.reading.vocabulary import Word, preference, spelling_of, word_for
 
 NAMING = (Word.ITEM, Word.ITEM_ID, Word.STEP, Word.SKILL)
+COUNTS = ("items", "questions")
+TOTAL = re.compile(r"total( (points|marks|items|questions))?", re.IGNORECASE)
 TUTOR_HEADINGS = re.compile(r"hint|opportunity|problem|step|tutor|\bkc\b", re.IGNORECASE)
 
 
@@ -71,17 +74,25 @@ def log_uses(
     if not marks and not keys and answers and set(samples[answers[0]].numbers) <= {0, 1}:
         marks, answers = (answers, []) if samples[answers[0]].is_scores else ([], answers)
     skills = with_word(Word.SKILL)
-    items = (
-        _item_columns(with_word(Word.ITEM, Word.ITEM_ID), words, samples, mapped) + with_word(Word.STEP)[:1]
-    )
+    # Beside a standard, "Items" says how many.
+    counts = [
+        c
+        for c in with_word(Word.ITEM)
+        if skills and samples[c].is_scores and spelling_of(headings[c].text) in COUNTS
+    ]
+    naming = [column for column in with_word(Word.ITEM, Word.ITEM_ID) if column not in counts]
+    items = _item_columns(naming, words, samples, mapped) + with_word(Word.STEP)[:1]
     tests = [column for column in with_word(Word.TEST) if len(samples[column].texts) > 1]
-    if items and tests and not _determines(samples[items[0]], samples[tests[0]]):
+    if items and tests and not determines(samples[items[0]], samples[tests[0]]):
         items = tests[:1] + items
     maxima = with_word(Word.MAXIMUM)
-    if scores and items and ids:
-        others = [c for c in (*scores[1:], *grades, *with_word(Word.NONE)) if samples[c].is_scores]
-        marks, worth = _earned_and_worth(samples, scores, others, items[0], ids[0])
-        maxima += worth
+    if marks and (items or skills) and ids:
+        others = [column for column in (*grades, *with_word(Word.NONE)) if samples[column].is_scores]
+        numbers = Numbers(samples, (items or skills)[0], ids[0], scores, verdicts, maxima, others)
+        chosen, worth = earned(numbers) if scores else (marks[0], [])
+        marks, scores = [chosen], [] if chosen in verdicts else scores
+        totals = [column for column in with_word(Word.TOTAL) if TOTAL.fullmatch(headings[column].text)]
+        maxima = out_of(numbers, chosen, [c for c in counts + totals if samples[c].numbers]) + worth
     named_skills = [column for column in skills if spelling_of(headings[column].text) != "skillid"]
     for role, columns in (
         (Role.SKILL, named_skills or skills),
@@ -96,32 +107,13 @@ def log_uses(
         for column in columns:
             roles[column] = role
     uses = [Use(role, heading.text, heading.maximum) for role, heading in zip(roles, headings, strict=True)]
-    # A verdict is right or wrong whatever the item is worth.
-    if marks and not scores and set(samples[marks[0]].numbers) == {0, 1}:
+    # A verdict or a percentage has its own scale, whatever the item is worth.
+    values = samples[marks[0]].numbers if marks else []
+    is_verdict = not scores and not counts and set(values) == {0, 1}
+    if marks and (is_verdict or headings[marks[0]].is_percent(values)):
         uses = [Use(Role.IGNORE, use.name) if use.role is Role.MAXIMUM else use for use in uses]
-        uses[marks[0]] = Use(Role.SCORE, uses[marks[0]].name, 1)
+        uses[marks[0]] = Use(Role.SCORE, uses[marks[0]].name, 1 if is_verdict else 100)
     return uses
-
-
-def _earned_and_worth(
-    samples: list[Sample], scores: list[int], others: list[int], item: int, student: int
-) -> tuple[list[int], list[int]]:
-    """The likeliest "Points" may be the same on every row of an item, or of a student: a worth or a total."""
-    first = samples[scores[0]]
-
-    def is_fixed_by(column: int, sample: Sample) -> bool:
-        return len(sample.cells) >= 2 * len(set(samples[column].cells)) and _determines(
-            samples[column], sample
-        )
-
-    is_worth = 0 not in first.numbers and is_fixed_by(item, first)
-    if is_worth or is_fixed_by(student, first):
-        for column in others:
-            varies = not is_fixed_by(item, samples[column]) and not is_fixed_by(student, samples[column])
-            is_within = not (samples[column].points() > first.points()).any()
-            if varies and is_within and (is_worth or column in scores):
-                return [column], scores[:1] * is_worth
-    return scores, []
 
 
 def _holds_right_answers(correct: Sample) -> bool:
@@ -144,15 +136,11 @@ def _item_columns(
     texts = [column for column in columns if words[column] is Word.ITEM]
     if ids and texts:
         numbers, wording = samples[ids[0]], samples[texts[0]]
-        if not _determines(numbers, wording):
+        if not determines(numbers, wording):
             return texts[:1]
         is_place = all(text.startswith("Question ID") for text in numbers.texts)
-        columns = texts + ids if is_place and _determines(wording, numbers) else ids + texts
+        columns = texts + ids if is_place and determines(wording, numbers) else ids + texts
     return sorted(columns, key=lambda column: -matched[column])[:1]
-
-
-def _determines(one: Sample, other: Sample) -> bool:
-    return len(set(zip(one.cells, other.cells, strict=True))) == len(set(one.cells))
 
 
 def log_attempt(texts: list[str], uses: list[Use]) -> Attempt:

@@ -23,18 +23,22 @@ SUMMARY_WORDS = frozenset(
 )
 OTHER_ROWS = re.compile(
     r"(class|group|overall|school|item)?(mean|mode|min|sum|count)(score|mark)?|sd|stddev|pvalue|dok(level)?"
+    r"|ao|level|year|grade|paper|(reporting)?category|national\w*|(all|similar)(cent(re|er)s|schools)|target"
     r"|(item|question)?(type|text|description)|blooms?(level)?|date|(success|pass)rate"
 )
-DIVIDER = re.compile(r"(class|period|section|group|set|year|grade|page|room)\b.{1,12}", re.IGNORECASE)
+DIVIDER = re.compile(r"(class|period|section|group|set|year|grade|page|room)\b[^,]{1,12}", re.IGNORECASE)
 ROLES = {Word.MAXIMUM: RowRole.MAXIMA, Word.KEY: RowRole.KEY, Word.SKILL: RowRole.SKILLS}
 MAXIMA_LABELS = re.compile(
     r"(total|item|question)?(points|pts|marks|value|weight)(available|possible|per\w+)?|mark|maximum\w+|totalpossible"
-    r"|(perfect|full|top)(score|mark)"
+    r"|(perfect|full|top)(score|mark)|(item|question)worth"
 )
-MAXIMA_WORDS = frozenset(phrases("points, pts, marks, poss, possible, worth, weighting, allocation"))
+MAXIMA_WORDS = frozenset(phrases("points, pts, marks, poss, possible, weighting, allocation"))
 WORDS_BESIDE_MAXIMA = frozenset(phrases("max, total, highest, item, question, of, per, mark, score"))
+PERSON = re.compile(r"[A-Z][a-z]+(, [A-Z][a-z]+| [A-Z]\.?)")  # "Marks, Perry" and "Mark S"
 KEY_LABELS = re.compile(r"answer|correct|correct answers|(answer )?key[ -]+(version )?[a-d\d]")
-ALSO_NAMES = frozenset({"max", "min", "key", "mark", "marks", "mean", "sum", "worth", "strand", "sd", "dok"})
+ALSO_NAMES = frozenset(
+    {"max", "min", "key", "mark", "marks", "mean", "sum", "worth", "strand", "tag", "sd", "dok"}
+)
 
 
 def labelled_role(label: str) -> RowRole | None:
@@ -42,11 +46,13 @@ def labelled_role(label: str) -> RowRole | None:
     # Most ids and names stop here, which matters in a column of half a million.
     if not 0 < len(label) < 50 or label[-2:].isdigit() or "@" in label:
         return None
+    if KEY_LABELS.fullmatch(label.casefold().strip(": ")):
+        return RowRole.KEY
+    if PERSON.fullmatch(label.strip()):
+        return None
     plain = squashed(label)
     if MAXIMA_LABELS.fullmatch(plain):
         return RowRole.MAXIMA
-    if KEY_LABELS.fullmatch(label.casefold().strip(": ")):
-        return RowRole.KEY
     if role := ROLES.get(WORDS.get(squashed(label.partition("(")[0]), Word.NONE)):
         return role
     words = re.findall(r"\w+|%", label.casefold())
@@ -150,7 +156,7 @@ def _is_student(
         return False
     cells = [read_cell(text) for text in table.row(row) if text != label]
     is_plain = not any(cell.points > 1 for cell in cells)
-    if name in ("key", "strand"):
+    if name in ("key", "strand", "tag"):
         has_words = any(text and text != label and number(text) is None for text in table.row(row))
         return not has_words and (is_plain or above or name != "key")
     if name in ("mean", "sum", "sd", "dok"):
@@ -159,12 +165,14 @@ def _is_student(
     if name == "min" or (is_plain and name in ("max", "mark")):
         return True
     body = np.array([other for other in range(start, table.height) if other not in special], int)
-    return any(
+    above_it = sum(
         (
             column.take(body).each(lambda text: read_cell(text).points, float) > read_cell(column[row]).points
-        ).any()
+        ).sum()
         for column in table.columns
     )
+    # A score or two above a row of maxima is a slip of typing, which reading will point out.
+    return bool(above_it > len(body) // 10)
 
 
 def arithmetic_rows(table: Table, rows: Ints, columns: list[int]) -> list[int]:
@@ -195,7 +203,9 @@ def _is_summary(students: Floats, row: Floats) -> bool:
     has_few_values = all(len(np.unique(column)) <= 1 + len(students) / 2 for column in students.T)
     is_near_mean = has_fractions and has_few_values and np.allclose(row, means, rtol=0.25, atol=0.05)
     # A target or a national figure: odd fractions all along, under students who have none.
-    if np.count_nonzero(np.round(row * 4, 6) % 1) > max(3, len(row) / 2) and not np.nansum(students * 4 % 1):
+    if np.count_nonzero(np.abs(row * 12 - np.rint(row * 12)) > 0.07) > max(3, len(row) / 2) and not np.nansum(
+        students * 4 % 1
+    ):
         return True
     exact = ((sums, 0), (means, 0.051), (100 * means, 0.51))
     return is_near_mean or any(np.allclose(row, value, atol=margin) for value, margin in exact)

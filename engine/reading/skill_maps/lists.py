@@ -10,7 +10,7 @@ from typing import TypeVar
 from engine.errors import InputError
 from engine.qmatrices.names import carried_down, folded, written_out
 from engine.qmatrix import SkillMap
-from engine.reading.cells import DATE
+from engine.reading.cells import DATE, read_cell
 from engine.reading.skill_maps import vocabulary as words
 from engine.reading.skill_maps.item_cells import counting_order, split_item_cells
 from engine.reading.skill_maps.list_layouts import ListLayout, is_ticks
@@ -160,6 +160,12 @@ def read_choice(layout: ListLayout, entries: list[Entry], columns: list[int]) ->
     has_unticked = not all(any(entry.cells) for entry in entries)
     if (leads or carried_down(firsts) != firsts) and not has_unticked and fill_down(tags):
         notes.append(f"Rows with no “{layout.header[columns[0]]}” were given the one above.")
+    if (at := layout.column(words.POINTS)) is not None and not leads:
+        unscored = [place for place, entry in enumerate(entries) if read_cell(entry.cells[at]).points == 0]
+        for place in unscored:
+            tags[place] = [""] * len(columns)
+        if worthless := [item for place in unscored for item in entries[place].items]:
+            notes.append(f"Worth no points, so given no skill: {listed(worthless)}.")
     check_alignment(layout, entries, columns)
     check_sections(layout, entries, tags)
 
@@ -192,7 +198,9 @@ def read_choice(layout: ListLayout, entries: list[Entry], columns: list[int]) ->
 
     if (at := layout.column(words.POINTS)) is not None and (
         unread := [
-            f"“{cell}”" for entry in entries if (cell := entry.cells[at]) and not words.points_in(cell)
+            f"“{cell}”"
+            for entry in entries
+            if (cell := entry.cells[at]) not in ("", "0") and not words.points_in(cell)
         ]
     ):
         notes.append(f"Not taken as points: {listed(unread, 3)}.")
