@@ -140,7 +140,7 @@ def _marked(
         raise not_a_score(table, layout, row, column)
     message = (
         f"{table.place(row, column)} ({name}): {quoted(text)} looks like an answer, not a score, "
-        "and there is no key to mark it by. Add a row labelled Key, or open an export with the points."
+        "and there is no key to mark it by. Type the key, add a row labelled Key, or export the points."
     )
     fixes = {"Leave out the column": layout.with_role([column], Role.IGNORE)}
     raise Unclear(message, fixes, (row, column), [text] if len(text) > 3 else [])

@@ -8,7 +8,7 @@ from engine.clustering.subspace.wording import marks_words, percent
 
 GAP = 0.14  # between bars, as a share of the distance from one possible score to the next
 WIDEST_BAR = 0.2
-EDGE = 0.012
+EDGE, LABEL_ROOM = 0.012, 0.05
 ROUND_NUMBERS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000)
 
 Ticks = list[tuple[float, str]]
@@ -26,20 +26,30 @@ def bar_spans(histogram: Histogram) -> list[tuple[float, float]]:
 
 def score_range(histogram: Histogram) -> tuple[float, float]:
     spans = bar_spans(histogram)
-    return spans[0][0] - EDGE, spans[-1][1] + EDGE
+    # The labels 0% and 100% need room on both sides of their ticks.
+    return min(spans[0][0] - EDGE, -LABEL_ROOM), max(spans[-1][1] + EDGE, 1 + LABEL_ROOM)
 
 
 def line_places(histogram: Histogram, cutpoints: Cutpoints) -> list[float]:
     """In marks, a line stands between the two scores that it parts, beside any other that parts them."""
     distribution = histogram.distribution
     if not distribution.in_marks:
-        return list(cutpoints)
+        return [beside_its_bar(histogram, cutpoint) for cutpoint in cutpoints]
     reached = [steps_to_reach(distribution, cutpoint) for cutpoint in cutpoints]
     places = []
     for index, mark in enumerate(reached):
         aside = index - reached.index(mark) - (reached.count(mark) - 1) / 2
         places.append((mark - 0.5 + aside * GAP / reached.count(mark)) / distribution.marks.steps)
     return places
+
+
+def beside_its_bar(histogram: Histogram, cutpoint: float) -> float:
+    """A bar that stands for one score is wide, but lies wholly on one side of any cutpoint."""
+    if histogram.steps is not None:
+        for (first, last), (left, right) in zip(histogram.steps.tolist(), bar_spans(histogram), strict=True):
+            if first == last and left < cutpoint < right:
+                return left if steps_to_reach(histogram.distribution, cutpoint) <= first else right
+    return cutpoint
 
 
 def round_step(largest: float, most: int) -> int:

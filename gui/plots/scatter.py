@@ -4,7 +4,7 @@ from html import escape
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent
 
 from engine.arrays import Ints
@@ -95,6 +95,10 @@ class ScatterPlot(pg.PlotWidget):
         reach = REACH_PIXELS * across, REACH_PIXELS * up
         found = nearest_point(self.content.points[self.content.drawn], self._place(position), reach)
         return None if found is None else int(self.content.students[self.content.drawn[found]])
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        """Finding no tooltip in the scene, Qt would hide the one that names a student."""
+        return event.type() == QEvent.Type.ToolTip or super().viewportEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._outline = [self._place(event.position())] if event.button() == Qt.MouseButton.LeftButton else []

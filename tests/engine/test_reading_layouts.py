@@ -179,6 +179,7 @@ READINGS = {
     "facts about the items": ("Name,Q1,Q2|Reporting category,3,2|Ann,1,0|Bob,0,1", PLAIN),
     "a plus before the answer": ("Name,Q1,Q2|Key,A,B|Ann,+A,C|Bob,D,+B", PLAIN),
     "an order and a thousand": ('Name,Q1,Q2|Key,BDAC,1200|Ann,BDAC,1.2|Bob,ABCD,"1,200"', PLAIN),
+    "a title over a column for each student": ("Unit 3||Question,Ann,Bob|Q1,2,0|Q2,0,3", PLAIN),
     "Wingdings": ("Name,Q1,Q2|Ann,ü,û|Bob,û,ü", PLAIN),
     "C and I": ("Name,Q1,Q2|Ann,C,I|Bob,i,c", PLAIN),
     "a gradebook's maxima": (

@@ -41,6 +41,13 @@ def test_the_papers_example(depth, width, wanted):
     assert cuts_of(in_tenths(PAPER_COUNTS), depth=depth, width=width).cutpoints == wanted
 
 
+def test_where_students_answered_different_numbers_of_items_the_bars_show_their_true_scores():
+    shares = [[0, 0, np.nan]] * 30 + [[1, 1, np.nan]] * 30 + [[1, 0, 0]] * 6
+    cuts = cuts_of(scores_of(shares, np.ones((3, 1))))
+    assert cuts.histogram.counts == (30, 0, 0, 6, 0, 0, 0, 0, 0, 30)
+    assert cuts.cutpoints == (0.55,) and cuts.peaks == {0, 9}
+
+
 def test_bins_that_hold_two_scores_make_no_valley_of_those_that_hold_one():
     one_heap, two_heaps = [0, 0, 1, 4, 20, 20, 20, 20, 20, 20, 4, 1, 0, 0], [20] * 5 + [2] * 4 + [20] * 5
     assert cuts_of(one_skill(one_heap)).histogram.counts[3:7] == (40, 20, 20, 40)

@@ -18,6 +18,7 @@ class Reason(Enum):
     TOO_SHALLOW = auto()
     TOO_NARROW = auto()
     TWO_SCORES = auto()
+    FEW_ITEMS = auto()
     NO_EVIDENCE = auto()
     BY_HAND = auto()
 
@@ -25,7 +26,7 @@ class Reason(Enum):
 @dataclass(frozen=True)
 class SkillCuts:
     skill: str
-    histogram: Histogram
+    histogram: Histogram  # as drawn, with the valleys' places among its bars
     valleys: tuple[Valley, ...]  # those that pass both thresholds, even if the user cut elsewhere
     cutpoints: tuple[float, ...]
     by_hand: bool
@@ -62,12 +63,14 @@ def cut_skill(skill: str, histogram: Histogram, settings: SubspaceSettings) -> S
         for valley in deep
         if (bins[valley.right_peak] - bins[valley.left_peak]) * bin_width > settings.width + ROUNDING
     )
+    drawn = histogram.as_drawn
+    shown = valleys if drawn is histogram else tuple(valley.among(bins) for valley in valleys)
     if skill in settings.by_hand:
         cutpoints = tuple(sorted(set(settings.by_hand[skill])))
-        return SkillCuts(skill, histogram, valleys, cutpoints, True, None if cutpoints else Reason.BY_HAND)
+        return SkillCuts(skill, drawn, shown, cutpoints, True, None if cutpoints else Reason.BY_HAND)
     cutpoints = tuple(round((bins[v.first_low] + bins[v.last_low] + 1) * bin_width / 2, 6) for v in valleys)
     reason = None if valleys else Reason.TOO_NARROW if deep else why_no_valley(histogram)
-    return SkillCuts(skill, histogram, valleys, cutpoints, False, reason)
+    return SkillCuts(skill, drawn, shown, cutpoints, False, reason)
 
 
 def why_no_valley(histogram: Histogram) -> Reason:
@@ -75,6 +78,8 @@ def why_no_valley(histogram: Histogram) -> Reason:
         return Reason.NO_EVIDENCE
     if histogram.distribution.marks.steps == 1:
         return Reason.TWO_SCORES
+    if histogram.as_drawn is not histogram:
+        return Reason.FEW_ITEMS
     return Reason.TOO_SHALLOW if histogram.deepest_dip else Reason.ONE_HEAP
 
 

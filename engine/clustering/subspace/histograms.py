@@ -6,7 +6,7 @@ from math import ceil
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Bools, Floats, Ints
 from engine.clustering.subspace.marks import Marks, usual_marks
 from engine.clustering.subspace.points import DECIMALS
 from engine.clustering.subspace.valleys import Valley, deepest_dip
@@ -14,6 +14,7 @@ from engine.levels import ROUNDING
 from engine.progress import Progress, portion, silent
 from engine.scores import Scores
 
+FEW_OFF_STEPS = 0.05
 EVENED_SHARE = 0.5  # of the depth threshold: what must be left of a valley once its bars are evened out
 
 
@@ -30,6 +31,11 @@ class Distribution:
     @property
     def students(self) -> int:
         return int(self.below[-1])
+
+    @property
+    def share_off_steps(self) -> float:
+        is_off = ~is_on_steps(self.values, self.marks)
+        return float(np.diff(self.below)[is_off].sum() / max(self.students, 1))
 
     def counts_between(self, cuts: Floats) -> Ints:
         """The students under the first cut, between each two, and from the last on."""
@@ -55,6 +61,13 @@ class Histogram:
     @cached_property
     def deepest_dip(self) -> float:
         return deepest_dip(self.counts)
+
+    @cached_property
+    def as_drawn(self) -> "Histogram":
+        """Rounding serves the scan. Where it moves more than a few students, the eye gets true scores."""
+        if self.steps is None or self.distribution.share_off_steps <= FEW_OFF_STEPS:
+            return self
+        return plain_histogram(self.distribution, self.bin_width)
 
     def dips(self, valley: Valley, depth: float) -> bool:
         """Thirteen items put two scores in some bins and one in others, which alone is no valley."""
@@ -95,17 +108,26 @@ def distributions(scores: Scores, progress: Progress = silent) -> tuple[Distribu
 def distribution_of(capability: Floats, answered: Ints, marks: Marks) -> Distribution:
     known = answered > 0
     values, counts = np.unique(capability[known].round(DECIMALS), return_counts=True)
-    on_steps = np.abs(values - np.rint(values * marks.steps) / marks.steps) <= ROUNDING
-    in_marks = bool(known.any() and (answered[known] == marks.items).all() and on_steps.all())
+    in_marks = bool(
+        known.any() and (answered[known] == marks.items).all() and is_on_steps(values, marks).all()
+    )
     return Distribution(values, np.concatenate([[0], counts.cumsum()]), int((~known).sum()), marks, in_marks)
+
+
+def is_on_steps(values: Floats, marks: Marks) -> Bools:
+    return np.abs(values - np.rint(values * marks.steps) / marks.steps) <= ROUNDING
+
+
+def plain_histogram(distribution: Distribution, bin_width: float) -> Histogram:
+    bins = range(ceil(1 / bin_width - ROUNDING))
+    return Histogram(distribution, bin_width, tuple(bins), np.array(bins[1:]) * bin_width, None)
 
 
 def histogram_of(distribution: Distribution, bin_width: float) -> Histogram:
     steps, bin_count = distribution.marks.steps, ceil(1 / bin_width - ROUNDING)
     short_test = steps * bin_width < 1 - ROUNDING
     if not (short_test or distribution.in_marks):
-        starts = np.arange(1, bin_count) * bin_width
-        return Histogram(distribution, bin_width, tuple(range(bin_count)), starts, None)
+        return plain_histogram(distribution, bin_width)
     # Each score counts as the nearest possible one, so a few odd scores cannot open a valley.
     possible = np.arange(steps + 1)
     bin_of = np.minimum((possible / steps / bin_width + ROUNDING).astype(int), bin_count - 1)

@@ -21,6 +21,12 @@ class Valley:
     right_peak: int
     may_be_chance: bool
 
+    def among(self, places: Sequence[int]) -> "Valley":
+        """The same valley, where each scanned bar stands at its place among other bars."""
+        bars = self.left_peak, self.first_low, self.last_low, self.right_peak
+        left, first, last, right = (places[bar] for bar in bars)
+        return Valley(left, first, last, right, self.may_be_chance)
+
 
 def scan(counts: Sequence[int], depth: float) -> Iterator[Valley]:
     """The valleys whose fall and rise each exceed `depth`, a share of the students, however narrow."""

@@ -19,10 +19,11 @@ REASONS = {
     Reason.TOO_SHALLOW: "no valley is deep enough",
     Reason.TOO_NARROW: "the heaps are too close together",
     Reason.TWO_SCORES: "most scores rest on one item",
+    Reason.FEW_ITEMS: "the gaps are due to few items",
     Reason.NO_EVIDENCE: "nobody has a score",
     Reason.BY_HAND: "you removed the cutpoints",
 }
-MOST_NAMED = 5
+MOST_NAMED = 12
 
 
 def points(share: float) -> str:
@@ -98,17 +99,20 @@ def band_words(distribution: Distribution, band: Band) -> str:
     return f"{scores}: {counted(band.students, 'student')} ({band.share:.0%})"
 
 
+def where_cut(cuts: SkillCuts) -> str:
+    """'3 of 8', or '35%'."""
+    distribution = cuts.histogram.distribution
+    if not distribution.in_marks:
+        return cutpoint_list(cuts.cutpoints)
+    needed = dict.fromkeys(steps_to_reach(distribution, cutpoint) for cutpoint in cuts.cutpoints)
+    return f"{listed([marks_words(distribution, steps) for steps in needed])} of {distribution.marks.items}"
+
+
 def verdict(cuts: SkillCuts) -> str:
     """What became of one skill, in a line."""
-    distribution = cuts.histogram.distribution
     if cuts.reason:
         return f"Not cut: {REASONS[cuts.reason]}"
-    where = cutpoint_list(cuts.cutpoints)
-    if distribution.in_marks:
-        needed = dict.fromkeys(steps_to_reach(distribution, cutpoint) for cutpoint in cuts.cutpoints)
-        where = (
-            f"{listed([marks_words(distribution, steps) for steps in needed])} of {distribution.marks.items}"
-        )
+    where = where_cut(cuts)
     if cuts.by_hand:
         return f"Cut by hand at {where}"
     return f"Cut at {where}, but may be chance" if cuts.doubtful else f"Cut at {where}"
@@ -133,7 +137,7 @@ def notes_on(cuts: Sequence[SkillCuts], settings: SubspaceSettings) -> list[str]
         if len(chosen) > 1 and len({cut.cutpoints for cut in chosen}) == 1 and chosen[0].cutpoints:
             skills = listed([cut.skill for cut in chosen], MOST_NAMED)
             return f"{skills}, each at {cutpoint_list(chosen[0].cutpoints)}"
-        names = [f"{c.skill} (at {cutpoint_list(c.cutpoints)})" if c.cutpoints else c.skill for c in chosen]
+        names = [f"{c.skill} (at {where_cut(c)})" if c.cutpoints else c.skill for c in chosen]
         return listed(names, MOST_NAMED)
 
     notes = []

@@ -130,7 +130,7 @@ def _hidden_log(guess: Guess) -> str:
 
 
 def _rows_of_items(guess: Guess) -> str:
-    side = list(guess.samples[0].texts)
+    side = [text for column in guess.layout.columns(Role.ID)[:1] for text in guess.samples[column].texts]
     if guess.table.turned and 2 * sum(bool(NAMED_ITEM.fullmatch(text)) for text in side) > len(side):
         return "Turned round, its rows seem to be items and not students."
     is_plain = any(word.is_identity for word in guess.words) or any(h.is_numbered for h in guess.headings)

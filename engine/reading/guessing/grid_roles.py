@@ -1,35 +1,16 @@
 """Gives each column of a grid its role."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
 
 from engine.reading.cells import Kind, is_letters, number, read_cell
 from engine.reading.guessing.evidence import Sample
-from engine.reading.guessing.headings import Heading
+from engine.reading.guessing.grid_facts import Facts
 from engine.reading.guessing.totals import sums_of_parts, totals_among
 from engine.reading.layout import Role, Use
 from engine.reading.vocabulary import Word, word_for
 
 DETAILS = (Word.CLASS, Word.DETAIL, Word.VERSION)
 SIDE_ROLES = {Word.OVERRIDE: Role.OVERRIDE, Word.MAXIMUM: Role.MAXIMUM, Word.SKILL: Role.SKILL}
-
-
-@dataclass(frozen=True, eq=False)
-class Facts:
-    """All that is known about one column."""
-
-    heading: Heading
-    sample: Sample
-    word: Word
-    is_mapped: bool  # the skill map names it
-    key: str  # from a key row or the skill map
-    has_maximum: bool  # in its heading, its cells or a row of maxima
-
-    @property
-    def is_surely_item(self) -> bool:
-        if self.word.is_identity:
-            return False
-        return self.is_mapped or self.heading.is_numbered
 
 
 def plain_role(word: Word) -> Role:

@@ -20,6 +20,12 @@ from gui.tabs.cluster.items import ItemsModel
 from gui.tabs.focus import focus_picker
 from gui.widgets.basics import STRETCH, button, column, heading, label, panel, row
 
+HINTS = (
+    "Figures are mean scores. Click a group or a skill to list its students.",
+    "Click a skill to list the students who need it.",
+    "",
+)
+
 
 class Outcome(View):
     def __init__(self, document: Document) -> None:
@@ -51,6 +57,7 @@ class Outcome(View):
             column(top, self.scattered, self.trust, self.views, self.legend, self.chosen, spacing=6)
         )
 
+        self.views.currentChanged.connect(self.redraw)
         self.heat_map.picked.connect(lambda rows: document.select(self.heat_map.content.lines.students(rows)))
         self.heat_map.header.sectionClicked.connect(self._pick_skill_column)
         self.skills.picked.connect(lambda rows: document.select(self.skills.students_of(rows)))
@@ -59,9 +66,7 @@ class Outcome(View):
         grouping, results = self.document.grouping, self.document.project.results
         if grouping is None or results is None:
             return
-        self.legend.describe(
-            grouping, "Figures are mean scores. Click a group or a skill to list its students."
-        )
+        self.legend.describe(grouping, HINTS[self.views.currentIndex()])
         if grouping is self.grouping:
             return
         self.grouping = grouping
