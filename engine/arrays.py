@@ -1,6 +1,6 @@
 """Names for the kinds of array that the engine passes around, and work in blocks of rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,7 @@ Ints = NDArray[np.integer]
 Bools = NDArray[np.bool_]
 
 BLOCK_CELLS = 1 << 20
+NOBODY: Ints = np.zeros(0, np.intp)
 
 
 def row_blocks(rows: int, width: int, cells: int = BLOCK_CELLS) -> Iterator[slice]:
@@ -39,3 +40,10 @@ def rows_by_label(labels: Ints, count: int) -> list[Ints]:
     """For each label from 0 to `count` - 1, the rows that have it, ascending."""
     ends = np.cumsum(np.bincount(labels, minlength=count))
     return np.split(np.argsort(labels, kind="stable"), ends[:-1])
+
+
+def distinct_rows(rows: Ints | Sequence[int], count: int) -> Ints:
+    """Each of `rows` once, ascending, without the cost of sorting."""
+    chosen = np.zeros(count, bool)
+    chosen[np.asarray(rows, np.intp)] = True
+    return np.flatnonzero(chosen)

@@ -1,12 +1,10 @@
 """The bundled examples, simulated on the spot from fixed seeds."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from engine.project import Project
-from engine.study.simulation import Design, simulate
 
 
 @dataclass(frozen=True)
@@ -23,6 +21,9 @@ class Example:
     absent: tuple[int, ...] = ()  # the rows of students with no answers
 
     def project(self) -> Project:
+        # The welcome page lists the examples before NumPy is loaded.
+        from engine.study.simulation import Design, simulate
+
         design = Design(
             students=self.students,
             items=self.items,
@@ -33,7 +34,7 @@ class Example:
             blanks=self.blanks,
         )
         simulated = simulate(design, self.seed)
-        simulated.shares[list(self.absent)] = np.nan
+        simulated.shares[list(self.absent)] = math.nan
         classes = tuple(name for name, size in self.classes.items() for _ in range(size))
         columns = {"class": classes} if classes else {}
         return simulated.project(f"{self.title} (simulated)", tuple(self.mastery), columns)

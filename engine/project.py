@@ -8,12 +8,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.qmatrix import QMatrix, SkillMap
-from engine.results import Results
 from engine.settings import HandEdits, ReadingChoices, Settings, TeachingPlan
 
 if TYPE_CHECKING:
+    from engine.qmatrix import QMatrix, SkillMap
     from engine.reading.source import Source
+    from engine.results import Results
 
 
 @dataclass(frozen=True)

@@ -1,28 +1,30 @@
 """The open work: its project and undo history, what has been computed from it, and the selection."""
 
-from collections.abc import Iterable
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from engine.analysis import Analysis, analyse, same_scores, score_project
-from engine.arrays import Ints
-from engine.browsing import indexed
-from engine.grouping import Grouping
 from engine.project import Project
-from engine.roster import Roster
-from engine.scores import Scores
 from engine.settings import Settings
 from gui.jobs import JobRunner
 
+# These load NumPy, which an empty document does without, so that the window opens sooner.
+if TYPE_CHECKING:
+    from engine.analysis import Analysis
+    from engine.arrays import Ints
+    from engine.grouping import Grouping
+    from engine.roster import Roster
+    from engine.scores import Scores
+
 INDEXING, SCORING, ANALYSING = "indexing", "scoring", "analysing"
 UNDO_STEPS = 200
-NOBODY: Ints = np.zeros(0, np.intp)
 
 
 class Document(QObject):
@@ -45,7 +47,6 @@ class Document(QObject):
         self.draft: Any = None  # a table that the Data tab needs help to read
         self.analyses: dict[str, Analysis] = {}  # each method's last result, current or not
         self.failure = ""  # why the project as it is now could not be analysed
-        self.selection: Ints = NOBODY  # rows of the results, ascending
         self.names_hidden = False
         self.undo_stack = QUndoStack(self)
         self.undo_stack.setUndoLimit(UNDO_STEPS)
@@ -53,17 +54,33 @@ class Document(QObject):
         self.jobs.problem.connect(self.problem)
         self.jobs.stopped_by_user.connect(self._stop_following)
         self._scored: tuple[Project, Scores] | None = None
+        self._selection: Ints | None = None
         self._saved = self.project
         self._following = True
 
     @property
     def roster(self) -> Roster:
         """The students as views may show them."""
+        from engine.roster import Roster
+
         roster = self.project.results.roster if self.project.results else Roster(())
         return roster.anonymous if self.names_hidden else roster
 
     @property
+    def selection(self) -> Ints:
+        """Rows of the results, ascending."""
+        from engine.arrays import NOBODY
+
+        return NOBODY if self._selection is None else self._selection
+
+    @property
+    def selected_count(self) -> int:
+        return 0 if self._selection is None else len(self._selection)
+
+    @property
     def scores(self) -> Scores | None:
+        from engine.analysis import same_scores
+
         known = [(analysis.project, analysis.estimate.scores) for analysis in self.analyses.values()]
         known += [self._scored] if self._scored else []
         return next((scores for source, scores in known if same_scores(source, self.project)), None)
@@ -93,7 +110,7 @@ class Document(QObject):
         self.path, self.draft, self._saved, self._scored = path, None, project, None
         self.analyses = {analysis.project.settings.method: analysis for analysis in analyses}
         self._following = True
-        self.selection = NOBODY
+        self._selection = None
         # The window may turn to another tab on `started`, which spares the present one a refresh.
         with QSignalBlocker(self):
             self._show(project)
@@ -131,19 +148,22 @@ class Document(QObject):
         self.names_hidden = hidden
         self.changed.emit()
 
-    def select(self, students: Ints) -> None:
-        chosen = np.zeros(len(self.roster), bool)
-        chosen[students] = True
-        self.selection = np.flatnonzero(chosen)
+    def select(self, students: Ints | Sequence[int] = ()) -> None:
+        """With no students, it clears the selection."""
+        from engine.arrays import distinct_rows
+
+        self._selection = distinct_rows(students, len(self.roster))
         self.selection_changed.emit()
 
     def _show(self, project: Project) -> None:
+        from engine.browsing import indexed
+
         before, after = self.project.results, project.results
         same_students = before and after and before.roster.ids == after.roster.ids
-        lose_selection = len(self.selection) > 0 and not same_students
+        lose_selection = self.selected_count > 0 and not same_students
         self.project, self.failure = project, ""
         if lose_selection:
-            self.selection = NOBODY
+            self._selection = None
         if after and (before is None or before.roster is not after.roster):
             self.jobs.start(INDEXING, "Listing the students", partial(indexed, project), lambda _: None)
         self._catch_up()
@@ -152,6 +172,8 @@ class Document(QObject):
 
     def _catch_up(self) -> None:
         """Starts the next piece of work that the project needs, and drops any that it no longer does."""
+        from engine.analysis import analyse, score_project
+
         project, scores = self.project, self.scores
         self.jobs.cancel(ANALYSING)
         self.jobs.cancel(SCORING)

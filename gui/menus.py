@@ -10,7 +10,6 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from engine.examples import EXAMPLES
-from gui.document import NOBODY
 from gui.file_actions import recent_files
 from gui.widgets.basics import literal
 
@@ -92,7 +91,7 @@ class Menus:
         menu.addActions([undo, redo])
         menu.addSeparator()
         self._add(menu, "&Copy students", self.files.copy_students, "Ctrl+Shift+C", self._has_groups)
-        self._add(menu, "C&lear the selection", partial(self.document.select, NOBODY), "Esc")
+        self._add(menu, "C&lear the selection", self.document.select, "Esc")
         menu.addSeparator()
         self._add(menu, "&Find groups", self.window.find_groups, "F5", lambda: self.document.project.can_run)
 

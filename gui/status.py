@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QStatusBar
 
 from engine.words import counted
-from gui.document import NOBODY, Document
+from gui.document import Document
 from gui.widgets.basics import STRETCH, ElidedLabel, button, label, panel, row, tooltip
 
 PROGRESS_INTERVAL_MS = 100
@@ -42,7 +42,7 @@ class ResultBar(QStatusBar):
             ElidedLabel(role="muted"),
             ElidedLabel(role="muted"),
         )
-        self.clear_selection = button("", lambda: document.select(NOBODY), tip="Clear the selection (Esc)")
+        self.clear_selection = button("", document.select, tip="Clear the selection (Esc)")
         self.clear_selection.setFlat(True)
         self.progress = QProgressBar(textVisible=False, maximum=1000)
         self.progress.setAccessibleName("Progress")
@@ -86,7 +86,7 @@ class ResultBar(QStatusBar):
         self._notice_timer.start()
 
     def _show_selection(self) -> None:
-        count = len(self.document.selection)
+        count = self.document.selected_count
         self.clear_selection.setText(f"{counted(count, 'student')} selected  ×")
         self.clear_selection.setVisible(count > 0)
 

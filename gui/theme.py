@@ -2,18 +2,17 @@
 
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 
-from engine.levels import Level
 from gui.widgets.basics import PAGE_MARGIN
 
 # Blue against orange stays distinct for colour-blind readers, and each level has a mark as well.
 LEVEL_MARKS = ("✗", "◐", "✓", "?", "–")
-_LEVEL_COLOURS = {  # light, dark
-    Level.NOT_YET: ("#f2994a", "#c9691a"),
-    Level.PARTLY: ("#f7dc8b", "#96803a"),
-    Level.MASTERED: ("#9cc7ec", "#2f6ba0"),
-    Level.UNCLEAR: ("#d5d8dc", "#5a5f66"),
-    Level.NO_EVIDENCE: ("#f4f5f6", "#303236"),
-}
+_LEVEL_COLOURS = (  # light and dark, in the order of Level
+    ("#f2994a", "#c9691a"),
+    ("#f7dc8b", "#96803a"),
+    ("#9cc7ec", "#2f6ba0"),
+    ("#d5d8dc", "#5a5f66"),
+    ("#f4f5f6", "#303236"),
+)
 _SERIES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8c6bb1", "#a6a01e")
 
 
@@ -65,7 +64,7 @@ def selected() -> QColor:
 
 
 def level_colour(level: int) -> QColor:
-    return either(*_LEVEL_COLOURS[Level(level)])
+    return either(*_LEVEL_COLOURS[level])
 
 
 def series_colour(index: int) -> QColor:
@@ -74,7 +73,7 @@ def series_colour(index: int) -> QColor:
 
 def style_sheet() -> str:
     """Styles by the `role` property that gui.widgets.basics sets."""
-    strong, edge = either("#1769aa", "#2b76b9"), line().name()
+    strong, orange, edge = either("#1769aa", "#2b76b9"), level_colour(0), line().name()
     # Fusion outlines a box in a shade darker than the window, which a dark palette hides.
     outlines = f"""
     QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked {{
@@ -88,8 +87,8 @@ def style_sheet() -> str:
     QLabel[role="warning"] {{ color: {warning().name()}; }}
     QFrame[role="card"] {{ background: {paper().name()}; border: 1px solid {edge}; border-radius: 6px; }}
     QFrame[role="banner"] {{
-        background: {blend(paper(), level_colour(Level.NOT_YET), 0.25).name()};
-        border: 1px solid {level_colour(Level.NOT_YET).name()}; border-radius: 4px;
+        background: {blend(paper(), orange, 0.25).name()};
+        border: 1px solid {orange.name()}; border-radius: 4px;
     }}
     QPushButton[role="primary"] {{
         background: {strong.name()}; color: white; font-weight: 600;

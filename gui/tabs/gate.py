@@ -59,14 +59,13 @@ class Gate(View):
     @property
     def is_open(self) -> bool:
         document = self.document
+        if document.project.results is None:
+            return self.need is Need.NOTHING or (self.need is Need.TABLE and document.draft is not None)
         return {
-            Need.NOTHING: True,
-            Need.TABLE: document.project.results is not None or document.draft is not None,
-            Need.RESULTS: document.project.results is not None,
             Need.Q_MATRIX: document.project.can_run,
             Need.SCORES: document.scores is not None,
             Need.GROUPS: document.grouping is not None,
-        }[self.need]
+        }.get(self.need, True)
 
     def refresh(self) -> None:
         if self.is_open:

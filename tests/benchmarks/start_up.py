@@ -1,7 +1,7 @@
 """How long the folder build takes to show its window, against a bare frozen PySide6 window.
 
     python scripts/dev.py build
-    python scripts/dev.py python tests/benchmarks/start_up.py
+    python scripts/dev.py python -m tests.benchmarks start_up
 
 Each time runs from starting the process until its window is on the screen. Linux needs an X display.
 """

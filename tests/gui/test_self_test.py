@@ -69,7 +69,7 @@ from PySide6.QtCore import QTimer
 from gui import application
 
 def say_what_is_loaded():
-    print(*[name for name in ("pandas", "pyqtgraph", "scipy", "sklearn") if name in sys.modules])
+    print(*[name for name in ("numpy", "pandas", "pyqtgraph", "scipy", "sklearn") if name in sys.modules])
 
 def watch(window, warm_up=application.warm_up):
     say_what_is_loaded()

@@ -3,10 +3,10 @@
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QLineEdit
 
-from engine.arrays import Ints
+from engine.arrays import NOBODY, Ints
 from engine.browsing import find_students
 from engine.roster import Roster
-from gui.document import NOBODY, Document
+from gui.document import Document
 from gui.tabs.base import View
 from gui.widgets.basics import choice, row
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from engine.arrays import Ints
+from engine.arrays import NOBODY, Ints
 from engine.words import counted
-from gui.document import NOBODY, Document
+from gui.document import Document
 from gui.grids.legend import Legend
 from gui.grids.students import StudentGrid
 from gui.tabs.base import View
@@ -20,7 +20,7 @@ class StudentsPage(View):
         self.finder = finder
         self.grid = StudentGrid("Students and their levels", document.jobs, with_levels=True)
         self.count, self.legend = ElidedLabel(), Legend()
-        self.show_all = button("Show all", lambda: document.select(NOBODY))
+        self.show_all = button("Show all", document.select)
         room_kept = self.show_all.sizePolicy()
         room_kept.setRetainSizeWhenHidden(True)
         self.show_all.setSizePolicy(room_kept)
