@@ -82,4 +82,4 @@ frozen, application.warm_up = gc.get_freeze_count(), watch
 application.run_window([])
 say_what_is_loaded()
 """
-    assert run_python(tmp_path, "-c", script).stdout.splitlines() == ["", "pandas pyqtgraph"]
+    assert run_python(tmp_path, "-c", script).stdout.splitlines() == ["", "numpy pandas pyqtgraph"]
