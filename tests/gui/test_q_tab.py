@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QApplication, QComboBox
 
 from engine.project import Project
 from engine.reading.open_results import open_results
@@ -264,3 +264,15 @@ def test_suggestions_wait_to_be_accepted_or_dismissed(window):
     undo(tab)
     settle(window)
     assert tab.suggestions.shown == offers[:1]
+
+
+def test_a_name_is_not_given_to_the_skills_of_a_q_matrix_that_arrived_meanwhile(window):
+    tab = show(window, project_of(np.eye(2), np.eye(2), ["Add", "Divide"]))
+    tab.grid.point_at([], [0])
+    click_button(tab, "Rename")
+    dialog = QApplication.activeModalWidget()
+    window.document.start(project_of(np.eye(2), np.eye(2), ["Area", "Ratio"]))
+    QTest.keyClicks(dialog.name, "Sums\r")
+    assert "changed meanwhile" in visible_text(dialog)
+    assert window.document.project.q.skills == ("Area", "Ratio")
+    dialog.reject()

@@ -123,9 +123,11 @@ class Editor(QWidget):
         self._ask_name("Merge", f"{names} become one skill, with all of their items. Its name:")
 
     def _ask_name(self, action: str, prompt: str) -> None:
-        skills = self.grid.selected_skills()
+        skills, asked_of = self.grid.selected_skills(), self.document.project.q
 
         def use(name: str) -> None:
+            if self.document.project.q is not asked_of:
+                raise InputError("The Q-matrix has changed meanwhile. Cancel, and choose the skills again.")
             merged = edits.merge_skills(self.document.project, skills, name)
             self.document.edit(f"{action} {'skills' if skills[1:] else 'skill'}", merged)
             self.grid.point_at([], skills[:1])
