@@ -6,15 +6,15 @@ from pathlib import Path
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QCheckBox, QMainWindow, QTabWidget, QWidget
 
-from gui.document import Document
-from gui.file_actions import FileActions, add_recent
-from gui.file_dialogs import PROJECT_SUFFIX
-from gui.jobs import WRITING
+from gui.actions.file_actions import FileActions, add_recent
+from gui.actions.file_dialogs import PROJECT_SUFFIX
+from gui.app.document import Document
+from gui.app.jobs import WRITING
 from gui.menus import Menus
 from gui.status import Banner, ResultBar
 from gui.tabs.base import View
 from gui.tabs.catalogue import TABS
-from gui.tabs.gate import Gate, Need
+from gui.tabs.lazy_view import LazyView, Requirement
 from gui.welcome import Welcome
 from gui.widgets.basics import button, column, panel, row, set_role
 
@@ -29,11 +29,11 @@ class MainWindow(QMainWindow):
         self.welcome = Welcome(self.files)
         self.tabs = QTabWidget()
         self.tabs.setProperty("role", "main")
-        self.gates: dict[str, Gate] = {}
+        self.views: dict[str, LazyView] = {}
         for entry in TABS:
-            instead = self.welcome if entry.need is Need.TABLE else None
-            self.gates[entry.title] = Gate(document, entry.need, partial(entry.build, document), instead)
-            self.tabs.setTabToolTip(self.tabs.addTab(self.gates[entry.title], entry.title), entry.question)
+            instead = self.welcome if entry.need is Requirement.TABLE else None
+            self.views[entry.title] = LazyView(document, entry.need, partial(entry.build, document), instead)
+            self.tabs.setTabToolTip(self.tabs.addTab(self.views[entry.title], entry.title), entry.question)
 
         self.hide_names = QCheckBox("Hide names")
         self.hide_names.setToolTip("For meetings and projectors (Ctrl+H)")
@@ -60,13 +60,13 @@ class MainWindow(QMainWindow):
         self._refresh()
 
     def go_to(self, title: str, part: str = "") -> None:
-        gate = self.gates[title]
+        gate = self.views[title]
         self.tabs.setCurrentWidget(gate)
         if part and isinstance(gate.view, View):
             gate.view.show_part(part)
 
     def is_on(self, *titles: str) -> bool:
-        return any(self.tabs.currentWidget() is self.gates[title] for title in titles)
+        return any(self.tabs.currentWidget() is self.views[title] for title in titles)
 
     def find_groups(self) -> None:
         self.document.run()

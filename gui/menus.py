@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from engine.examples import EXAMPLES
-from gui.file_actions import recent_files
+from engine.study.examples import EXAMPLES
+from gui.actions.file_actions import recent_files
 from gui.widgets.basics import literal
 
 if TYPE_CHECKING:
@@ -96,7 +96,7 @@ class Menus:
         self._add(menu, "&Find groups", self.window.find_groups, "F5", lambda: self.document.project.can_run)
 
     def _fill_view(self, menu: QMenu) -> None:
-        for number, title in enumerate(self.window.gates, start=1):
+        for number, title in enumerate(self.window.views, start=1):
             self._add(menu, f"&{number} {title}", partial(self.window.go_to, title), f"Ctrl+{number}")
         menu.addSeparator()
         self.hide_names = self._add(menu, "&Hide names", self.window.hide_names.click, "Ctrl+H")

@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QStatusBar
 
-from engine.words import counted
-from gui.document import Document
+from engine.common.words import counted
+from gui.app.document import Document
 from gui.widgets.basics import STRETCH, ElidedLabel, button, label, panel, row, tooltip
 
 PROGRESS_INTERVAL_MS = 100

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from engine.examples import EXAMPLES
-from gui.file_actions import FileActions, recent_files
+from engine.study.examples import EXAMPLES
+from gui.actions.file_actions import FileActions, recent_files
 from gui.widgets.basics import (
     STRETCH,
     button,

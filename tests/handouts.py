@@ -1,11 +1,9 @@
 """A small school with names, classes, teaching groups and hand edits, to export and save."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from engine.analysis import analyse
-from engine.settings import HandEdits, TeachingPlan
+from engine.model.settings import HandEdits, TeachingPlan
+from engine.pipeline.analysis import analyse
 from engine.teaching.groups import move_students, rename_group
 from tests.samples import ROOT, project_of
 
@@ -38,10 +36,10 @@ def school(students=24, skills=SKILLS, class_size=12, items_each=4, seed=0):
 
 def taught(project, by="Class", number=3):
     """With the first member of the first group moved to the second, which is called "Red table"."""
-    project = replace(project, teaching=TeachingPlan("count", number, by))
+    project = project.edited(teaching=TeachingPlan("count", number, by))
     planned = analyse(project)
     first, second = planned.teaching.groups[:2]
     moving, roster = [int(first.members[0])], project.results.roster
     edits = move_students(HandEdits(), planned.teaching, roster, moving, first.key, second.key)
-    project = replace(project, hand_edits=rename_group(edits, second.key, "Red table"))
+    project = project.edited(hand_edits=rename_group(edits, second.key, "Red table"))
     return analyse(project, earlier=[planned])

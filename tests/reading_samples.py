@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.progress import silent
-from engine.project import Project
-from engine.reading.open_results import open_results, pasted_sources, read_sources
-from engine.reading.unclear import Unclear
+from engine.common.progress import silent
+from engine.model.project import Project
+from engine.pipeline.open_results import open_results, pasted_sources, read_sources
+from engine.reading.ambiguous import AmbiguousLayout
 
 
 def write(folder, text, name="results.csv"):
@@ -22,7 +22,7 @@ def sources_of(text, skill_map=None):
 
 
 def read(text, skill_map=None):
-    return read_sources(sources_of(text, skill_map), Project(skill_map=skill_map))
+    return read_sources(sources_of(text, skill_map), Project.of(skill_map=skill_map))
 
 
 def read_file(*paths):
@@ -39,7 +39,7 @@ def shares_of(project):
 
 
 def refusal(sources):
-    with pytest.raises(Unclear) as caught:
+    with pytest.raises(AmbiguousLayout) as caught:
         read_sources(sources, Project())
     return caught.value
 

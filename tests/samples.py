@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine.project import Project
-from engine.qmatrix import QMatrix
-from engine.results import Results
-from engine.roster import Roster
-from engine.scores import score
+from engine.methods.scoring import score
+from engine.model.project import Project
+from engine.model.qmatrix import QMatrix
+from engine.model.results import Results
+from engine.model.roster import Roster
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -37,4 +37,4 @@ def project_of(shares, q, skills=None, ids=None, **columns):
     ids = tuple(ids or (f"S{i + 1:03}" for i in range(len(shares))))
     roster = Roster(ids, {header: tuple(cells) for header, cells in columns.items()})
     results = Results("results.csv", roster, items, shares, np.ones(len(items)), np.ones(len(items), bool))
-    return Project(results, QMatrix(items, tuple(skills or skill_names(q.shape[1])), q))
+    return Project.of(results=results, q=QMatrix(items, tuple(skills or skill_names(q.shape[1])), q))

@@ -5,7 +5,7 @@ import sys
 from types import ModuleType
 
 from engine import __version__
-from engine.errors import InputError
+from engine.common.errors import InputError
 
 COMMANDS = {
     "run": "group the students and write the groups table",

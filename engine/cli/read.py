@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.arrays import row_blocks
+from engine.common.arrays import row_blocks
+from engine.common.overwriting import refuse_overwriting
+from engine.common.words import counted
 from engine.export.csv_file import LINE_END, csv_line, text_field, write_lines
-from engine.export.guard import refuse_overwriting
-from engine.project import Project
-from engine.reading.open_results import open_results
-from engine.results import Results
-from engine.words import counted
+from engine.model.project import Project
+from engine.model.results import Results
+from engine.pipeline.open_results import open_results
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

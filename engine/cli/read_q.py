@@ -3,10 +3,10 @@
 import argparse
 from pathlib import Path
 
-from engine.export.guard import refuse_overwriting
-from engine.qmatrices.saving import write_ticks
+from engine.common.overwriting import refuse_overwriting
+from engine.common.words import counted
+from engine.export.q_matrix import write_ticks
 from engine.reading.skill_maps.open_map import read_skill_maps
-from engine.words import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -2,24 +2,23 @@
 
 import argparse
 import json
-from dataclasses import replace
 from pathlib import Path
 
-from engine.analysis import analyse
-from engine.clustering.subspace import WITHIN
-from engine.errors import InputError
-from engine.export.groups_table import write_groups_csv
-from engine.export.guard import refuse_overwriting
-from engine.files import replacing
-from engine.methods import MAIN_METHODS
-from engine.project import Project
-from engine.qmatrices.checks import check_q
-from engine.qmatrices.matching import fits, with_skill_map
-from engine.reading.open_results import open_results
+from engine.common.errors import InputError
+from engine.common.files import replacing
+from engine.common.overwriting import refuse_overwriting
+from engine.common.words import counted, listed
+from engine.export.csv_file import write_groups_csv
+from engine.methods.catalogue import MAIN_METHODS
+from engine.methods.subspace import WITHIN
+from engine.model.project import Project
+from engine.model.settings import Settings, SubspaceSettings, TeachingPlan
+from engine.pipeline.analysis import analyse
+from engine.pipeline.open_results import open_results
+from engine.qmatrix.checks import check_q
+from engine.qmatrix.matching import fits, with_skill_map
 from engine.reading.skill_maps.open_map import read_skill_maps
-from engine.settings import Settings, SubspaceSettings, TeachingPlan
-from engine.summary import summarise
-from engine.words import counted, listed
+from engine.tables.run_summary import summarise
 
 
 def share(text: str) -> float:
@@ -69,10 +68,10 @@ def execute(options: argparse.Namespace) -> None:
 
     project = open_inputs(options.results, options.q)
     subspace = SubspaceSettings(options.depth, options.width, within=options.within)
-    project = replace(project, settings=Settings(options.method, not options.no_refine, subspace))
+    project = project.edited(settings=Settings(options.method, not options.no_refine, subspace))
     if options.teach:
-        project = replace(
-            project, teaching=TeachingPlan("count", options.teach, roster_column(project, options.by))
+        project = project.edited(
+            teaching=TeachingPlan("count", options.teach, roster_column(project, options.by))
         )
     analysis = analyse(project)
 
@@ -96,7 +95,7 @@ def execute(options: argparse.Namespace) -> None:
 def open_inputs(results: list[Path], q: Path | None) -> Project:
     """The skill map is read first, since it can say which columns are items and what they are worth."""
     skill_map = read_skill_maps(q)[0] if q else None
-    project = open_results(results, Project(skill_map=skill_map))
+    project = open_results(results, Project.of(skill_map=skill_map))
     assert project.results is not None
     if q and skill_map:
         if not fits(project.results.items, skill_map):

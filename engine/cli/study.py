@@ -7,18 +7,18 @@ from pathlib import Path
 from typing import Any
 
 from engine.cli.run import count
-from engine.errors import InputError
-from engine.export.guard import refuse_overwriting
-from engine.files import replacing
-from engine.progress import silent
+from engine.common.errors import InputError
+from engine.common.files import replacing
+from engine.common.overwriting import refuse_overwriting
+from engine.common.progress import silent
+from engine.common.words import counted
+from engine.export.study_table import write_study_csv
 from engine.project_file import save_project
 from engine.reading.skill_maps.open_map import read_skill_maps
 from engine.study.presets import KMEANS_PAPER, PRESETS, chosen
 from engine.study.simulation import MODELS, Design
 from engine.study.studies import DEFAULT_SEED, Case, Study, run_study
-from engine.study.table import write_study_csv
 from engine.study.variants import VARIANTS
-from engine.words import counted
 
 CUSTOM, CUSTOM_REPETITIONS = "custom", 20
 MADE_BY_Q = {"items", "skills", "single_share", "balanced"}

@@ -1,1 +1,1 @@
-"""Tables, workbooks and reports to hand over."""
+"""Writes tables as files."""

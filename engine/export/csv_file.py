@@ -1,10 +1,27 @@
 """CSV that Excel opens with its accents intact, and without running any cell."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from engine.files import replacing
+import numpy as np
+
+from engine.common.arrays import Ints
+from engine.common.errors import InputError
+from engine.common.files import replacing
+from engine.common.progress import Progress, silent
+from engine.model.levels import LEVEL_WORDS
+from engine.pipeline.analysis import Analysis
+from engine.tables.groups_table import (
+    groups_table,
+)
+from engine.tables.handout import hand_out
+from engine.tables.table import (
+    Column,
+    ColumnKind,
+    Table,
+    thousandths,
+)
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 LINE_END = "\r\n"
@@ -36,3 +53,46 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]
 def write_lines(path: Path, lines: Iterable[str]) -> None:
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
         file.writelines(lines)
+
+
+MOST_COPIED_CELLS = 4_000_000  # handing more to the clipboard would freeze the window
+# Looking a number's text up is many times quicker than formatting it. The last entry stands for NaN.
+SHARE_TEXTS = np.array([*(f"{step / 1000:.3f}" for step in range(1001)), ""], object)
+LEVEL_TEXTS = np.array(LEVEL_WORDS, object)
+
+
+def fields(column: Column, rows: Ints, separator: str) -> list[str]:
+    cells = column.cells(rows)
+    if column.kind is ColumnKind.SHARE:
+        return SHARE_TEXTS[thousandths(cells)].tolist()
+    if column.kind is ColumnKind.LEVEL:
+        return LEVEL_TEXTS[cells].tolist()
+    if column.kind is ColumnKind.COUNT:
+        return list(map(str, cells.tolist()))
+    return [text_field(cell, separator) for cell in cells]
+
+
+def table_lines(table: Table, separator: str, progress: Progress) -> Iterator[str]:
+    yield csv_line((column.header for column in table.columns), separator)
+    for rows in table.blocks(progress, "Writing the table"):
+        by_column = [fields(column, rows, separator) for column in table.columns]
+        yield LINE_END.join(map(separator.join, zip(*by_column, strict=True))) + LINE_END
+
+
+def write_table(path: Path, table: Table, progress: Progress = silent) -> None:
+    write_lines(path, table_lines(table, ",", progress))
+
+
+def clipboard_text(table: Table, progress: Progress = silent) -> str:
+    """The table as a spreadsheet pastes it."""
+    cells = len(table.rows) * len(table.columns)
+    if cells > MOST_COPIED_CELLS:
+        raise InputError(
+            f"That is {cells:,} cells, and at most {MOST_COPIED_CELLS:,} can be copied. "
+            "Select fewer students, or export a file."
+        )
+    return "".join(table_lines(table, "\t", progress))
+
+
+def write_groups_csv(path: Path, analysis: Analysis, progress: Progress = silent) -> None:
+    write_table(path, groups_table(hand_out(analysis)), progress)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from engine.results import Results
+from engine.model.results import Results
 
 FORBIDDEN = re.compile(r'[<>:"/\\|?*]')
 TABLE_SUFFIX = re.compile(r"\.(csv|tsv|txt|xlsx|xlsm|xls|ods)(?=$|,| and )", re.IGNORECASE)

@@ -10,15 +10,15 @@ import numpy as np
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
-from engine.arrays import Ints
-from engine.export.groups_table import groups_table
-from engine.export.handout import Handout
-from engine.export.record_of_run import cutpoints_and_notes, method_and_settings
-from engine.export.summaries import profile_groups_table, skills_table, teaching_groups_table
-from engine.export.table import Column, Kind, Table, text_column, thousandths
-from engine.files import replacing
-from engine.levels import LEVEL_WORDS
-from engine.progress import Progress, portion, silent
+from engine.common.arrays import Ints
+from engine.common.files import replacing
+from engine.common.progress import Progress, portion, silent
+from engine.model.levels import LEVEL_WORDS
+from engine.tables.groups_table import groups_table
+from engine.tables.handout import Handout
+from engine.tables.record_of_run import cutpoints_and_notes, method_and_settings
+from engine.tables.summaries import profile_groups_table, skills_table, teaching_groups_table
+from engine.tables.table import Column, ColumnKind, Table, text_column, thousandths
 
 LEVEL_FILLS = ("#f2994a", "#f7dc8b", "#9cc7ec", "#d5d8dc", "#f4f5f6")
 NARROWEST, WIDEST = 12, 48  # in characters
@@ -81,12 +81,12 @@ def write_sheets(book: Workbook, tables: dict[str, Table], progress: Progress) -
     sizes = [len(table.rows) * len(table.columns) for table in tables.values()]
     edges = np.cumsum([0, *sizes]) / sum(sizes)
     for number, (name, table) in enumerate(tables.items()):
-        Sheet(book, name, wrap=name in ("Teaching groups", "Settings")).fill(
+        SheetWriter(book, name, wrap=name in ("Teaching groups", "Settings")).fill(
             table, portion(progress, edges[number], edges[number + 1])
         )
 
 
-class Sheet:
+class SheetWriter:
     def __init__(self, book: Workbook, name: str, wrap: bool) -> None:
         self.sheet = book.add_worksheet(name)
         top = {"valign": "top"} if wrap else {}
@@ -123,13 +123,13 @@ class Sheet:
                 for place, cell in enumerate(cells):
                     writers[place](row, place, cell)
 
-    def _writer(self, kind: Kind) -> Callable[[int, int, Any], object]:
+    def _writer(self, kind: ColumnKind) -> Callable[[int, int, Any], object]:
         number, string = self.sheet.write_number, self.sheet.write_string
-        if kind is Kind.LEVEL:
+        if kind is ColumnKind.LEVEL:
             return lambda row, place, level: string(row, place, LEVEL_WORDS[level], self.levels[level])
-        if kind is Kind.SHARE:
+        if kind is ColumnKind.SHARE:
             return lambda row, place, steps: steps >= 0 and number(row, place, steps / 1000, self.share)
-        if kind is Kind.COUNT:
+        if kind is ColumnKind.COUNT:
             return lambda row, place, count: number(row, place, count, self.count)
         # Older Excel shows only #### for more than 255 characters in the Text format.
         return lambda row, place, text: (
@@ -145,12 +145,12 @@ class Sheet:
 
 def plain_cells(column: Column, rows: Ints) -> list[Any]:
     cells = column.cells(rows)
-    if column.kind is Kind.TEXT:
+    if column.kind is ColumnKind.TEXT:
         return cells
-    return (thousandths(cells) if column.kind is Kind.SHARE else cells).tolist()
+    return (thousandths(cells) if column.kind is ColumnKind.SHARE else cells).tolist()
 
 
 def width_of(column: Column, table: Table) -> int:
-    sample = column.cells(table.rows[:SAMPLED_ROWS]) if column.kind is Kind.TEXT else []
+    sample = column.cells(table.rows[:SAMPLED_ROWS]) if column.kind is ColumnKind.TEXT else []
     longest = max(map(len, [*sample, *column.header.split()]), default=0)
     return min(max(longest + 3, NARROWEST), WIDEST)

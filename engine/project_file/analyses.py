@@ -4,23 +4,24 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.analysis import Analysis, analyse
-from engine.clustering.partition import Fit, Partition
-from engine.grouping import UNTESTED, Grouping, build_grouping, focus_on
-from engine.levels import Level
-from engine.project import Project
+from engine.methods.profile_groups import build_grouping, focus_on
+from engine.model.grouping import UNTESTED, Grouping
+from engine.model.levels import Level
+from engine.model.partition import Fit, Partition
+from engine.model.project import Project
+from engine.model.scores import Scores
+from engine.model.teaching import Allocation
+from engine.pipeline.analysis import Analysis, analyse
 from engine.project_file.archive import Reader, Writer
 from engine.project_file.choices import read_choices, write_choices, write_cutpoints
 from engine.project_file.record import Record, require
-from engine.scores import Scores
-from engine.teaching.planning import Allocation
 
 
 def write_analysis(writer: Writer, folder: str, analysis: Analysis, project: Project) -> dict[str, object]:
     made_for, allocation = analysis.project, analysis.allocation
     if project.results is None or analysis.results.roster is not project.results.roster:
         # The classes may have changed since, so only the estimate still holds.
-        made_for, allocation = replace(made_for, teaching=None), None
+        made_for, allocation = made_for.edited(teaching=None), None
     return {
         "choices": write_choices(made_for),
         "estimate": write_estimate(writer, folder, analysis.estimate),
@@ -32,8 +33,8 @@ def read_analysis(reader: Reader, folder: str, record: Record, data: Project, sc
     project = read_choices(record.record("choices"), data)
     estimate = read_estimate(reader, folder, record.record("estimate"), scores)
     reader.report()
-    stored = Analysis(project, estimate, focus_on(estimate, project.focus))
-    if project.teaching is None:
+    stored = Analysis(project, estimate, focus_on(estimate, project.assessment.focus))
+    if project.assessment.teaching is None:
         return stored
     allocation = read_allocation(reader, folder, record.record("allocation"), len(scores.tested))
     # With the estimate and the allocation supplied, this only applies the hand edits.

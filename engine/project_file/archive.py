@@ -7,8 +7,8 @@ from zipfile import ZipFile
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Bools, Floats, Ints, row_blocks
-from engine.progress import Progress
+from engine.common.arrays import Bools, Floats, Ints, row_blocks
+from engine.common.progress import Progress
 from engine.project_file.record import require
 
 # An array's entry is named for its type, as in "results/shares.f2".

@@ -1,14 +1,20 @@
 """The user's settings, cutpoints, focus skills, teaching plan and hand edits in a project file."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
-from engine.clustering.subspace import WITHIN
-from engine.methods import METHODS
-from engine.project import Project
+from engine.methods.catalogue import METHODS
+from engine.methods.subspace import WITHIN
+from engine.model.layout import Meaning
+from engine.model.project import Project
+from engine.model.settings import (
+    GroupKey,
+    HandEdits,
+    ReadingChoices,
+    Settings,
+    SubspaceSettings,
+    TeachingPlan,
+)
 from engine.project_file.record import Record
-from engine.reading.layout import Meaning
-from engine.settings import HandEdits, ReadingChoices, Settings, SubspaceSettings, TeachingPlan
 
 PLAN_KINDS = ("count", "size", "skill")
 
@@ -18,7 +24,7 @@ def write_cutpoints(cutpoints: Mapping[str, tuple[float, ...]]) -> dict[str, lis
 
 
 def write_choices(project: Project) -> dict[str, object]:
-    settings, plan = project.settings, project.teaching
+    settings, plan = project.settings, project.assessment.teaching
     return {
         "method": settings.method,
         "refine": bool(settings.refine),
@@ -27,15 +33,20 @@ def write_choices(project: Project) -> dict[str, object]:
         "bin_width": float(settings.subspace.bin_width),
         "within": settings.subspace.within,
         "cutpoints_by_hand": write_cutpoints(settings.subspace.by_hand),
-        "focus": project.focus,
+        "focus": project.assessment.focus,
         "teaching": plan
         and {"kind": plan.kind, "number": int(plan.number), "by": plan.by, "skills": plan.skills},
-        "moves": dict(project.hand_edits.moves),
-        "group_names": dict(project.hand_edits.names),
+        "moves": {
+            who: [f"{k.class_name}/{k.label}" for k in keys]
+            for who, keys in project.assessment.hand_edits.moves.items()
+        },
+        "group_names": {
+            f"{k.class_name}/{k.label}": name for k, name in project.assessment.hand_edits.names.items()
+        },
         "reading": {
-            "blanks_wrong": project.reading.blanks_wrong,
-            "codes": dict(project.reading.codes),
-            "maxima": {item: float(points) for item, points in project.reading.maxima.items()},
+            "blanks_wrong": project.assessment.reading.blanks_wrong,
+            "codes": dict(project.assessment.reading.codes),
+            "maxima": {item: float(points) for item, points in project.assessment.reading.maxima.items()},
         },
     }
 
@@ -49,14 +60,21 @@ def read_choices(record: Record, data: Project) -> Project:
         within=record.choice("within", WITHIN),
         by_hand=record.cutpoints("cutpoints_by_hand"),
     )
+
+    def group_key(text: str) -> GroupKey:
+        """Both a class and a skill may have a slash in its name."""
+        skills = [skill for skill in (data.q.skills if data.q else ()) if text.endswith(f"/{skill}")]
+        label = max(skills, key=len, default=text.rpartition("/")[2])
+        return GroupKey(text.removesuffix(f"/{label}"), label)
+
     moves = record.record("moves")
-    project = replace(
-        data,
+    project = data.edited(
         settings=Settings(record.choice("method", METHODS), record.flag("refine"), subspace),
         focus=record.texts("focus"),
         teaching=read_plan(record.record("teaching")) if record.has("teaching") else None,
         hand_edits=HandEdits(
-            {student: moves.texts(student) for student in moves.fields}, record.text_by_name("group_names")
+            {student: tuple(map(group_key, moves.texts(student))) for student in moves.fields},
+            {group_key(key): name for key, name in record.text_by_name("group_names").items()},
         ),
         reading=read_reading(record.record("reading")) if record.has("reading") else ReadingChoices(),
     )

@@ -6,13 +6,13 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from engine import __version__
-from engine.analysis import Analysis, same_scores, score_project
-from engine.errors import InputError
-from engine.files import replacing
-from engine.limits import check_bytes
-from engine.methods import METHODS
-from engine.progress import Progress, silent
-from engine.project import Project
+from engine.common.errors import InputError
+from engine.common.files import replacing
+from engine.common.limits import check_bytes
+from engine.common.progress import Progress, silent
+from engine.methods.catalogue import METHODS
+from engine.model.project import Project
+from engine.pipeline.analysis import Analysis, same_scores, score_project
 from engine.project_file.analyses import read_analysis, write_analysis
 from engine.project_file.archive import Reader, Writer
 from engine.project_file.choices import read_choices, write_choices
@@ -45,7 +45,7 @@ def save_project(
         "saved_by": __version__,
         "results": project.results and write_results(writer, project.results),
         "q_matrix": project.q and write_q(writer, project.q),
-        "skill_map": project.skill_map and write_skill_map(writer, project.skill_map),
+        "skill_map": project.assessment.skill_map and write_skill_map(writer, project.assessment.skill_map),
         "choices": write_choices(project),
         "analyses": [write_analysis(writer, f"analysis-{n}", each, project) for n, each in enumerate(kept)],
     }
@@ -89,7 +89,7 @@ def read_contents(reader: Reader, file_name: str) -> tuple[Project, tuple[Analys
             q = read_q(reader, contents.record("q_matrix"), results.items, file_name)
     if contents.has("skill_map"):
         skill_map = read_skill_map(reader, contents.record("skill_map"))
-    project = read_choices(contents.record("choices"), Project(results, q, skill_map))
+    project = read_choices(contents.record("choices"), Project.of(results=results, q=q, skill_map=skill_map))
 
     records = contents.records("analyses")
     if not records:

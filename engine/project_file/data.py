@@ -2,12 +2,12 @@
 
 import math
 
-from engine.limits import check_size
+from engine.common.limits import check_size
+from engine.model.qmatrix import QMatrix, SkillMap
+from engine.model.results import Results
+from engine.model.roster import Roster
 from engine.project_file.archive import Reader, Writer
 from engine.project_file.record import Record, as_texts, require
-from engine.qmatrix import QMatrix, SkillMap
-from engine.results import Results
-from engine.roster import Roster
 
 
 def write_results(writer: Writer, results: Results) -> dict[str, object]:

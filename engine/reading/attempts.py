@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
-from engine.progress import Progress
+from engine.common.arrays import Bools, Floats, Ints
+from engine.common.progress import Progress
+from engine.model.layout import Attempt, Layout, Role
+from engine.model.source_table import SourceTable
+from engine.reading.ambiguous import AmbiguousLayout, quoted
 from engine.reading.cells import ABSENCES, phrases
-from engine.reading.layout import Attempt, Layout, Role
-from engine.reading.table import Table
 from engine.reading.times import possible_orders
-from engine.reading.unclear import Unclear, quoted
 
 UNFINISHED = frozenset(
     phrases(
@@ -22,7 +22,7 @@ NOT_THERE = ABSENCES | set(phrases("missing, not taken, not tested, did not sit,
 FINISHED = frozenset(phrases("finished, complete, completed, submitted, terminé, beendet, finalizado"))
 
 
-def has_status(table: Table, layout: Layout, rows: Ints, words: frozenset[str]) -> Bools:
+def has_status(table: SourceTable, layout: Layout, rows: Ints, words: frozenset[str]) -> Bools:
     found = np.zeros(len(rows), bool)
     for column in layout.columns(Role.STATUS):
         # Under the heading "Absent", any mark but a "no" says so.
@@ -56,7 +56,7 @@ def lowest(groups: Ints, ranks: Floats, among: Bools) -> Bools:
 
 
 def leading_attempts(
-    table: Table, layout: Layout, rows: Ints, groups: Ints, finished: Bools, progress: Progress
+    table: SourceTable, layout: Layout, rows: Ints, groups: Ints, finished: Bools, progress: Progress
 ) -> Bools:
     """The attempts that count: one in each group, or several where their times do not tell them apart."""
     leading = lowest(groups, (~finished).astype(float), np.ones(len(rows), bool))
@@ -73,7 +73,7 @@ def leading_attempts(
     if unreadable.any():
         row = int(rows[unreadable.argmax()])
         message = f"{quoted(table.columns[column][row])} is not a full date, so attempts cannot be ordered."
-        raise Unclear(f"{table.place(row, column)}: {message}", by_rows, (row, column))
+        raise AmbiguousLayout(f"{table.place(row, column)}: {message}", by_rows, (row, column))
     choices = [lowest(groups, np.nan_to_num(sign * order, nan=np.inf), leading) for order in orders]
     if layout.day_first is not None:
         return choices[-1 if layout.day_first else 0]
@@ -84,7 +84,7 @@ def leading_attempts(
             "Day first": replace(layout, day_first=True),
             "Month first": replace(layout, day_first=False),
         }
-        raise Unclear(
+        raise AmbiguousLayout(
             f"{table.place(row, column)}: {message}, which decides the attempt that counts.",
             fixes,
             (row, column),

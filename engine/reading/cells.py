@@ -7,7 +7,7 @@ from math import isfinite, nan
 from typing import NamedTuple
 
 
-class Kind(IntEnum):
+class CellKind(IntEnum):
     SCORE = 0
     BLANK = 1
     SKIPPED = 2
@@ -17,13 +17,13 @@ class Kind(IntEnum):
 
 
 class Cell(NamedTuple):
-    kind: Kind
+    kind: CellKind
     points: float = nan
     out_of: float = nan
 
 
 FULL_MARKS = -1.0  # as `out_of`: the cell says "right", which is worth the item's maximum
-RIGHT, WRONG = Cell(Kind.SCORE, 1, FULL_MARKS), Cell(Kind.SCORE, 0)
+RIGHT, WRONG = Cell(CellKind.SCORE, 1, FULL_MARKS), Cell(CellKind.SCORE, 0)
 TICKS = frozenset("✓✔☑✅√ü")  # ü and û are the tick and the cross of the font Wingdings
 
 
@@ -35,23 +35,23 @@ ABSENCES = frozenset(
     phrases("abs, absent, absence, away, sick, ill, exc, excused, exempt, abwesend, ausente")
 )
 WORDS = {
-    "": Cell(Kind.BLANK),
+    "": Cell(CellKind.BLANK),
     **dict.fromkeys(TICKS, RIGHT),
     **dict.fromkeys(phrases("correct, right, true, yes, y, +, wahr, vrai, verdadero, richtig"), RIGHT),
     **dict.fromkeys("✗✘✖❌×û", WRONG),
     **dict.fromkeys(phrases("incorrect, wrong, false, no, n, hint, falsch, faux, falso"), WRONG),
     **dict.fromkeys(
         phrases("skip, skipped, omit, omitted, unanswered, <unanswered>, no answer, not answered, blank"),
-        Cell(Kind.SKIPPED),
+        Cell(CellKind.SKIPPED),
     ),
     **dict.fromkeys(
         phrases(
             "-, --, –, \N{EM DASH}, ., ?, na, n/a, n.a., #n/a, nan, null, missing, ex, not graded, ungraded, "
             "requires grading, needs grading, not yet graded, pending, not assessed, not tested, not shown"
         ),
-        Cell(Kind.UNKNOWN),
+        Cell(CellKind.UNKNOWN),
     ),
-    **dict.fromkeys([*ABSENCES, "abs."], Cell(Kind.ABSENT)),
+    **dict.fromkeys([*ABSENCES, "abs."], Cell(CellKind.ABSENT)),
 }
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 OUT_OF = re.compile(r"(\S+?)\s*(?:/|out of|of)\s*(\S+)")
@@ -84,15 +84,15 @@ def read_cell(text: str) -> Cell:
         return WORDS[text]
     text = UNIT.sub("", text)
     if (points := number(text)) is not None:
-        return Cell(Kind.SCORE, points)
+        return Cell(CellKind.SCORE, points)
     if text.endswith("%") and (points := number(text[:-1])) is not None:
-        return Cell(Kind.SCORE, points, 100)
+        return Cell(CellKind.SCORE, points, 100)
     if (parts := OUT_OF.fullmatch(text)) and (out_of := number(parts[2])) is not None and out_of >= 0:
         if (points := number(parts[1])) is not None:
-            return Cell(Kind.SCORE, points, out_of)
+            return Cell(CellKind.SCORE, points, out_of)
         if not parts[1].strip("-–"):
-            return Cell(Kind.UNKNOWN, nan, out_of)
-    return Cell(Kind.TEXT)
+            return Cell(CellKind.UNKNOWN, nan, out_of)
+    return Cell(CellKind.TEXT)
 
 
 def is_letters(text: str) -> bool:

@@ -6,8 +6,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
-from engine.qmatrices.names import folded
+from engine.common.arrays import Bools, Floats, Ints
+from engine.common.names import folded
+from engine.model.layout import Layout, Meaning, Role, RowRole, Shape
+from engine.model.source_table import SourceTable
+from engine.model.text_column import TextColumn
+from engine.reading.ambiguous import AmbiguousLayout, quoted
 from engine.reading.cells import (
     DATE,
     FULL_MARKS,
@@ -15,18 +19,14 @@ from engine.reading.cells import (
     TICKS,
     WRONG,
     Cell,
-    Kind,
+    CellKind,
     is_letters,
     number,
     read_cell,
     unwrapped,
 )
-from engine.reading.columns import Column
-from engine.reading.layout import Layout, Meaning, Role, RowRole, Shape
-from engine.reading.table import Table
-from engine.reading.unclear import Unclear, quoted
 
-CODED = {Meaning.UNKNOWN: Cell(Kind.UNKNOWN), Meaning.WRONG: WRONG, Meaning.RIGHT: RIGHT}
+CODED = {Meaning.UNKNOWN: Cell(CellKind.UNKNOWN), Meaning.WRONG: WRONG, Meaning.RIGHT: RIGHT}
 EITHER = re.compile(r"\s+or\s+|\s*\|\s*|(?<=^[a-h])/(?=[a-h]$)")
 LETTERED_OPTION = re.compile(r"\(?([a-h])[).:] ")
 THOUSANDS = re.compile(r"\d{1,3}(,\d{3})+")
@@ -67,18 +67,22 @@ def coded_cell(text: str, layout: Layout) -> Cell:
     if meaning is None or number(text) is not None:
         return cell
     # A mark for "wrong" in every cell of a row shows only that the student was not there.
-    return Cell(Kind.SKIPPED) if meaning is Meaning.WRONG and cell.kind is Kind.UNKNOWN else CODED[meaning]
+    return (
+        Cell(CellKind.SKIPPED)
+        if meaning is Meaning.WRONG and cell.kind is CellKind.UNKNOWN
+        else CODED[meaning]
+    )
 
 
-def read_scores(table: Table, layout: Layout, column: int, rows: Ints) -> Scored:
+def read_scores(table: SourceTable, layout: Layout, column: int, rows: Ints) -> Scored:
     cells = table.columns[column].take(rows)
     scored = scored_cells([coded_cell(text, layout) for text in cells.texts], cells.codes)
-    if (unreadable := scored.kinds == Kind.TEXT).any():
+    if (unreadable := scored.kinds == CellKind.TEXT).any():
         raise not_a_score(table, layout, int(rows[unreadable.argmax()]), column)
     return scored
 
 
-def not_a_score(table: Table, layout: Layout, row: int, column: int) -> Unclear:
+def not_a_score(table: SourceTable, layout: Layout, row: int, column: int) -> AmbiguousLayout:
     text = table.columns[column][row].strip()
     fixes = {f"Count it as {meaning.value}": layout.with_code(text, meaning) for meaning in Meaning}
     fixes["Leave out the row"] = layout.with_row_role([row], RowRole.SKIP)
@@ -87,10 +91,10 @@ def not_a_score(table: Table, layout: Layout, row: int, column: int) -> Unclear:
     message = f"{table.place(row, column)} ({layout.uses[column].name}): {quoted(text)} is not a score."
     if DATE.fullmatch(text):
         message += " A spreadsheet may have made this date from a score such as 3/4. Type only the points."
-    return Unclear(message, fixes, (row, column), [text] if len(text) > 3 else [])
+    return AmbiguousLayout(message, fixes, (row, column), [text] if len(text) > 3 else [])
 
 
-def mark_answers(layout: Layout, answers: Column, keys: Column) -> Scored:
+def mark_answers(layout: Layout, answers: TextColumn, keys: TextColumn) -> Scored:
     """Marks each row's answer against that row's key."""
     pairs = answers.codes.astype(np.int64) * len(keys.texts) + keys.codes
     distinct, codes = np.unique(pairs, return_inverse=True)
@@ -103,13 +107,13 @@ def marked(answer: str, key: str, layout: Layout) -> Cell:
     if text in layout.codes:
         return CODED[layout.codes[text]]
     if not key.strip():
-        return Cell(Kind.UNKNOWN)
+        return Cell(CellKind.UNKNOWN)
     if is_right(text, key):
         return RIGHT
     if text in NO_ANSWER:
-        return Cell(Kind.SKIPPED)
+        return Cell(CellKind.SKIPPED)
     cell = read_cell(text)
-    return WRONG if cell.kind in (Kind.SCORE, Kind.TEXT) else Cell(cell.kind)
+    return WRONG if cell.kind in (CellKind.SCORE, CellKind.TEXT) else Cell(cell.kind)
 
 
 def is_right(answer: str, key: str) -> bool:
@@ -133,13 +137,13 @@ def _same_option(answer: str, key: str) -> bool:
     )
 
 
-def check_somebody_is_right(table: Table, layout: Layout, points: Floats, answers: Column) -> None:
+def check_somebody_is_right(table: SourceTable, layout: Layout, points: Floats, answers: TextColumn) -> None:
     """`points` are all that were marked by a key, and `answers` are some of the cells behind them."""
     if (points == 0).sum() >= TOO_MANY_WRONG and not (points > 0).any():
         usual = answers.texts[np.bincount(answers.codes).argmax()].strip()
         mark = quoted(usual) if usual else "An empty cell"
         fixes = {} if is_letters(usual) else {f"{mark} means right": layout.with_code(usual, Meaning.RIGHT)}
-        raise Unclear(
+        raise AmbiguousLayout(
             f"No answer in {table.title} matches the key. Check the key, and how a right answer is shown.",
             fixes,
         )
@@ -162,12 +166,12 @@ def comparable(answer: str) -> object:
 
 
 def with_side_columns(
-    scored: Scored, table: Table, layout: Layout, rows: Ints, by_hand: int | None, maximum: int | None
+    scored: Scored, table: SourceTable, layout: Layout, rows: Ints, by_hand: int | None, maximum: int | None
 ) -> Scored:
     """A score given by hand replaces the automatic one, and a column may give each row's maximum."""
     if by_hand is not None:
         manual = read_scores(table, layout, by_hand, rows)
-        scored = manual.where(manual.kinds == Kind.SCORE, scored)
+        scored = manual.where(manual.kinds == CellKind.SCORE, scored)
     if maximum is None:
         return scored
     out_of = read_scores(table, layout, maximum, rows).points

@@ -5,18 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.arrays import Ints
-from engine.qmatrices.names import carried_down, folded
+from engine.common.arrays import Ints
+from engine.common.names import carried_down, folded
+from engine.common.words import counted, listed
+from engine.model.layout import Attempt, Layout, Role, RowRole, Shape
+from engine.model.source_table import SourceTable
+from engine.model.text_column import TextColumn, column_of, joined
+from engine.reading.ambiguous import AmbiguousLayout, quoted
 from engine.reading.cells import number, unwrapped
-from engine.reading.columns import Column, column_of, joined
-from engine.reading.layout import Attempt, Layout, Role, RowRole, Shape
-from engine.reading.table import Table
-from engine.reading.unclear import Unclear, quoted
-from engine.reading.vocabulary import Word, word_for
-from engine.words import counted, listed
+from engine.reading.vocabulary import HeaderKind, word_for
 
 
-def body_rows(table: Table, layout: Layout) -> Ints:
+def body_rows(table: SourceTable, layout: Layout) -> Ints:
     """The rows below the header that have no other role and are not empty."""
     is_body = np.arange(table.height) >= layout.first_row
     is_body[list(layout.row_roles)] = False
@@ -32,10 +32,10 @@ def body_rows(table: Table, layout: Layout) -> Ints:
     return np.flatnonzero(is_body)
 
 
-def student_ids(table: Table, layout: Layout, rows: Ints) -> Column:
+def student_ids(table: SourceTable, layout: Layout, rows: Ints) -> TextColumn:
     """Each row's id, as a merged column. Rows are numbered where no column holds ids."""
     columns = sorted(
-        layout.columns(Role.ID), key=lambda column: word_for(layout.uses[column].name) is Word.LAST
+        layout.columns(Role.ID), key=lambda column: word_for(layout.uses[column].name) is HeaderKind.LAST
     )
     if not columns:
         return column_of([str(place + 1) for place in range(len(rows))])
@@ -54,7 +54,7 @@ def student_ids(table: Table, layout: Layout, rows: Ints) -> Column:
     return ids
 
 
-def no_id(table: Table, layout: Layout, rows: list[int], column: int) -> Unclear:
+def no_id(table: SourceTable, layout: Layout, rows: list[int], column: int) -> AmbiguousLayout:
     fixes = {f"Leave out {counted(len(rows), 'row')} without an id": layout.with_row_role(rows, RowRole.SKIP)}
     if layout.shape is Shape.GRID:
         numbered = layout.with_role(layout.columns(Role.ID), Role.DETAIL)
@@ -63,15 +63,15 @@ def no_id(table: Table, layout: Layout, rows: list[int], column: int) -> Unclear
             fixes["It holds the maximum points"] = layout.with_row_role(rows, RowRole.MAXIMA)
             fixes["It holds the answer key"] = layout.with_row_role(rows, RowRole.KEY)
     message = f"{table.place(rows[0], column)}: the row has no {layout.uses[column].name}, so whose is it?"
-    return Unclear(message, fixes, (rows[0], column))
+    return AmbiguousLayout(message, fixes, (rows[0], column))
 
 
-def details(table: Table, layout: Layout, rows: Ints) -> dict[str, tuple[str, ...]]:
+def details(table: SourceTable, layout: Layout, rows: Ints) -> dict[str, tuple[str, ...]]:
     """The roster columns that hold anything. The parts of an id made from several columns are kept too."""
     columns = layout.columns(Role.DETAIL, *([Role.ID] if len(layout.columns(Role.ID)) > 1 else []))
     cells = {column: tuple(table.columns[column].take(rows).each(unwrapped, object)) for column in columns}
     for column in columns:
-        if word_for(layout.uses[column].name) is Word.CLASS:
+        if word_for(layout.uses[column].name) is HeaderKind.CLASS:
             cells[column] = carried_down(cells[column])
     kept = [column for column in columns if any(cells[column])]
     names = told_apart(layout.uses[column].name for column in kept)
@@ -90,7 +90,7 @@ def told_apart(names: Iterable[str]) -> list[str]:
     return distinct
 
 
-def layout_notes(table: Table, layout: Layout) -> list[str]:
+def layout_notes(table: SourceTable, layout: Layout) -> list[str]:
     """The assumptions that any layout makes, in words."""
 
     def names(role: Role) -> list[str]:

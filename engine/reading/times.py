@@ -7,10 +7,10 @@ from datetime import UTC, datetime
 
 import numpy as np
 
-from engine.arrays import Floats, row_blocks
-from engine.progress import Progress
+from engine.common.arrays import Floats, row_blocks
+from engine.common.progress import Progress
+from engine.model.text_column import TEXTS_AT_ONCE, TextColumn
 from engine.reading.cells import number
-from engine.reading.columns import TEXTS_AT_ONCE, Column
 
 DAY_AND_MONTH = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-]\d\d")
 # pandas reads "UTC+1" with the opposite sign, and knows no names of zones.
@@ -33,7 +33,7 @@ DATES_AT_ONCE = 2000
 EPOCH, UTC_EPOCH = datetime(1970, 1, 1), datetime(1970, 1, 1, tzinfo=UTC)
 
 
-def possible_orders(cells: Column, progress: Progress) -> list[Floats]:
+def possible_orders(cells: TextColumn, progress: Progress) -> list[Floats]:
     """A number for each row, NaN where there is none. Two readings where 03/04 could be either way round."""
     # The two spellings that million-row logs use are tried first, being much the quickest.
     with suppress(ValueError):

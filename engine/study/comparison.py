@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from engine.analysis import Analysis, same_scores, score_project
-from engine.grouping import Grouping
-from engine.levels import Level
-from engine.methods import settings_in_use
-from engine.progress import Progress, portion
-from engine.project import Project
+from engine.common.progress import Progress, portion
+from engine.methods.catalogue import settings_in_use
+from engine.model.grouping import Grouping
+from engine.model.levels import Level
+from engine.model.project import Project
+from engine.pipeline.analysis import Analysis, same_scores, score_project
 from engine.study.measures import adjusted_rand
 from engine.study.variants import VARIANTS, Attempt, Variant, attempt
 
@@ -58,7 +58,7 @@ class Comparison:
         """The variant's result, with every setting that it does not use as `project` has it now."""
         analysis = self.analyses[variant]
         settings = variant.applied_to(project.settings)
-        return replace(analysis, project=replace(analysis.project, settings=settings))
+        return replace(analysis, project=analysis.project.edited(settings=settings))
 
 
 def current_variant(project: Project) -> Variant:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Ints
-from engine.grouping import Groups
+from engine.common.arrays import Ints
+from engine.model.grouping import Groups
 from engine.study.measures import overlap
 
 MOST_GROUPS_SHOWN = 30

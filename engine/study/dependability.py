@@ -1,23 +1,23 @@
 """How often each skill is called correctly for simulated students who sit the same test."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import compress
 from math import ceil
 
 import numpy as np
 
-from engine.analysis import Analysis, analyse
-from engine.arrays import Bools, Floats, Ints, row_blocks
-from engine.levels import Level
-from engine.progress import Progress, portion
-from engine.project import Project
-from engine.scores import Scores
-from engine.settings import Settings
+from engine.common.arrays import Bools, Floats, Ints, row_blocks
+from engine.common.progress import Progress, portion
+from engine.common.words import counted, listed
+from engine.model.levels import Level
+from engine.model.project import Project
+from engine.model.scores import Scores
+from engine.model.settings import Settings
+from engine.pipeline.analysis import Analysis, analyse
 from engine.study.comparison import named
 from engine.study.simulation import Design, simulate
 from engine.study.studies import DEFAULT_SEED
-from engine.words import counted, listed
 
 # About this many students in all put the chance error of a rate near 1 in 100, or below.
 STUDENTS_IN_ALL = 4000
@@ -103,7 +103,7 @@ def whole_percent(part: Ints, whole: Ints) -> Floats:
 
 def check_test(project: Project, earlier: Iterable[Analysis], progress: Progress) -> Iterator[Dependability]:
     """Yields the counts after each simulated sitting, which is as large as the real one, up to a limit."""
-    refined = replace(project, settings=Settings("kmeans", refine=True), focus=(), teaching=None)
+    refined = project.edited(settings=Settings("kmeans", refine=True), focus=(), teaching=None)
     real = analyse(refined, portion(progress, 0, 0.2), earlier).estimate
     q, fit = real.scores.q, real.fit
     blank = blank_patterns(real.scores, portion(progress, 0.2, 0.2))

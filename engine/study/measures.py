@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Ints
+from engine.common.arrays import Ints
 
 SETTLING_PASSES = 20
 

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from engine.arrays import Bools
-from engine.settings import Settings, SubspaceSettings
-from engine.study import told
+from engine.common.arrays import Bools
+from engine.model.settings import Settings, SubspaceSettings
+from engine.study import oracle_baselines
 from engine.study.q_designs import paper_q1, paper_q2
 from engine.study.simulation import Design
 from engine.study.studies import Case, Study
@@ -20,9 +20,9 @@ SUBSPACE_PAPER = chosen("refined", "subspace-none", "subspace-mixture", "mixture
 REMOVED = ("001", "011", "101")
 # Nugent, Dean and Ayers (2010), section 4.3: percent correct and ARI on one draw.
 FIVE_PROFILE_FIGURES = {
-    told.TRUE_CENTRES: (97.6, 0.946),
-    told.RANDOM_CENTRES: (80.5, 0.679),
-    told.LINKAGE: (93.5, 0.937),
+    oracle_baselines.TRUE_CENTRES: (97.6, 0.946),
+    oracle_baselines.RANDOM_CENTRES: (80.5, 0.679),
+    oracle_baselines.LINKAGE: (93.5, 0.937),
 }
 Q_KINDS = {"One-skill items": 1.0, "Both kinds": 0.5, "Multi-skill items": 0.0}
 

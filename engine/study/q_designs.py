@@ -6,7 +6,7 @@ from math import comb
 
 import numpy as np
 
-from engine.arrays import Bools
+from engine.common.arrays import Bools
 
 MOST_SKILLS_AN_ITEM = 3
 

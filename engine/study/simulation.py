@@ -6,15 +6,14 @@ from statistics import NormalDist
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints, row_blocks
-from engine.clustering.partition import label_rows
-from engine.errors import InputError
-from engine.limits import check_size
-from engine.progress import Progress, silent
-from engine.project import Project
-from engine.qmatrix import QMatrix
-from engine.results import Results
-from engine.roster import Roster
+from engine.common.arrays import Bools, Floats, Ints, label_rows, row_blocks
+from engine.common.errors import InputError
+from engine.common.limits import check_size
+from engine.common.progress import Progress, silent
+from engine.model.project import Project
+from engine.model.qmatrix import QMatrix
+from engine.model.results import Results
+from engine.model.roster import Roster
 from engine.study.q_designs import random_q
 
 MODELS = ("dina", "nida")
@@ -74,7 +73,7 @@ class Simulated:
         results = Results(
             source, roster, items, self.shares, np.ones(count), np.ones(count, bool), (SIMULATED_NOTE,)
         )
-        return Project(results, QMatrix(items, names, self.q))
+        return Project.of(results=results, q=QMatrix(items, names, self.q))
 
 
 def simulate(design: Design, seed: int | Sequence[int], progress: Progress = silent) -> Simulated:

@@ -6,16 +6,16 @@ from time import perf_counter
 
 import numpy as np
 
-from engine.analysis import score_project
-from engine.arrays import Ints
-from engine.errors import InputError
-from engine.progress import Progress, portion
-from engine.project import Project
-from engine.settings import Settings
+from engine.common.arrays import Ints
+from engine.common.errors import InputError
+from engine.common.progress import Progress, portion
+from engine.model.project import Project
+from engine.model.settings import Settings
+from engine.pipeline.analysis import score_project
 from engine.study.comparison import named
 from engine.study.measures import adjusted_rand, percent_correct
+from engine.study.oracle_baselines import TOLD_METHODS
 from engine.study.simulation import Design, Simulated, simulate
-from engine.study.told import TOLD_METHODS
 from engine.study.variants import Variant, attempt, capitalised
 
 DEFAULT_SEED = 1
@@ -39,7 +39,7 @@ class Case:
     def draw(self, seed: int, repetition: int, progress: Progress) -> tuple[Simulated, Project]:
         """Cases with the same design get the same students, so that they can be compared draw by draw."""
         simulated = simulate(self.design, (seed, repetition), progress)
-        return simulated, replace(simulated.project(f"{self.title} (simulated)"), settings=self.settings)
+        return simulated, simulated.project(f"{self.title} (simulated)").edited(settings=self.settings)
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from time import perf_counter
 
-from engine.analysis import Analysis, analyse
-from engine.errors import InputError
-from engine.progress import Progress
-from engine.project import Project
-from engine.scores import Scores
-from engine.settings import Settings
+from engine.common.errors import InputError
+from engine.common.progress import Progress
+from engine.model.project import Project
+from engine.model.scores import Scores
+from engine.model.settings import Settings
+from engine.pipeline.analysis import Analysis, analyse
 
 
 def capitalised(name: str) -> str:
@@ -115,7 +115,7 @@ class Attempt:
 
 def attempt(variant: Variant, project: Project, scores: Scores, progress: Progress) -> Attempt:
     """Runs the method alone: no teaching groups or focus skills, and no work left by other methods."""
-    project = replace(project, settings=variant.applied_to(project.settings), focus=(), teaching=None)
+    project = project.edited(settings=variant.applied_to(project.settings), focus=(), teaching=None)
     start = perf_counter()
     try:
         analysis = analyse(project, progress, scores=replace(scores, memo={}))

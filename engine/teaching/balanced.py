@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.common.arrays import Floats, Ints
 
 MOST_RESTARTS = 16
 SWAP_CELLS = 14_000  # restarts x students x students, which is what one round of swaps costs

@@ -1,40 +1,24 @@
 """Teaching groups as they are shown and exported: with hand edits, names and titles."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from engine.arrays import Bools, Ints, rows_by_label
-from engine.grouping import SKILL_SEPARATOR, Grouping
-from engine.levels import Level, is_needed
-from engine.roster import Roster
-from engine.settings import HandEdits, TeachingPlan
-from engine.teaching.planning import Allocation, planned_skills
+from engine.common.arrays import Bools, Ints, rows_by_label
+from engine.model.grouping import SKILL_SEPARATOR, Grouping
+from engine.model.levels import Level, is_needed
+from engine.model.roster import Roster
+from engine.model.settings import GroupKey, HandEdits, TeachingPlan
+from engine.model.teaching import Allocation, Teaching, TeachingGroup
+from engine.teaching.planning import planned_skills
 
 MOST_SKILLS_IN_TITLE = 3
-
-
-@dataclass(frozen=True, eq=False)
-class TeachingGroup:
-    key: str  # what hand edits call the group
-    class_name: str  # "" when groups are formed across all students
-    name: str  # "Group 2", or what the user called it
-    title: str  # "Fractions, 5 of 6; Decimals, 4 of 6"
-    members: Ints
-    moved: Bools  # for each member: put here by hand
-    spare: Bools  # for each member: does not need the group's first lesson
-
-
-@dataclass(frozen=True, eq=False)
-class Teaching:
-    groups: tuple[TeachingGroup, ...]  # class by class
-    untested: Ints  # students with no answers whom nobody has placed by hand
 
 
 def describe_teaching(
     allocation: Allocation, grouping: Grouping, roster: Roster, plan: TeachingPlan, edits: HandEdits
 ) -> Teaching:
-    keys = [f"{name}/{label}" for name, label in zip(allocation.classes, allocation.labels, strict=True)]
+    keys = list(map(GroupKey, allocation.classes, allocation.labels))
     students, group_of, moved = apply_moves(allocation, keys, roster, edits)
     skills = planned_skills(grouping, plan)
     groups = []
@@ -48,7 +32,7 @@ def describe_teaching(
 
 
 def apply_moves(
-    allocation: Allocation, keys: list[str], roster: Roster, edits: HandEdits
+    allocation: Allocation, keys: list[GroupKey], roster: Roster, edits: HandEdits
 ) -> tuple[Ints, Ints, Bools]:
     """Each membership's student, group and whether it is by hand. A move to a missing group waits."""
     students, group_of = allocation.members, np.repeat(np.arange(len(keys)), allocation.sizes)
@@ -89,19 +73,24 @@ def entitle(levels: Ints, taught: Ints, skills: tuple[str, ...]) -> tuple[str, B
 
 
 def move_students(
-    edits: HandEdits, teaching: Teaching, roster: Roster, students: list[int], source: str, target: str
+    edits: HandEdits,
+    teaching: Teaching,
+    roster: Roster,
+    students: list[int],
+    source: GroupKey | None,
+    target: GroupKey,
 ) -> HandEdits:
     """Moves students between the groups with these keys. They stay in any other group that they are in."""
-    kept: dict[int, list[str]] = {student: [] for student in students}
+    kept: dict[int, list[GroupKey]] = {student: [] for student in students}
     for group in teaching.groups:
-        if group.key not in (source, target):
+        if group.key and group.key not in (source, target):
             for student in kept.keys() & group.members.tolist():
                 kept[student].append(group.key)
     moves = {roster.ids[student]: (*keys, target) for student, keys in kept.items()}
     return replace(edits, moves={**edits.moves, **moves})
 
 
-def rename_group(edits: HandEdits, key: str, name: str) -> HandEdits:
+def rename_group(edits: HandEdits, key: GroupKey, name: str) -> HandEdits:
     """An empty name brings the group's own back."""
     others = {other: kept for other, kept in edits.names.items() if other != key}
     return replace(edits, names=others | {key: name.strip()} if name.strip() else others)

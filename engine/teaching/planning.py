@@ -1,32 +1,22 @@
 """Who goes into which teaching group, before any change by hand."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, rows_by_label
-from engine.grouping import Grouping
-from engine.levels import is_needed
-from engine.progress import Progress
-from engine.roster import Roster
-from engine.settings import TeachingPlan
+from engine.common.arrays import Floats, Ints, rows_by_label
+from engine.common.progress import Progress
+from engine.model.grouping import Grouping
+from engine.model.levels import is_needed
+from engine.model.roster import Roster
+from engine.model.settings import TeachingPlan
+from engine.model.teaching import Allocation
 from engine.teaching.balanced import split_evenly
 
 # Where each Level lies between "not yet" and "mastered", for methods that give no probabilities.
 LEVEL_POINTS = np.array([0, 0.5, 1, 0.5, 0.5])
 # Swaps cost the square of the students arranged together, so large data sets arrange fewer at a time.
 SWAP_BUDGET, FEWEST_SWAPPED, MOST_SWAPPED = 500_000, 48, 250
-
-
-@dataclass(frozen=True, eq=False)
-class Allocation:
-    """Groups in the order they are shown. A student is in several only with one group for each skill."""
-
-    classes: tuple[str, ...]  # (groups,): the group's value in the plan's roster column, or ""
-    labels: tuple[str, ...]  # (groups,): "Group 2", or the skill that it is for
-    sizes: Ints  # (groups,)
-    members: Ints  # the groups' students, one group after another
 
 
 def planned_skills(grouping: Grouping, plan: TeachingPlan) -> Ints:

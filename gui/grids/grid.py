@@ -9,9 +9,9 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from engine.arrays import Ints
-from engine.levels import Level
-from gui import theme
+from engine.common.arrays import Ints
+from engine.model.levels import Level
+from gui.widgets import theme
 from gui.widgets.basics import tooltip
 from gui.widgets.skill_header import SkillHeader
 

@@ -2,13 +2,13 @@
 
 import math
 
-from engine.arrays import Ints
-from engine.grouping import UNTESTED, Grouping, group_name
-from engine.levels import LEVEL_WORDS
-from engine.overview import GroupRows
-from engine.words import counted
-from gui import theme
+from engine.common.arrays import Ints
+from engine.common.words import counted
+from engine.model.grouping import UNTESTED, Grouping, group_name
+from engine.model.levels import LEVEL_WORDS
+from engine.tables.overview import GroupRows
 from gui.grids.grid import Cell, Grid, GridModel
+from gui.widgets import theme
 
 
 class GroupsModel(GridModel):

@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QLabel
 
-from engine.grouping import Grouping
-from engine.levels import LEVEL_WORDS, Level
-from gui import theme
+from engine.model.grouping import Grouping
+from engine.model.levels import LEVEL_WORDS, Level
+from gui.widgets import theme
 
 SHOWN_ORDER = (Level.MASTERED, Level.PARTLY, Level.NOT_YET, Level.UNCLEAR, Level.NO_EVIDENCE)
 MEANINGS = (

@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
-from engine.arrays import Ints
-from engine.browsing import students_needing
-from engine.grouping import Grouping
-from engine.levels import LEVEL_WORDS, Level
-from engine.overview import skill_needs
-from engine.words import counted
-from gui import theme
+from engine.common.arrays import Ints
+from engine.common.words import counted
+from engine.model.grouping import Grouping
+from engine.model.levels import LEVEL_WORDS, Level
+from engine.tables.browsing import students_needing
+from engine.tables.overview import skill_needs
 from gui.grids.grid import Cell, Grid, GridModel
+from gui.widgets import theme
 
 BAR_ORDER = (Level.NOT_YET, Level.PARTLY, Level.UNCLEAR, Level.MASTERED, Level.NO_EVIDENCE)
 

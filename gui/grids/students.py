@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import Qt
 
-from engine import browsing
-from engine.arrays import Floats, Ints
-from engine.grouping import Grouping, group_name
-from engine.levels import LEVEL_WORDS, Level, is_needed
-from engine.roster import Roster
-from gui import theme
+from engine.common.arrays import Floats, Ints
+from engine.model.grouping import Grouping, group_name
+from engine.model.levels import LEVEL_WORDS, Level, is_needed
+from engine.model.roster import Roster
+from engine.tables import browsing
+from gui.app.jobs import JobRunner
 from gui.grids.grid import Cell, Grid, GridModel
-from gui.jobs import JobRunner
+from gui.widgets import theme
 
 SAMPLED_FOR_WIDTH = 40
 NAMES_WIDTH = 130

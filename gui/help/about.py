@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize, Qt, qVersion
 from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QLabel, QTabWidget, QWidget
 
 from engine import __version__
-from gui.bundled import LICENCES
+from gui.app.bundled import LICENCES
 from gui.help.browser import Browser
 from gui.widgets.basics import STRETCH, column, heading, label, panel, row
 

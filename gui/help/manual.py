@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
-from gui.bundled import MANUAL
+from gui.app.bundled import MANUAL
 from gui.help.browser import Browser
 
 # In the order of the work, then any page that is not named here, then the pages for programmers.

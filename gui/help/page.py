@@ -21,7 +21,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QTextBrowser, QTextEdit
 
-from gui import theme
+from gui.widgets import theme
 
 TEXT_SCALE = 1.1
 HEADING_STEPS = {1: 3, 2: 1}  # in Qt's steps of font size, for each level of heading

@@ -9,14 +9,14 @@ from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsView
 
-from engine.arrays import Ints
-from engine.clustering.subspace.bands import Band, Cutpoints, bands_between
-from engine.clustering.subspace.cuts import SkillCuts
-from engine.clustering.subspace.wording import band_words, verdict
-from gui import theme
+from engine.common.arrays import Ints
+from engine.methods.subspace.bands import Band, Cutpoints, bands_between
+from engine.methods.subspace.cuts import SkillCuts
+from engine.methods.subspace.wording import band_words, verdict
 from gui.plots import histogram_scale as scale
 from gui.plots.histogram_labels import Labels, band_colour
 from gui.plots.pictures import offer_picture
+from gui.widgets import theme
 
 SELECTED_WIDTH = 0.44  # of its bar
 

@@ -7,10 +7,10 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QHelpEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from engine.clustering.subspace.bands import Cutpoints, divide_alike, nudged, snapped, spare_cutpoint
-from engine.clustering.subspace.cuts import SkillCuts
-from engine.clustering.subspace.histograms import Distribution
-from engine.clustering.subspace.wording import band_words, bar_words, range_words, verdict
+from engine.methods.subspace.bands import Cutpoints, divide_alike, nudged, snapped, spare_cutpoint
+from engine.methods.subspace.cuts import SkillCuts
+from engine.methods.subspace.histograms import Distribution
+from engine.methods.subspace.wording import band_words, bar_words, range_words, verdict
 from gui.plots import histogram_scale as scale
 from gui.plots.histogram import HistogramPlot
 from gui.widgets.basics import tooltip

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
-from engine.clustering.subspace.bands import Band
-from engine.clustering.subspace.wording import cutpoint_label, range_words, verdict
-from engine.levels import LEVEL_WORDS
-from engine.words import counted
-from gui import theme
+from engine.common.words import counted
+from engine.methods.subspace.bands import Band
+from engine.methods.subspace.wording import cutpoint_label, range_words, verdict
+from engine.model.levels import LEVEL_WORDS
 from gui.plots import histogram_scale as scale
+from gui.widgets import theme
 
 if TYPE_CHECKING:
     from gui.plots.histogram import HistogramPlot

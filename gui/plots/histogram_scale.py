@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from engine.clustering.subspace.bands import Cutpoints, steps_to_reach
-from engine.clustering.subspace.histograms import Histogram
-from engine.clustering.subspace.wording import marks_words, percent
+from engine.methods.subspace.bands import Cutpoints, steps_to_reach
+from engine.methods.subspace.histograms import Histogram
+from engine.methods.subspace.wording import marks_words, percent
 
 GAP = 0.14  # between bars, as a share of the distance from one possible score to the next
 WIDEST_BAR = 0.2

@@ -6,9 +6,9 @@ from PySide6.QtCore import QBuffer, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
-from engine.errors import InputError
-from engine.files import replacing
-from gui.file_dialogs import ask_save_path
+from engine.common.errors import InputError
+from engine.common.files import replacing
+from gui.actions.file_dialogs import ask_save_path
 
 
 def offer_picture(plot: QWidget) -> None:

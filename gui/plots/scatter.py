@@ -7,11 +7,11 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent
 
-from engine.arrays import Ints
-from engine.grouping import Grouping, group_name
-from engine.scatter import Scatter, inside_outline, nearest_point, scatter
-from gui import theme
+from engine.common.arrays import Ints
+from engine.model.grouping import Grouping, group_name
+from engine.tables.scatter import Scatter, inside_outline, nearest_point, scatter
 from gui.plots.pictures import offer_picture
+from gui.widgets import theme
 
 SYMBOLS = ("o", "s", "t1", "d", "t", "p", "star", "h")  # one for each coloured group
 REACH_PIXELS = 8

@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 from engine.study.studies import Spread, StudyRow
-from gui import theme
 from gui.plots.pictures import offer_picture
+from gui.widgets import theme
 
 # The measure, its axis title, and its best value.
 PANELS = (("percent_correct", "Percent correct", 100), ("ari", "Agreement with the truth (ARI)", 1))

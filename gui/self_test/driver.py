@@ -8,8 +8,8 @@ from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QTabBar, QWidget
 
-from engine.analysis import Analysis
-from engine.project import Project
+from engine.model.project import Project
+from engine.pipeline.analysis import Analysis
 from gui.main_window import MainWindow
 
 PATIENCE_SECONDS = 300

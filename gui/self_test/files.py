@@ -7,12 +7,12 @@ from pathlib import Path
 
 from PySide6.QtGui import QImage
 
-from engine.export.groups_table import groups_table
-from engine.export.handout import hand_out, usual_class_column
-from engine.export.table import clipboard_text, write_table
-from engine.progress import silent
-from engine.reading.table import LARGE_BYTES
-from gui.file_dialogs import PROJECT_SUFFIX
+from engine.common.progress import silent
+from engine.export.csv_file import clipboard_text, write_table
+from engine.reading.formats.open_tables import LARGE_BYTES
+from engine.tables.groups_table import groups_table
+from engine.tables.handout import hand_out, usual_class_column
+from gui.actions.file_dialogs import PROJECT_SUFFIX
 from gui.self_test.driver import Driver, require
 
 # Invented students. Two have each pattern of skills, and answer as it says.
@@ -55,8 +55,8 @@ def require_sound(path: Path) -> None:
 
 
 def every_export(driver: Driver) -> None:
-    from gui.handover.export_dialog import write_one_file
-    from gui.handover.formats import FORMATS, STUDENTS
+    from gui.actions.export_dialog import write_one_file
+    from gui.actions.formats import FORMATS, STUDENTS
 
     driver.open_and_cancel(driver.window.files.export)
     analysis = driver.analysis()
@@ -76,7 +76,7 @@ def every_export(driver: Driver) -> None:
 def copy_print_and_picture(driver: Driver) -> None:
     from PySide6.QtPrintSupport import QPrinter
 
-    from gui.handover.report import draw_report
+    from gui.pdf.report import draw_report
     from gui.plots.pictures import save_picture
 
     analysis = driver.analysis()

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from PySide6.QtCore import QPoint
 
-from engine.clustering.subspace import WITHIN
-from engine.examples import EXAMPLES
-from engine.methods import METHODS
+from engine.methods.catalogue import METHODS
+from engine.methods.subspace import WITHIN
+from engine.study.examples import EXAMPLES
 from engine.study.variants import VARIANTS
 from gui.self_test.driver import Driver, require, tab_bars
 
@@ -83,7 +83,7 @@ def teaching_groups(driver: Driver) -> None:
 
 def every_tab(driver: Driver) -> None:
     driver.document.select(driver.analysis().grouping.groups.members(0)[:1])
-    for title, gate in driver.window.gates.items():
+    for title, gate in driver.window.views.items():
         driver.turn_to(title)
         require(gate.view and gate.view.isVisible(), f"The {title} tab is empty.")
         for bar in tab_bars(gate):

@@ -13,9 +13,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings
 
-from engine.errors import InputError
-from engine.files import replacing
-from gui.crash import versions
+from engine.common.errors import InputError
+from engine.common.files import replacing
+from gui.app.crash import versions
 from gui.main_window import MainWindow
 from gui.self_test import files, groups, program
 from gui.self_test.driver import Driver, Failure

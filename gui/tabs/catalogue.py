@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 from PySide6.QtWidgets import QWidget
 
-from gui.document import Document
-from gui.tabs.gate import Need
+from gui.app.document import Document
+from gui.tabs.lazy_view import Requirement
 
 
 @dataclass(frozen=True)
 class TabEntry:
     title: str
     question: str
-    need: Need
+    need: Requirement
     build: Callable[[Document], QWidget]
 
 
@@ -54,10 +54,10 @@ def compare(document: Document) -> QWidget:
 
 
 TABS = (
-    TabEntry("Data", "Was my file read correctly?", Need.TABLE, data),
-    TabEntry("Q-matrix", "Which skills does each item test?", Need.RESULTS, qmatrix),
-    TabEntry("Cluster", "What groups are there?", Need.Q_MATRIX, cluster),
-    TabEntry("Cutpoints", "Which skills separate my students?", Need.SCORES, cutpoints),
-    TabEntry("Groups", "Who needs what?", Need.GROUPS, groups),
-    TabEntry("Compare", "Can I trust it?", Need.NOTHING, compare),
+    TabEntry("Data", "Was my file read correctly?", Requirement.TABLE, data),
+    TabEntry("Q-matrix", "Which skills does each item test?", Requirement.RESULTS, qmatrix),
+    TabEntry("Cluster", "What groups are there?", Requirement.Q_MATRIX, cluster),
+    TabEntry("Cutpoints", "Which skills separate my students?", Requirement.SCORES, cutpoints),
+    TabEntry("Groups", "Who needs what?", Requirement.GROUPS, groups),
+    TabEntry("Compare", "Can I trust it?", Requirement.NOTHING, compare),
 )

@@ -1,8 +1,6 @@
 """The choice of focus skills, wherever profile groups are listed."""
 
-from dataclasses import replace
-
-from gui.document import Document
+from gui.app.document import Document
 from gui.widgets.basics import tooltip
 from gui.widgets.skill_picker import SkillPicker
 
@@ -13,10 +11,10 @@ def focus_picker(document: Document) -> SkillPicker:
 
     def follow() -> None:
         project = document.project
-        picker.show_skills(project.q.skills if project.q else (), project.focus)
+        picker.show_skills(project.q.skills if project.q else (), project.assessment.focus)
 
     picker.chosen.connect(
-        lambda skills: document.edit("Choose focus skills", replace(document.project, focus=skills))
+        lambda skills: document.edit("Choose focus skills", document.project.edited(focus=skills))
     )
     document.changed.connect(follow)
     follow()

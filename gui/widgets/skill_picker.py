@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QPushButton, QWidgetAction
 
-from engine.words import counted
+from engine.common.words import counted
 from gui.widgets.basics import STRETCH, button, column, panel, row, tooltip
 
 TICKED, UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked

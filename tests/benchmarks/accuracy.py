@@ -11,11 +11,11 @@ from statistics import NormalDist
 
 import numpy as np
 
-from engine.clustering import empty_kmeans
-from engine.clustering.refinement import refine
-from engine.clustering.refinement.suggestions import suggest
-from engine.levels import Level
-from engine.progress import silent
+from engine.common.progress import silent
+from engine.methods import empty_kmeans
+from engine.methods.refinement import refine
+from engine.methods.refinement.suggestions import suggest
+from engine.model.levels import Level
 from engine.study.simulation import Design, simulate
 from tests.samples import scores_of
 

@@ -10,9 +10,9 @@ import time
 
 import numpy as np
 
-from engine.clustering.centres import distinct_profiles, starting_centres
-from engine.clustering.empty_kmeans import cluster
-from engine.progress import silent
+from engine.common.progress import silent
+from engine.methods.centres import distinct_profiles, starting_centres
+from engine.methods.empty_kmeans import cluster
 from engine.study.simulation import Design, simulate
 from tests.samples import scores_of
 

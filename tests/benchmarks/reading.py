@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from engine.project import Project
-from engine.reading.open_results import open_results
+from engine.model.project import Project
+from engine.pipeline.open_results import open_results
 
 MOST_RATIO_FOR_A_LOG = 4
 ROWS = 1_000_000

@@ -8,9 +8,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QSettings, Qt
 from PySide6.QtWidgets import QApplication
 
-from engine.examples import EXAMPLES
-from gui.application import open_window, prepare
-from gui.crash import surviving_faults
+from engine.study.examples import EXAMPLES
+from gui.app.application import open_window, prepare
+from gui.app.crash import surviving_faults
 from tests.gui.driving import load, open_tab
 from tests.gui.random_walk import Walker
 
@@ -21,7 +21,7 @@ MOST_GROWTH = 1.1
 def memory_at_rest(window):
     """Megabytes in use and Qt objects, with the same work open every time."""
     load(window, EXAMPLES[0].project())
-    for title in window.gates:
+    for title in window.views:
         open_tab(window, title)
     gc.collect()
     return int(Path("/proc/self/statm").read_text().split()[1]) / 256, len(window.findChildren(QObject))

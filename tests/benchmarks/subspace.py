@@ -10,7 +10,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import replace
 from pathlib import Path
 from statistics import mean, median
 
@@ -20,12 +19,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from sklearn.metrics import adjusted_rand_score
 
-from engine.analysis import analyse
-from engine.clustering.subspace import cluster
-from engine.examples import EXAMPLES
-from engine.settings import Settings, SubspaceSettings
+from engine.methods.subspace import cluster
+from engine.model.settings import Settings, SubspaceSettings
+from engine.pipeline.analysis import analyse
+from engine.study.examples import EXAMPLES
 from engine.study.simulation import Design, simulate
-from gui.application import prepare
+from gui.app.application import prepare
 from gui.main_window import MainWindow
 from tests.gui.driving import LEFT, load, open_tab
 from tests.samples import scores_of
@@ -104,7 +103,7 @@ def comparison_holds(single_share):
 
 
 def time_the_papers_last_example():
-    project = replace(EXAMPLES[-1].project(), settings=Settings("subspace"))
+    project = EXAMPLES[-1].project().edited(settings=Settings("subspace"))
     started = time.process_time()
     analyse(project)
     print(f"344 students x 135 items x 13 skills, mostly blank: {time.process_time() - started:.3f} s")

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
@@ -10,11 +10,11 @@ from PySide6.QtCore import QPoint, QSettings, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from engine.export.handout import hand_out, usual_class_column
-from gui.application import open_window, prepare
-from gui.handover.export_dialog import write_one_file
-from gui.handover.formats import FORMATS
-from gui.warm_up import warm_up
+from engine.tables.handout import hand_out, usual_class_column
+from gui.actions.export_dialog import write_one_file
+from gui.actions.formats import FORMATS
+from gui.app.application import open_window, prepare
+from gui.app.warm_up import warm_up
 from tests.benchmarks.meter import measure, run_until
 from tests.gui.driving import LEFT, click, click_button, click_cell
 
@@ -26,7 +26,7 @@ def actions(window, folder):
     document = window.document
 
     def view(title):
-        return window.gates[title].view
+        return window.views[title].view
 
     def to_tab(title, part=""):
         return f"tab: {part or title}", partial(window.go_to, title, part)
@@ -69,7 +69,7 @@ def actions(window, folder):
     yield "show names", partial(click, window.hide_names)
     yield (
         "focus",
-        lambda: document.edit("Focus", replace(document.project, focus=document.project.q.skills[:3])),
+        lambda: document.edit("Focus", document.project.edited(focus=document.project.q.skills[:3])),
     )
     yield to_tab("Groups", "Teaching groups")
     yield "teaching groups", partial(click_button, groups, "Make teaching groups")

@@ -4,14 +4,14 @@ from itertools import product
 import numpy as np
 import pytest
 
-from engine.analysis import analyse
-from engine.browsing import find_students, students_needing, text_order
-from engine.errors import InputError
-from engine.grouping import group_name
-from engine.overview import GroupRows, headline, scattered_note, skill_needs
-from engine.roster import Roster
-from engine.scatter import inside_outline
-from engine.settings import Settings, SubspaceSettings, TeachingPlan
+from engine.common.errors import InputError
+from engine.model.grouping import group_name
+from engine.model.roster import Roster
+from engine.model.settings import Settings, SubspaceSettings, TeachingPlan
+from engine.pipeline.analysis import analyse
+from engine.tables.browsing import find_students, students_needing, text_order
+from engine.tables.overview import GroupRows, headline, scattered_note, skill_needs
+from engine.tables.scatter import inside_outline
 from tests.samples import project_of
 
 N = np.nan
@@ -20,7 +20,7 @@ ANSWERS = [[0, 1], [1, 0], [1, 1], [1, 1], [N, N], [0, 0]]
 
 def published(answers=ANSWERS):
     skills = ["Add", "Divide", "Round"][: len(answers[0])]
-    return replace(project_of(answers, np.eye(len(skills)), skills), settings=Settings(refine=False))
+    return project_of(answers, np.eye(len(skills)), skills).edited(settings=Settings(refine=False))
 
 
 def test_groups_are_ranked_by_size_then_by_profile_and_described_by_need():
@@ -40,7 +40,7 @@ def test_groups_are_ranked_by_size_then_by_profile_and_described_by_need():
 
 def test_a_group_needs_only_what_half_of_its_members_are_known_to_need():
     answers = [[0, 0], [0, np.nan], [0, np.nan], [1, 0], [1, np.nan], [1, np.nan], [1, np.nan]]
-    project = replace(project_of(answers, np.eye(2), ["Add", "Divide"]), settings=Settings(refine=False))
+    project = project_of(answers, np.eye(2), ["Add", "Divide"]).edited(settings=Settings(refine=False))
     grouping = analyse(project).grouping
     assert grouping.groups.sizes.tolist() == [4, 3]
     assert [grouping.describe(0), grouping.describe(1)] == [
@@ -52,7 +52,7 @@ def test_a_group_needs_only_what_half_of_its_members_are_known_to_need():
 def test_focus_regroups_without_estimating_again():
     project = published()
     first = analyse(project)
-    focused = analyse(replace(project, focus=("Add",)), earlier=[first])
+    focused = analyse(project.edited(focus=("Add",)), earlier=[first])
     assert focused.estimate is first.estimate
     assert focused.grouping.groups.labels.tolist() == [1, 0, 0, 0, -1, 1]
     assert focused.grouping.describe(1) == "Needs: Add"
@@ -62,18 +62,18 @@ def test_a_result_holds_until_something_that_it_used_changes():
     project = published()
     analysis = analyse(project)
     unused = replace(project.settings, subspace=SubspaceSettings(depth=0.3))
-    assert analysis.holds_for(replace(project, settings=unused))
-    assert not analysis.holds_for(replace(project, settings=Settings(refine=True)))
-    assert not analysis.holds_for(replace(project, q=replace(project.q, left_out=frozenset({"Q1"}))))
-    assert not analysis.holds_for(replace(project, teaching=TeachingPlan()))
+    assert analysis.holds_for(project.edited(settings=unused))
+    assert not analysis.holds_for(project.edited(settings=Settings(refine=True)))
+    assert not analysis.holds_for(project.edited(q=replace(project.q, left_out=frozenset({"Q1"}))))
+    assert not analysis.holds_for(project.edited(teaching=TeachingPlan()))
 
 
 def test_settings_follow_a_renamed_skill_and_drop_a_deleted_one():
     cuts = SubspaceSettings(by_hand={"Add": (0.5,), "Divide": (0.3,)})
-    project = replace(published(), focus=("Add", "Divide"), settings=Settings(subspace=cuts))
+    project = published().edited(focus=("Add", "Divide"), settings=Settings(subspace=cuts))
     q = replace(project.q, skills=("Sum",), ticks=project.q.ticks[:, :1])
     changed = project.with_q(q, {"Add": "Sum"})
-    assert (changed.focus, changed.settings.subspace.by_hand) == (("Sum",), {"Sum": (0.5,)})
+    assert (changed.assessment.focus, changed.settings.subspace.by_hand) == (("Sum",), {"Sum": (0.5,)})
 
 
 def test_results_with_no_answers_are_refused():

@@ -3,12 +3,11 @@ import pytest
 from scipy.cluster.hierarchy import fcluster, linkage
 from sklearn.cluster import KMeans
 
-from engine.clustering import empty_kmeans
-from engine.clustering.nearest import nearest_profiles
-from engine.errors import InputError
-from engine.levels import calls_from_profiles
-from engine.progress import silent
-from engine.study import baselines
+from engine.common.errors import InputError
+from engine.common.progress import silent
+from engine.methods import baselines, empty_kmeans
+from engine.methods.levels import calls_from_profiles
+from engine.methods.nearest import nearest_profiles
 from engine.study.measures import adjusted_rand
 from engine.study.q_designs import paper_q2
 from engine.study.simulation import Design, simulate

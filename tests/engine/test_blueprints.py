@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from engine.cli.run import open_inputs
-from engine.project import Project
-from engine.qmatrices.matching import with_skill_map
-from engine.reading.open_results import open_results
+from engine.model.project import Project
+from engine.pipeline.open_results import open_results
+from engine.qmatrix.matching import with_skill_map
 from engine.reading.skill_maps.open_map import read_skill_maps
 from tests.reading_samples import write
 

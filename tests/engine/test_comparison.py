@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from engine.analysis import analyse
-from engine.progress import Cancelled, silent
-from engine.settings import Settings, SubspaceSettings, TeachingPlan
+from engine.common.progress import Cancelled, silent
+from engine.model.settings import Settings, SubspaceSettings, TeachingPlan
+from engine.pipeline.analysis import analyse
 from engine.study.comparison import compare, current_variant
 from engine.study.cross_table import MOST_GROUPS_SHOWN, cross_table
 from engine.study.simulation import Design, simulate
@@ -36,7 +36,7 @@ def comparison(project):
 def test_each_row_is_what_its_method_gives_alone(project, comparison):
     assert list(comparison.analyses) == EVERY
     for variant, analysis in comparison.analyses.items():
-        alone = analyse(replace(project, settings=variant.applied_to(project.settings)))
+        alone = analyse(project.edited(settings=variant.applied_to(project.settings)))
         assert np.array_equal(analysis.grouping.groups.labels, alone.grouping.groups.labels)
         assert current_variant(alone.project) is variant
 
@@ -51,7 +51,7 @@ def test_agreement_leaves_out_the_untested(comparison):
 
 
 def test_the_current_method_runs_first_and_rows_arrive_one_by_one(project):
-    project = replace(project, settings=Settings("linkage"), teaching=TeachingPlan())
+    project = project.edited(settings=Settings("linkage"), teaching=TeachingPlan())
     steps = list(compare(project, [VARIANTS["published"]], silent))
     assert [[variant.key for variant in step.attempts] for step in steps] == [
         ["linkage"],
@@ -60,9 +60,9 @@ def test_the_current_method_runs_first_and_rows_arrive_one_by_one(project):
 
 
 def test_only_the_rows_whose_inputs_changed_go_out_of_date(project, comparison):
-    moved = replace(project, settings=Settings(subspace=SubspaceSettings(by_hand={"Skill 1": (0.5,)})))
+    moved = project.edited(settings=Settings(subspace=SubspaceSettings(by_hand={"Skill 1": (0.5,)})))
     assert set(comparison.holding_for(moved).attempts) == {v for v in EVERY if v.method != "subspace"}
-    assert not comparison.holding_for(replace(project, q=replace(project.q))).attempts
+    assert not comparison.holding_for(project.edited(q=replace(project.q))).attempts
     assert comparison.to_adopt(VARIANTS["linkage"], moved).project.settings == replace(
         moved.settings, method="linkage"
     )

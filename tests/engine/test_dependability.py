@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.progress import silent
+from engine.common.progress import silent
 from engine.study import dependability
 from engine.study.dependability import check_test
 from engine.study.simulation import Design, simulate

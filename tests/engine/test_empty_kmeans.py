@@ -9,19 +9,19 @@ from hypothesis.extra.numpy import arrays
 from numpy import nan
 from numpy.testing import assert_allclose, assert_array_equal
 
-from engine.clustering import empty_kmeans
-from engine.clustering.centres import (
+from engine.common.arrays import label_rows
+from engine.common.progress import Cancelled, silent
+from engine.methods import empty_kmeans
+from engine.methods.centres import (
     count_distinct_profiles,
     distinct_profiles,
     independent_skill_sets,
     starting_centres,
 )
-from engine.clustering.empty_kmeans import cluster
-from engine.clustering.nearest import branching, listed, nearest_profiles, start
-from engine.clustering.nearest.bounds import Bounds
-from engine.clustering.partition import label_rows
-from engine.levels import Level
-from engine.progress import Cancelled, silent
+from engine.methods.empty_kmeans import cluster
+from engine.methods.nearest import branching, listed, nearest_profiles, start
+from engine.methods.nearest.bounds import Bounds
+from engine.model.levels import Level
 from tests.samples import scores_of
 
 # The paper's Q2: four items for each skill, three for each pair and three for all.

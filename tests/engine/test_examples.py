@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from engine.analysis import analyse
-from engine.examples import EXAMPLES
+from engine.pipeline.analysis import analyse
+from engine.study.examples import EXAMPLES
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.title)

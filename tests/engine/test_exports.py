@@ -4,7 +4,6 @@ import io
 import os
 import re
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -14,20 +13,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
-from engine.analysis import analyse
-from engine.errors import InputError
-from engine.export.csv_file import csv_line, write_csv
+from engine.common.errors import InputError
+from engine.common.overwriting import refuse_overwriting
+from engine.common.progress import Cancelled
+from engine.export.csv_file import clipboard_text, csv_line, write_csv, write_groups_csv
 from engine.export.file_names import class_file_names, safe_part
-from engine.export.groups_table import groups_table, write_groups_csv
-from engine.export.guard import refuse_overwriting
-from engine.export.handout import hand_out, usual_class_column
-from engine.export.record_of_run import method_and_settings
-from engine.export.report import class_page, overview, skills_in_brief
-from engine.export.summaries import profile_groups_table, skills_table, teaching_groups_table
-from engine.export.table import Table, clipboard_text, text_column, thousandths
 from engine.export.workbook import write_workbook
-from engine.progress import Cancelled
-from engine.settings import Settings, SubspaceSettings, TeachingPlan
+from engine.model.settings import Settings, SubspaceSettings, TeachingPlan
+from engine.pipeline.analysis import analyse
+from engine.tables.groups_table import groups_table
+from engine.tables.handout import hand_out, usual_class_column
+from engine.tables.record_of_run import method_and_settings
+from engine.tables.report import class_page, overview, skills_in_brief
+from engine.tables.summaries import profile_groups_table, skills_table, teaching_groups_table
+from engine.tables.table import Table, text_column, thousandths
 from tests.handouts import FIRST, LAST, SKILLS, school, taught
 from tests.samples import project_of
 
@@ -42,7 +41,7 @@ def planned():
 
 
 def small(skills=("Add", "Divide"), ids=("007", "NA", "Zoë", "away"), **columns):
-    return analyse(replace(project_of(ANSWERS, Q, skills, ids, **columns), settings=Settings(refine=False)))
+    return analyse(project_of(ANSWERS, Q, skills, ids, **columns).edited(settings=Settings(refine=False)))
 
 
 def rows_of(table):
@@ -108,14 +107,17 @@ def test_roster_columns_named_like_ours_are_kept_apart():
 def test_moves_and_members_who_do_not_need_the_lesson_are_marked(planned):
     rows = rows_of(groups_table(hand_out(planned)))
     (moved,) = [row for row in rows if "moved by hand" in row["teaching note"]]
-    assert (moved["student"], moved["teaching group"]) == (*planned.project.hand_edits.moves, "Red table")
+    assert (moved["student"], moved["teaching group"]) == (
+        *planned.project.assessment.hand_edits.moves,
+        "Red table",
+    )
     spare = {student for group in planned.teaching.groups for student in group.members[group.spare]}
     assert spare and spare == {n for n, row in enumerate(rows) if "does not need" in row["teaching note"]}
     assert rows[-1]["teaching group"] == "not tested"
 
 
 def test_with_one_group_for_each_skill_a_student_is_in_all_that_they_need():
-    analysis = analyse(replace(school(), teaching=TeachingPlan("skill", by="Class")))
+    analysis = analyse(school().edited(teaching=TeachingPlan("skill", by="Class")))
     rows = rows_of(groups_table(hand_out(analysis)))[:-1]
     assert [row["teaching group"] for row in rows] == [row["needs"] for row in rows]
     page = class_page(hand_out(analysis, class_column="Class").classes[0])
@@ -197,7 +199,7 @@ def test_the_workbook_keeps_text_as_text_and_has_colours_and_frozen_headers(tmp_
 
 def test_the_workbook_records_the_method_and_settings(tmp_path):
     subspace = SubspaceSettings(depth=0.15, within="none", by_hand={"Ratio": (0.4, 0.8)})
-    analysis = taught(replace(school(), settings=Settings("subspace", subspace=subspace)))
+    analysis = taught(school().edited(settings=Settings("subspace", subspace=subspace)))
     write_workbook(tmp_path / "out.xlsx", hand_out(analysis))
     recorded = dict(sheets_of(tmp_path / "out.xlsx")["Settings"])
     assert recorded["Method"] == "Conditional subspace clustering"
@@ -309,7 +311,7 @@ def test_long_lists_of_needs_are_said_briefly(chosen, words):
 def test_summaries_of_a_selection_speak_of_the_selected_students():
     project = project_of([[1, 1], [1, 1], [1, 0], [NAN, NAN]], np.eye(2), ["Add", "Divide"])
     plan = TeachingPlan("count", 1, "No such column")
-    analysis = analyse(replace(project, settings=Settings(refine=False), focus=("Add",), teaching=plan))
+    analysis = analyse(project.edited(settings=Settings(refine=False), focus=("Add",), teaching=plan))
     handout = hand_out(analysis, selection=np.array([2, 3]))
     assert rows_of(profile_groups_table(handout))[0]["Divide level"] == "not yet"
     group, apart = rows_of(teaching_groups_table(handout))

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from numpy import nan
 
-from engine.levels import LEVEL_WORDS, Level, calls_from_profiles, is_needed, needs_checking, settle_levels
+from engine.methods.levels import calls_from_profiles, needs_checking, settle_levels
+from engine.model.levels import LEVEL_WORDS, Level, is_needed
 from tests.samples import scores_of
 
 TESTED_ALONE = [[1, 0]] * 5

@@ -10,20 +10,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import analysis as analysing
-from engine import limits
-from engine.analysis import analyse
-from engine.clustering.partition import Fit, Partition
-from engine.errors import InputError
-from engine.export.groups_table import write_groups_csv
-from engine.progress import Cancelled
-from engine.project import Project
+from engine.common import limits
+from engine.common.errors import InputError
+from engine.common.progress import Cancelled
+from engine.export.csv_file import write_groups_csv
+from engine.model.partition import Fit, Partition
+from engine.model.project import Project
+from engine.model.qmatrix import QMatrix, SkillMap
+from engine.model.results import Results
+from engine.model.roster import Roster
+from engine.model.settings import HandEdits, ReadingChoices, Settings, SubspaceSettings, TeachingPlan
+from engine.model.teaching import Allocation
+from engine.pipeline import analysis as analysing
+from engine.pipeline.analysis import analyse
 from engine.project_file import load_project, save_project
-from engine.qmatrix import QMatrix, SkillMap
-from engine.results import Results
-from engine.roster import Roster
-from engine.settings import HandEdits, ReadingChoices, Settings, SubspaceSettings, TeachingPlan
-from engine.teaching.planning import Allocation
 from tests.handouts import SKILLS, VERSION_1, school, taught
 from tests.samples import ROOT, project_of
 
@@ -41,10 +41,12 @@ def full_work():
         "standards.csv", q.items, q.skills, q.ticks, True, {"Q1": 3.0}, {"Q2": "B"}, ("A note.",)
     )
     subspace = SubspaceSettings(0.15, 0.25, 0.05, "none", {"Ratio": (0.4, 0.8), "Area": ()})
-    project = Project(results, q, skill_map, Settings("kmeans", True, subspace))
-    project = replace(project, reading=ReadingChoices(True, {"99": "unknown"}, {"Q1": 3.0}))
+    project = Project.of(
+        results=results, q=q, skill_map=skill_map, settings=Settings("kmeans", True, subspace)
+    )
+    project = project.edited(reading=ReadingChoices(True, {"99": "unknown"}, {"Q1": 3.0}))
     by_bands = analyse(
-        replace(project, settings=replace(project.settings, method="subspace"), focus=SKILLS[:2])
+        project.edited(settings=replace(project.settings, method="subspace"), focus=SKILLS[:2])
     )
     current = taught(project)
     return current.project, (current, by_bands)
@@ -91,9 +93,7 @@ def test_a_project_opens_the_same_without_computing_again(saved, monkeypatch):
     opened, results = load_project(path)
     assert_same((opened, results), (project, analyses))
     assert results[0].holds_for(opened) and not results[1].holds_for(opened)
-    assert results[1].estimate_holds_for(
-        replace(opened, settings=replace(opened.settings, method="subspace"))
-    )
+    assert results[1].estimate_holds_for(opened.edited(settings=replace(opened.settings, method="subspace")))
 
 
 def test_the_version_1_file_still_opens_as_it_was_saved(tmp_path):
@@ -101,9 +101,11 @@ def test_the_version_1_file_still_opens_as_it_was_saved(tmp_path):
     assert project.settings.subspace == SubspaceSettings(
         0.15, 0.25, 0.05, "none", {"Ratio": (0.4, 0.8), "Area": ()}
     )
-    assert project.teaching == TeachingPlan("count", 3, "Class")
-    assert project.q.left_out == {"Q16"} and project.skill_map.keys == {"Q2": "B"}
-    assert by_bands.estimate.cutpoints["Ratio"] == (0.4, 0.8) and by_bands.project.focus == SKILLS[:2]
+    assert project.assessment.teaching == TeachingPlan("count", 3, "Class")
+    assert project.q.left_out == {"Q16"} and project.assessment.skill_map.keys == {"Q2": "B"}
+    assert (
+        by_bands.estimate.cutpoints["Ratio"] == (0.4, 0.8) and by_bands.project.assessment.focus == SKILLS[:2]
+    )
     assert current.holds_for(project)
     assert (current.teaching.groups[1].name, current.teaching.groups[1].moved.sum()) == ("Red table", 1)
     write_groups_csv(tmp_path / "groups.csv", current)
@@ -113,8 +115,7 @@ def test_the_version_1_file_still_opens_as_it_was_saved(tmp_path):
 def test_no_field_has_been_added_without_a_place_in_the_format():
     """When this fails, save and load the new field, give it a default for older files, and list it here."""
     known = {
-        Project: "results q skill_map settings focus teaching hand_edits reading sources input_paths "
-        "set_aside",
+        Project: "assessments rosters skills chosen input_paths",
         ReadingChoices: "blanks_wrong codes maxima",
         Results: "source roster items shares maxima maxima_stated notes",
         Roster: "ids columns",
@@ -136,7 +137,7 @@ def test_no_field_has_been_added_without_a_place_in_the_format():
     [
         project_of([[1]], [[1]]),
         project_of([[0.5, np.nan]], np.zeros((2, 0)), ids=['<b>"ש"\n😀\udce9' * 30]),
-        replace(school(), q=None),
+        school().edited(q=None),
         Project(),
     ],
 )
@@ -154,9 +155,7 @@ def test_results_of_other_data_are_not_saved(saved, tmp_path):
 def test_teaching_groups_of_an_earlier_roster_are_not_saved_as_current(saved, tmp_path):
     _, project, analyses = saved
     roster = Roster(project.results.roster.ids, {"Class": ("7X",) * 24})
-    save_project(
-        tmp_path / "work", replace(project, results=replace(project.results, roster=roster)), analyses
-    )
+    save_project(tmp_path / "work", project.edited(results=replace(project.results, roster=roster)), analyses)
     opened, (stored, _) = load_project(tmp_path / "work")
     assert stored.grouping_holds_for(opened) and not stored.holds_for(opened)
     assert {group.class_name for group in analyse(opened, earlier=[stored]).teaching.groups} == {"7X"}

@@ -6,23 +6,18 @@ from itertools import compress
 import numpy as np
 import pytest
 
-from engine.errors import InputError
-from engine.progress import silent
-from engine.project import Project
-from engine.qmatrices import edits
-from engine.qmatrices.checks import check_q, item_rest_correlations
-from engine.qmatrices.matching import (
-    describe_matching,
-    with_matches,
-    with_results,
-    with_skill_map,
-    without_skill_map,
-)
-from engine.qmatrices.names import match_names
-from engine.qmatrices.pasting import copied_text, paste_ticks, pasted_ticks
-from engine.qmatrices.saving import save_q
-from engine.reading.open_results import open_results
+from engine.common.errors import InputError
+from engine.common.names import match_names
+from engine.common.progress import silent
+from engine.export.q_matrix import save_q
+from engine.model.project import Project
+from engine.pipeline.following import with_results
+from engine.pipeline.open_results import open_results
+from engine.qmatrix import edits
+from engine.qmatrix.checks import check_q, item_rest_correlations
+from engine.qmatrix.matching import describe_matching, with_matches, with_skill_map, without_skill_map
 from engine.reading.skill_maps.open_map import read_skill_maps
+from engine.reading.skill_maps.pasted_ticks import copied_text, paste_ticks, pasted_ticks
 from engine.reading.skill_maps.tags import skill_map_from_tags
 from tests.samples import outside_sample, project_of
 
@@ -43,7 +38,7 @@ def needs(project):
 
 @pytest.fixture
 def project():
-    return with_skill_map(Project(results_of("Q1", "Q2", "Q3")), map_of(Q1="A", Q2="B", Q3="B; C"))
+    return with_skill_map(Project.of(results=results_of("Q1", "Q2", "Q3")), map_of(Q1="A", Q2="B", Q3="B; C"))
 
 
 @pytest.mark.parametrize(
@@ -75,7 +70,9 @@ def test_a_name_that_fits_two_items_is_left_unmatched():
 
 
 def test_unmatched_items_are_named_and_a_banks_other_skills_go():
-    project = with_skill_map(Project(results_of("Q1", "Q2", "Essay")), map_of(q2="B", q1="A", q9="Z"))
+    project = with_skill_map(
+        Project.of(results=results_of("Q1", "Q2", "Essay")), map_of(q2="B", q1="A", q9="Z")
+    )
     assert needs(project) == {"Q1": "A", "Q2": "B", "Essay": ""} and project.q.skills == ("B", "A")
     assert project.q.notes == (
         "In the results but not in map.csv: Essay.",
@@ -85,7 +82,7 @@ def test_unmatched_items_are_named_and_a_banks_other_skills_go():
 
 
 def test_only_a_map_without_names_matches_by_position():
-    results, named = Project(results_of("Q1", "Q2")), map_of(Essay="A", Oral="B")
+    results, named = Project.of(results=results_of("Q1", "Q2")), map_of(Essay="A", Oral="B")
     with pytest.raises(InputError, match="Essay and Oral"):
         with_skill_map(results, named)
     assert needs(with_skill_map(results, replace(named, items_named=False))) == {"Q1": "A", "Q2": "B"}
@@ -94,7 +91,9 @@ def test_only_a_map_without_names_matches_by_position():
 
 
 def test_mending_a_match_keeps_other_edits_and_follows_a_rename():
-    project = with_skill_map(Project(results_of("Q1", "Q2", "Essay")), map_of(Q1="A", Q2="B", Q3="A; C"))
+    project = with_skill_map(
+        Project.of(results=results_of("Q1", "Q2", "Essay")), map_of(Q1="A", Q2="B", Q3="A; C")
+    )
     project = edits.leave_out(edits.merge_skills(project, [0], "R"), [1], True)
     mended = with_matches(project, {**project.q.matches, "Essay": "Q3"})
     assert needs(mended) == {"Q1": "R", "Q2": "B", "Essay": "RC"}
@@ -109,7 +108,7 @@ def test_the_maps_points_replace_only_a_guessed_maximum_and_go_with_the_map():
         maxima_stated=np.array([False, True, False]),
     )
     plain = map_of(Q1="A", Q2="A", Q3="A")
-    scaled = with_skill_map(Project(results), replace(plain, maxima={"Q1": 4, "Q2": 4, "Q3": 4}))
+    scaled = with_skill_map(Project.of(results=results), replace(plain, maxima={"Q1": 4, "Q2": 4, "Q3": 4}))
     np.testing.assert_allclose(scaled.results.shares, [[0.5, 1, 1], [0.25, 0.5, np.nan]])
     assert "Q3 (5 scored, 4 on offer)" in scaled.q.notes[-1]
     for without in (
@@ -128,7 +127,7 @@ def test_edits_outlast_new_results_of_the_same_test(project):
 
 
 def test_an_item_found_by_correcting_the_layout_takes_its_skills_from_the_map():
-    project = with_skill_map(Project(results_of("Q1", "Q2")), map_of(Q1="A", Q2="A", Q3="B"))
+    project = with_skill_map(Project.of(results=results_of("Q1", "Q2")), map_of(Q1="A", Q2="A", Q3="B"))
     assert needs(with_results(project, results_of("Q1", "Q2", "Q3"), None)) == {
         "Q1": "A",
         "Q2": "A",
@@ -154,8 +153,8 @@ def test_one_tests_tags_never_stand_in_for_the_next_ones(chosen):
 
 
 def test_merging_joins_items_and_settings_follow(project):
-    merged = edits.merge_skills(replace(project, focus=("C",)), [0, 2], " M ")
-    assert needs(merged) == {"Q1": "M", "Q2": "B", "Q3": "MB"} and merged.focus == ("M",)
+    merged = edits.merge_skills(project.edited(focus=("C",)), [0, 2], " M ")
+    assert needs(merged) == {"Q1": "M", "Q2": "B", "Q3": "MB"} and merged.assessment.focus == ("M",)
     with pytest.raises(InputError, match="already a skill"):
         edits.merge_skills(project, [0], "b")
 

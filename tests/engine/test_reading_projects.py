@@ -6,18 +6,18 @@ import numpy as np
 import pytest
 import xlsxwriter
 
-from engine import limits
 from engine.cli.commands import run_command
-from engine.errors import InputError
-from engine.progress import silent
-from engine.project import Project
-from engine.qmatrices.edits import each_item_a_skill
-from engine.qmatrix import SkillMap
-from engine.reading.corrections import turned_round
-from engine.reading.layout import Attempt, Meaning
-from engine.reading.open_results import add_roster, load_sources, open_results, read_sources, stacked_sources
+from engine.common import limits
+from engine.common.errors import InputError
+from engine.common.progress import silent
+from engine.model.layout import Attempt, Meaning
+from engine.model.project import Project
+from engine.model.qmatrix import SkillMap
+from engine.model.settings import GroupKey, HandEdits, TeachingPlan
+from engine.pipeline.open_results import add_roster, load_sources, open_results, read_sources, stacked_sources
+from engine.qmatrix.edits import each_item_a_skill
 from engine.reading.privacy import may_show
-from engine.settings import HandEdits, TeachingPlan
+from engine.reading.results.redetect import turned_round
 from tests.reading_samples import answered, read, read_file, refusal, shares_of, sources_of, write
 
 
@@ -86,7 +86,7 @@ def test_another_test_cannot_be_stacked(tmp_path):
 
 
 def test_a_file_can_be_stacked_on_a_saved_project(tmp_path):
-    saved = replace(read("Name,Q1 /4,Q2|Ann,1,"), sources=())
+    saved = read("Name,Q1 /4,Q2|Ann,1,").edited(sources=())
     sources = stacked_sources([write(tmp_path, "Name,Q1,Q2|Bob,2,1")], saved, silent)
     assert shares_of(read_sources(sources, saved)) == {"Ann": [0.25, None], "Bob": [0.5, 1]}
 
@@ -103,29 +103,33 @@ def test_choices_of_reading_hold_for_the_next_results_and_after_a_save(tmp_path)
 
 def test_edits_come_back_once_a_mistaken_correction_is_put_right():
     (source,) = sources_of("Name,Q1,Q2,Q3|Ann,1,0,1|Bob,0,1,1|Cy,1,1,0")
-    edited = replace(each_item_a_skill(read_sources([source], Project())), focus=("Q2",))
+    edited = each_item_a_skill(read_sources([source], Project())).edited(focus=("Q2",))
     renamed = source.layout.with_name(1, "A").with_name(2, "B").with_name(3, "C")
     mistaken = read_sources([replace(source, layout=renamed)], edited)
-    assert mistaken.q is None and not mistaken.focus
+    assert mistaken.q is None and not mistaken.assessment.focus
     mended = read_sources([source], mistaken)
-    assert mended.q is edited.q and mended.focus == ("Q2",)
+    assert mended.q is edited.q and mended.assessment.focus == ("Q2",)
 
 
 def test_moves_and_names_follow_a_class_that_a_roster_renames(tmp_path):
-    edits = HandEdits({"1": ("Red/Group 2",)}, {"Red/Group 1": "Owls", "Blue/Group 1": "Wrens"})
+    edits = HandEdits(
+        {"1": (GroupKey("Red", "Group 2"),)},
+        {GroupKey("Red", "Group 1"): "Owls", GroupKey("Blue", "Group 1"): "Wrens"},
+    )
     project = read("id,Class,Q1|1,Red,1|2,Red,0|3,Blue,1")
-    project = replace(project, teaching=TeachingPlan(by="Class"), hand_edits=edits)
+    project = project.edited(teaching=TeachingPlan(by="Class"), hand_edits=edits)
     after = add_roster(write(tmp_path, "id,Class|1,7A|2,7A|3,7B", "roster.csv"), project)
-    assert after.hand_edits == HandEdits(
-        {"1": ("7A/Group 2",)}, {"7A/Group 1": "Owls", "7B/Group 1": "Wrens"}
+    assert after.assessment.hand_edits == HandEdits(
+        {"1": (GroupKey("7A", "Group 2"),)},
+        {GroupKey("7A", "Group 1"): "Owls", GroupKey("7B", "Group 1"): "Wrens"},
     )
 
 
 def test_a_move_never_passes_to_another_student_who_takes_over_the_id():
-    project = replace(
-        read("Q1,Q2|1,0|0,1|1,1"), hand_edits=HandEdits({"1": ("/Group 1",), "2": ("/Group 1",)})
+    project = read("Q1,Q2|1,0|0,1|1,1").edited(
+        hand_edits=HandEdits({"1": (GroupKey("", "Group 1"),), "2": (GroupKey("", "Group 1"),)})
     )
-    assert list(read_sources(sources_of("Q1,Q2|1,0|1,1"), project).hand_edits.moves) == ["1"]
+    assert list(read_sources(sources_of("Q1,Q2|1,0|1,1"), project).assessment.hand_edits.moves) == ["1"]
 
 
 def test_a_table_that_is_turned_round_by_mistake_is_questioned_and_shows_no_names():
@@ -173,8 +177,8 @@ def test_a_roster_adds_details_lists_the_unmatched_and_outlasts_a_correction(tmp
     expected = {"Class": ("5A", "5B", ""), "Name": ("Ann", "Bob", "")}
     assert after.results.roster.columns == expected
     assert after.results.shares is before.results.shares and after.q is before.q
-    assert after.sources[-1].unmatched == (("009",), ("12",))
-    assert read_sources(after.sources, after).results.roster.columns == expected
+    assert after.assessment.sources[-1].unmatched == (("009",), ("12",))
+    assert read_sources(after.assessment.sources, after).results.roster.columns == expected
 
 
 def test_a_rosters_names_take_the_place_of_typed_ones(tmp_path):

@@ -9,16 +9,16 @@ import numpy as np
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from engine.errors import InputError
-from engine.progress import silent
-from engine.project import Project
-from engine.reading import corrections
+from engine.common.errors import InputError
+from engine.common.progress import silent
+from engine.model.layout import Attempt, Role, RowRole, Shape
+from engine.model.project import Project
+from engine.pipeline.open_results import pasted_sources, read_sources
+from engine.reading.ambiguous import AmbiguousLayout
 from engine.reading.cells import phrases
-from engine.reading.item_summary import item_summaries
-from engine.reading.layout import Attempt, Role, RowRole, Shape
-from engine.reading.open_results import pasted_sources, read_sources
 from engine.reading.privacy import may_show
-from engine.reading.unclear import Unclear
+from engine.reading.results import redetect
+from engine.reading.results.item_summary import item_summaries
 from tests.reading_samples import read_file, shares_of
 
 HEADINGS = phrases(
@@ -51,13 +51,13 @@ def sources_from(rows, separator=","):
 def check_reading(sources, answers=3):
     """Follows each offered answer too, as a user might."""
     source = sources[0]
-    item_summaries(corrections.items_in(source), None, source, ())
+    item_summaries(redetect.items_in(source), None, source, ())
     for row in range(source.table.height):
         for column in range(source.table.width):
             may_show(source, row, column)
     try:
         results = read_sources(sources, Project()).results
-    except Unclear as trouble:
+    except AmbiguousLayout as trouble:
         for layout in trouble.fixes.values() if answers else ():
             changed = list(sources)
             changed[trouble.source] = replace(source, layout=layout)
@@ -82,10 +82,10 @@ def test_any_layout_that_the_user_can_set(rows, data):
     with suppress(InputError):
         (source,) = sources_from(rows)
         if data.draw(st.booleans()):
-            source = corrections.turned_round(source, None, silent)
+            source = redetect.turned_round(source, None, silent)
         header = data.draw(st.sampled_from([None, 0, 0, source.table.height - 1]))
-        source = corrections.with_header_row(header, source, None, silent)
-        source = corrections.with_shape(data.draw(st.sampled_from(Shape)), source, None, silent)
+        source = redetect.with_header_row(header, source, None, silent)
+        source = redetect.with_shape(data.draw(st.sampled_from(Shape)), source, None, silent)
         layout = replace(source.layout, doubt="", attempt=data.draw(st.sampled_from(Attempt)))
         likely = [Role.ID, Role.ITEM, Role.SCORE]
         for column in range(source.table.width):

@@ -7,11 +7,11 @@ import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import limits
-from engine.errors import InputError
-from engine.progress import Cancelled
-from engine.reading import large_text, table
-from engine.reading.table import read_tables, table_from_text
+from engine.common import limits
+from engine.common.errors import InputError
+from engine.common.progress import Cancelled
+from engine.reading.formats import large_text, open_tables
+from engine.reading.formats.open_tables import read_tables, table_from_text
 
 ROWS = [["student", "Q1", "Q2"], ["Zoë, O’Neil", "1", "0,5"], ["007", "", "NA"]]
 
@@ -31,8 +31,8 @@ def rows_of(folder, data, **options):
 @pytest.fixture(params=["careful parser", "quick parser"])
 def either_parser(request, monkeypatch):
     if request.param == "quick parser":
-        monkeypatch.setattr(table, "LARGE_BYTES", 0)
-        monkeypatch.setattr(table, "BLOCK_ROWS", 2)
+        monkeypatch.setattr(open_tables, "LARGE_BYTES", 0)
+        monkeypatch.setattr(open_tables, "BLOCK_ROWS", 2)
         monkeypatch.setattr(large_text, "BLOCK_ROWS", 3)
 
 
@@ -52,7 +52,7 @@ def test_short_unicode_files_are_not_taken_for_western_text(tmp_path, name):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 @pytest.mark.parametrize("block", [16, 18, 22, 26])
 def test_an_accent_far_down_a_large_file_settles_its_encoding(tmp_path, monkeypatch, encoding, block):
-    monkeypatch.setattr("engine.reading.delimited.BLOCK_BYTES", block)
+    monkeypatch.setattr("engine.reading.formats.delimited.BLOCK_BYTES", block)
     rows = [["plain", "1"]] * 20 + [["Núñez €éè", "0"]] * 20
     assert rows_of(tmp_path, as_text(rows).encode(encoding)) == rows
 
@@ -78,7 +78,7 @@ def test_cells_that_outgrow_the_first_rows_are_whole(tmp_path, either_parser):
 def test_a_column_of_serial_numbers_survives(tmp_path, monkeypatch):
     rows = [["n", "kind"], *([f"é{number:05}", f"kind number {number % 3}"] for number in range(30_000))]
     assert rows_of(tmp_path, as_text(rows).encode()) == rows
-    monkeypatch.setattr(table, "LARGE_BYTES", 0)
+    monkeypatch.setattr(open_tables, "LARGE_BYTES", 0)
     assert rows_of(tmp_path, as_text(rows).encode()) == rows
 
 

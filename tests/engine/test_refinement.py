@@ -7,15 +7,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from engine.clustering import empty_kmeans
-from engine.clustering.centres import starting_centres
-from engine.clustering.partition import Partition, label_rows
-from engine.clustering.refinement import answers, model, refine
-from engine.clustering.refinement.propagation import Propagation
-from engine.clustering.refinement.suggestions import suggest
-from engine.grouping import build_grouping
-from engine.levels import Level, calls_from_profiles, needs_checking
-from engine.progress import Cancelled, silent
+from engine.common.arrays import label_rows
+from engine.common.progress import Cancelled, silent
+from engine.methods import empty_kmeans
+from engine.methods.centres import starting_centres
+from engine.methods.levels import calls_from_profiles, needs_checking
+from engine.methods.profile_groups import build_grouping
+from engine.methods.refinement import answers, model, refine
+from engine.methods.refinement.propagation import Propagation
+from engine.methods.refinement.suggestions import suggest
+from engine.model.levels import Level
+from engine.model.partition import Partition
 from engine.study.simulation import Design, dina_chances, simulate
 from tests.samples import outside_sample, scores_of
 

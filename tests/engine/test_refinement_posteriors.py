@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine.clustering import empty_kmeans
-from engine.clustering.refinement import model as model_module
-from engine.clustering.refinement import refine
-from engine.clustering.refinement.ability import ABILITIES, SkillCurves
-from engine.clustering.refinement.exact import Exact
-from engine.clustering.refinement.items import Items
-from engine.clustering.refinement.model import Model, Structure
-from engine.clustering.refinement.propagation import Propagation, batches
-from engine.progress import silent
+from engine.common.progress import silent
+from engine.methods import empty_kmeans
+from engine.methods.refinement import model as model_module
+from engine.methods.refinement import refine
+from engine.methods.refinement.ability import ABILITIES, SkillCurves
+from engine.methods.refinement.exact import Exact
+from engine.methods.refinement.items import Items
+from engine.methods.refinement.model import Model, Structure
+from engine.methods.refinement.propagation import Propagation, batches
 from engine.study.simulation import Design, simulate
 from tests.samples import outside_sample, scores_of
 

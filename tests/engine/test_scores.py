@@ -3,8 +3,8 @@ import pytest
 from numpy import nan
 from numpy.testing import assert_allclose, assert_array_equal
 
-from engine.progress import Cancelled
-from engine.scores import score
+from engine.common.progress import Cancelled
+from engine.methods.scoring import score
 from tests.samples import scores_of, skill_names
 
 Q = [[1, 0], [1, 0], [1, 1], [0, 1]]

@@ -4,7 +4,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from engine.errors import InputError
+from engine.common.errors import InputError
 from engine.study.q_designs import paper_q1, paper_q2, random_q
 from engine.study.simulation import Design, simulate
 

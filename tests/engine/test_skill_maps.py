@@ -11,9 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.cli.commands import run_command
-from engine.errors import InputError
-from engine.qmatrices.names import folded, tidy
-from engine.qmatrices.saving import write_ticks
+from engine.common.errors import InputError
+from engine.common.names import folded, tidy
+from engine.export.q_matrix import write_ticks
 from engine.reading.skill_maps.open_map import maps_in_rows, pasted_skill_maps, read_skill_maps
 from engine.reading.skill_maps.tags import skill_map_from_tags
 from tests.samples import outside_sample

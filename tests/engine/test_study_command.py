@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from engine.cli.commands import run_command
-from engine.progress import silent
+from engine.common.progress import silent
 from engine.project_file import load_project
 from engine.study.presets import PRESETS, chosen
 from engine.study.simulation import Design, simulate

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score as ari
 
-from engine.clustering.subspace import WITHIN, cells, cluster
-from engine.grouping import build_grouping
-from engine.levels import Level
-from engine.progress import Cancelled
-from engine.settings import SubspaceSettings
+from engine.common.progress import Cancelled
+from engine.methods.profile_groups import build_grouping
+from engine.methods.subspace import WITHIN, cells, cluster
+from engine.model.levels import Level
+from engine.model.settings import SubspaceSettings
 from engine.study.simulation import Design, simulate
 from tests.samples import scores_of
 

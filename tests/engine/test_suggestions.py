@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from engine.clustering import empty_kmeans
-from engine.clustering.refinement import refine
-from engine.clustering.refinement.suggestions import suggest
-from engine.grouping import build_grouping
-from engine.progress import Cancelled, silent
+from engine.common.progress import Cancelled, silent
+from engine.methods import empty_kmeans
+from engine.methods.profile_groups import build_grouping
+from engine.methods.refinement import refine
+from engine.methods.refinement.suggestions import suggest
 from engine.study.simulation import Design, simulate
 from tests.samples import scores_of
 

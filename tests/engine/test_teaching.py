@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.analysis import analyse
-from engine.examples import EXAMPLES
-from engine.settings import HandEdits, Settings, TeachingPlan
+from engine.model.settings import GroupKey, HandEdits, Settings, TeachingPlan
+from engine.pipeline.analysis import analyse
+from engine.study.examples import EXAMPLES
+from engine.tables.teaching_pages import class_pages
 from engine.teaching.balanced import split_evenly
 from engine.teaching.groups import move_students, rename_group
-from engine.teaching.pages import class_pages
 from tests.samples import project_of
 
 N = np.nan
@@ -23,7 +23,7 @@ Q = [[1, 0], [1, 0], [0, 1], [0, 1]]
 def small(plan, edits=None, **columns):
     project = project_of(ANSWERS, Q, ["Add", "Divide"], **columns)
     return analyse(
-        replace(project, settings=Settings(refine=False), teaching=plan, hand_edits=edits or HandEdits())
+        project.edited(settings=Settings(refine=False), teaching=plan, hand_edits=edits or HandEdits())
     )
 
 
@@ -68,8 +68,11 @@ def test_titles_count_the_need_and_mark_who_lacks_it():
 
 
 def test_one_group_for_each_skill_holds_everyone_who_needs_it():
-    assert members(small(TeachingPlan("skill"))) == {"/Add": [0, 3], "/Divide": [1, 2, 4]}
-    assert members(small(TeachingPlan("skill", skills=("Add",)))) == {"/Add": [0, 3]}
+    assert members(small(TeachingPlan("skill"))) == {
+        GroupKey("", "Add"): [0, 3],
+        GroupKey("", "Divide"): [1, 2, 4],
+    }
+    assert members(small(TeachingPlan("skill", skills=("Add",)))) == {GroupKey("", "Add"): [0, 3]}
 
 
 def test_a_largest_size_is_kept_and_extra_groups_are_not_made():
@@ -81,23 +84,34 @@ def test_classes_are_kept_apart_however_they_were_typed():
     analysis = small(
         TeachingPlan("count", 1, "class"), **{"class": ["7A", "7a ", "10", "10", "", "7A", "10"]}
     )
-    assert members(analysis) == {"(no class)/Group 1": [4], "7A/Group 1": [0, 1, 5], "10/Group 1": [2, 3]}
+    assert members(analysis) == {
+        GroupKey("(no class)", "Group 1"): [4],
+        GroupKey("7A", "Group 1"): [0, 1, 5],
+        GroupKey("10", "Group 1"): [2, 3],
+    }
     assert [group.name for group in class_pages(analysis, False)[2].groups] == ["Group 1", "Not tested"]
 
 
 def test_moves_and_names_apply_and_wait_while_their_group_is_missing():
     first = small(TeachingPlan("count", 2))
-    edits = move_students(HandEdits(), first.teaching, first.results.roster, [1, 6], "/Group 1", "/Group 2")
-    edits = rename_group(edits, "/Group 2", " Owls ")
+    edits = move_students(
+        HandEdits(),
+        first.teaching,
+        first.results.roster,
+        [1, 6],
+        GroupKey("", "Group 1"),
+        GroupKey("", "Group 2"),
+    )
+    edits = rename_group(edits, GroupKey("", "Group 2"), " Owls ")
     teaching = small(TeachingPlan("count", 2), edits).teaching
     owls = teaching.groups[1]
     assert (owls.name, owls.members[owls.moved].tolist(), len(teaching.untested)) == ("Owls", [1, 6], 0)
     assert teaching.groups[0].members.tolist() == [2, 4]
-    assert members(small(TeachingPlan("count", 1), edits)) == {"/Group 1": [0, 1, 2, 3, 4, 5]}
+    assert members(small(TeachingPlan("count", 1), edits)) == {GroupKey("", "Group 1"): [0, 1, 2, 3, 4, 5]}
 
 
 def test_the_order_of_rows_does_not_matter():
-    project = replace(EXAMPLES[1].project(), teaching=TeachingPlan("count", 5, "class"))
+    project = EXAMPLES[1].project().edited(teaching=TeachingPlan("count", 5, "class"))
     roster, order = project.results.roster, np.random.default_rng(1).permutation(len(project.results.roster))
     shuffled = project_of(
         project.results.shares[order],
@@ -105,14 +119,16 @@ def test_the_order_of_rows_does_not_matter():
         ids=[roster.ids[row] for row in order],
         **{"class": [roster.columns["class"][row] for row in order]},
     )
-    again = members(analyse(replace(shuffled, teaching=project.teaching)))
+    again = members(analyse(shuffled.edited(teaching=project.assessment.teaching)))
     assert {key: sorted(order[rows]) for key, rows in again.items()} == members(analyse(project))
 
 
 def test_a_skills_group_keeps_its_name_and_moves_when_the_skill_is_renamed():
     project = small(TeachingPlan("skill")).project
     away = project.results.roster.ids[6]
-    project = replace(project, hand_edits=HandEdits({away: ("/Add",)}, {"/Add": "Owls"}))
+    project = project.edited(
+        hand_edits=HandEdits({away: (GroupKey("", "Add"),)}, {GroupKey("", "Add"): "Owls"})
+    )
     renamed = project.with_q(replace(project.q, skills=("Sums", "Divide")), {"Add": "Sums"})
     group = analyse(renamed).teaching.groups[0]
     assert (group.name, group.members.tolist()) == ("Owls", [0, 3, 6])

@@ -5,14 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.clustering.subspace.bands import bands_between, nudged, read_cutpoints, snapped, spare_cutpoint
-from engine.clustering.subspace.cuts import Reason, find_cuts, separating_first
-from engine.clustering.subspace.histograms import students_between
-from engine.clustering.subspace.marks import Marks, usual_marks
-from engine.clustering.subspace.valleys import deepest_dip, scan
-from engine.clustering.subspace.wording import band_words, bar_words, threshold_words, verdict
-from engine.errors import InputError
-from engine.settings import SubspaceSettings
+from engine.common.errors import InputError
+from engine.methods.subspace.bands import bands_between, nudged, read_cutpoints, snapped, spare_cutpoint
+from engine.methods.subspace.cuts import Reason, find_cuts, separating_first
+from engine.methods.subspace.histograms import students_between
+from engine.methods.subspace.marks import ScoreSteps, usual_marks
+from engine.methods.subspace.valleys import deepest_dip, scan
+from engine.methods.subspace.wording import band_words, bar_words, threshold_words, verdict
+from engine.model.settings import SubspaceSettings
 from tests.samples import scores_of
 
 PAPER_COUNTS = [30, 2, 18, 29, 24, 12, 23, 4, 22, 36]
@@ -108,7 +108,7 @@ def test_one_population_is_never_cut_on_a_short_test(blanks, halves, bin_width):
     [([0, 1, 1, 1, 0.5], 1), ([0, 1, 1, 0.5, 0.5], 2), ([0.333, 0.667, 1], 3), ([0.13, 0.27, 0.91], 10)],
 )
 def test_the_usual_part_of_a_mark(answers, parts):
-    assert usual_marks(scores_of(np.tile(answers, (2, 1)).T, [[1], [1]])) == (Marks(2, parts),)
+    assert usual_marks(scores_of(np.tile(answers, (2, 1)).T, [[1], [1]])) == (ScoreSteps(2, parts),)
 
 
 def test_the_same_valley_may_be_chance_in_a_class_but_not_in_a_district():

@@ -7,9 +7,9 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score as ari
 from sklearn.mixture import GaussianMixture
 
-from engine.clustering.subspace import mixture, within
-from engine.errors import InputError
-from engine.progress import silent
+from engine.common.errors import InputError
+from engine.common.progress import silent
+from engine.methods.subspace import mixture, within
 
 CENTRES = np.array([[0.2, 0.2, 0.3], [0.8, 0.3, 0.7], [0.4, 0.8, 0.8]])
 FINE = np.full(3, 0.001)
@@ -52,7 +52,7 @@ def test_a_fit_that_fails_is_skipped(monkeypatch):
     def refusing(matrix):
         raise np.linalg.LinAlgError
 
-    monkeypatch.setitem(mixture.SHAPES, "EII", mixture.Shape(failing, lambda count, skills: 1))
+    monkeypatch.setitem(mixture.SHAPES, "EII", mixture.CovarianceShape(failing, lambda count, skills: 1))
     monkeypatch.setattr(np.linalg, "eigh", refusing)
     points, truth = heaps()
     assert ari(truth, within.mixture_labels(points, FINE)) == 1

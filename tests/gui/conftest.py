@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings, Qt
 from PySide6.QtWidgets import QApplication
 
-from gui.application import prepare
+from gui.app.application import prepare
 from gui.main_window import MainWindow
 
 

@@ -32,9 +32,9 @@ def load(window, project, run=True):
 def open_tab(window, title):
     """Clicks the tab and returns its view, which is None until it has had what it needs."""
     bar = window.tabs.tabBar()
-    QTest.mouseClick(bar, LEFT, pos=bar.tabRect(list(window.gates).index(title)).center())
+    QTest.mouseClick(bar, LEFT, pos=bar.tabRect(list(window.views).index(title)).center())
     settle(window)
-    return window.gates[title].view
+    return window.views[title].view
 
 
 def click(widget):

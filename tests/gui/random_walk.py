@@ -25,10 +25,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.examples import EXAMPLES
-from engine.scores import score
+from engine.methods.scoring import score
+from engine.study.examples import EXAMPLES
+from gui.app.jobs import WRITING
 from gui.grids.grid import Grid
-from gui.jobs import WRITING
 from tests.gui.awkward import ODD_NAMES, awkward_projects
 from tests.gui.driving import LEFT, PLAIN, drop_files, settle
 
@@ -189,7 +189,7 @@ class Walker(QObject):
             QTest.mouseRelease(surface, LEFT, PLAIN, end)
 
     def switch_tab(self):
-        self.window.go_to(self.random.choice(list(self.window.gates)))
+        self.window.go_to(self.random.choice(list(self.window.views)))
 
     def choose_from_a_menu(self):
         menus = self.window.menuBar().findChildren(QMenu, options=Qt.FindChildOption.FindDirectChildrenOnly)

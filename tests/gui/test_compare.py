@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from engine.settings import Settings, SubspaceSettings, TeachingPlan
+from engine.model.settings import Settings, SubspaceSettings, TeachingPlan
 from engine.study.presets import PRESETS
 from engine.study.simulation import Design, simulate
 from gui.tabs.compare.methods_page import AGREEMENT, GROUPS, METHOD, ROWS
@@ -127,7 +127,7 @@ def test_the_cross_table_goes_when_other_results_open_behind_another_tab(loaded,
 
 def test_any_result_can_be_made_current_and_that_can_be_undone(loaded, compared):
     document = loaded.document
-    document.edit("Teach", replace(document.project, teaching=TeachingPlan(number=3)))
+    document.edit("Teach", document.project.edited(teaching=TeachingPlan(number=3)))
     click_cell(compared.table, ROW["linkage"], GROUPS)
     click(compared.adopt_button)
     settle(loaded)

@@ -5,10 +5,10 @@ import pytest
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
-from engine.examples import EXAMPLES
 from engine.project_file import load_project
-from gui import crash
-from gui.crash import CrashReporter, append_to_log, describe, surviving_faults
+from engine.study.examples import EXAMPLES
+from gui.app import crash
+from gui.app.crash import CrashReporter, append_to_log, describe, surviving_faults
 from gui.widgets.basics import button
 from tests.gui.driving import answering, click, click_button, load, press, settle, type_path, visible_text
 

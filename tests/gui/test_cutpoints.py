@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from engine.export.groups_table import write_groups_csv
+from engine.export.csv_file import write_groups_csv
 from engine.study.simulation import Design, simulate
-from gui import theme
+from gui.widgets import theme
 from tests.gui.driving import LEFT, answering, click_button, load, open_tab, settle, visible_text
 from tests.samples import project_of
 

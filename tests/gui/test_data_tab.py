@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
-from engine.reading.layout import Meaning
+from engine.model.layout import Meaning
 from tests.gui.driving import (
     LEFT,
     answering,

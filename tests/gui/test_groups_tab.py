@@ -1,13 +1,11 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 
+from engine.model.settings import GroupKey, Settings
 from engine.project_file import load_project
-from engine.settings import Settings
 from tests.gui.driving import (
     LEFT,
     PLAIN,
@@ -32,7 +30,7 @@ def tab(window):
     q = [[1, 0], [1, 0], [0, 1], [0, 1]]
     project = project_of(ANSWERS, q, ["Add", "Divide"], Name=NAMES, Class=["A", "A", "A", "A", "B", "B", "B"])
     window.go_to("Groups")
-    load(window, replace(project, settings=Settings(refine=False)))
+    load(window, project.edited(settings=Settings(refine=False)))
     return open_tab(window, "Groups")
 
 
@@ -196,7 +194,7 @@ def test_a_student_moves_by_menu_and_a_group_is_renamed(window, board):
     QTest.keyClicks(first.name, "Owls\r")
     settle(window)
     assert on_board(board) == [("Owls", [4, 6]), ("Group 2", [5])]
-    assert window.document.project.hand_edits.names == {"B/Group 1": "Owls"}
+    assert window.document.project.assessment.hand_edits.names == {GroupKey("B", "Group 1"): "Owls"}
 
 
 def test_a_name_that_is_still_being_typed_is_saved(window, board, tmp_path):
@@ -207,7 +205,9 @@ def test_a_name_that_is_still_being_typed_is_saved(window, board, tmp_path):
     QTest.keyClicks(name, "Owls")
     shortcut(window, "Ctrl+S")
     settle(window)
-    assert load_project(window.document.path)[0].hand_edits.names == {"A/Group 1": "Owls"}
+    assert load_project(window.document.path)[0].assessment.hand_edits.names == {
+        GroupKey("A", "Group 1"): "Owls"
+    }
 
 
 def test_a_click_on_a_group_keeps_to_the_filter_which_ends_with_the_work(window, tab):

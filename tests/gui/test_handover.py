@@ -11,15 +11,15 @@ from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
-from engine.analysis import analyse
-from engine.errors import InputError
-from engine.export.handout import hand_out
-from engine.progress import Cancelled, silent
-from engine.settings import Settings, TeachingPlan
-from gui.handover.canvas import Canvas
-from gui.handover.flow import WIDTH, height_of
-from gui.handover.formats import FORMATS, REPORT
-from gui.handover.report import draw_report, lay_out
+from engine.common.errors import InputError
+from engine.common.progress import Cancelled, silent
+from engine.model.settings import Settings, TeachingPlan
+from engine.pipeline.analysis import analyse
+from engine.tables.handout import hand_out
+from gui.actions.formats import FORMATS, REPORT
+from gui.pdf.canvas import Canvas
+from gui.pdf.flow import WIDTH, height_of
+from gui.pdf.report import draw_report, lay_out
 from tests.gui.driving import answering, click, click_button, load, press, settle, shortcut, type_path
 from tests.handouts import FIRST, LAST, school, taught
 from tests.samples import project_of
@@ -213,7 +213,7 @@ def test_every_student_and_skill_is_on_the_paper(
 ):
     names = [f"{k} {'add and take ' * 30}"[:name_length].strip() for k in range(skills)]
     project = school(students, names, class_size=students, items_each=1)
-    analysis = analyse(replace(project, settings=Settings(refine=False), teaching=TeachingPlan(by="Class")))
+    analysis = analyse(project.edited(settings=Settings(refine=False), teaching=TeachingPlan(by="Class")))
     pages = drawn_pages(hand_out(analysis, True, class_column="Class").classes[0], monkeypatch, tmp_path)
     assert class_pages in (None, len(pages)) and all(page[0].startswith("Class 7A") for page in pages)
     listed = [text.rstrip(" *") for page in pages for text in page if text.startswith("Student ")]
@@ -237,7 +237,7 @@ def test_every_format_copes_with_odd_data(application, tmp_path, selection):
     project = project_of(
         [[1, 1], [np.nan] * 2], [[1, 0], [0, 0]], skills, ("=1\n😀", "n" * 300), Class=("", "a/b")
     )
-    handout = hand_out(analyse(replace(project, teaching=TeachingPlan("skill"))), False, selection, "Class")
+    handout = hand_out(analyse(project.edited(teaching=TeachingPlan("skill"))), False, selection, "Class")
     for each in FORMATS:
         paths = [tmp_path / each.file_name(handout.analysis), *each.class_paths(tmp_path, handout)]
         each.write(paths[0], handout, silent)

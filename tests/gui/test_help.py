@@ -6,7 +6,7 @@ from PySide6.QtGui import QImage, QTextCursor
 from PySide6.QtTest import QTest
 
 from engine import __version__
-from gui.bundled import MANUAL
+from gui.app.bundled import MANUAL
 from gui.help import manual
 from gui.help.about import About, licence_files
 from gui.help.browser import Browser

@@ -7,9 +7,9 @@ from dataclasses import replace
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from engine.examples import EXAMPLES
-from engine.methods import METHODS
-from gui.jobs import WRITING
+from engine.methods.catalogue import METHODS
+from engine.study.examples import EXAMPLES
+from gui.app.jobs import WRITING
 from tests.gui.driving import (
     answering,
     choose_from_menu,
@@ -53,12 +53,12 @@ def test_from_open_to_export_with_clicks(window, files):
     settle(window)
     click_button(window, "Next: choose the skills")
     with answering(type_path(files / "q.csv")):
-        click_button(window.gates["Q-matrix"], "Open")
+        click_button(window.views["Q-matrix"], "Open")
     settle(window)
     click_button(window, "Next: see the groups")
     settle(window)
 
-    outcome = window.gates["Cluster"].view.outcome.view
+    outcome = window.views["Cluster"].view.outcome.view
     assert outcome.headline.text() == "4 students in 3 profile groups, of 4 possible"
     click_cell(outcome.heat_map, 0)
     assert [outcome.students.model().index(row, 0).data() for row in range(2)] == ["001", "003"]
@@ -81,17 +81,17 @@ def test_from_open_to_export_with_clicks(window, files):
 def test_one_click_on_an_example_shows_groups(window, place):
     click(window.welcome.examples[place])
     settle(window)
-    assert "profile groups" in visible_text(window.gates["Cluster"])
+    assert "profile groups" in visible_text(window.views["Cluster"])
     assert "simulated" in window.windowTitle()
 
 
 def test_an_empty_tab_says_what_it_needs_and_has_the_button(window, files):
     open_tab(window, "Groups")
     with answering(type_path(files / "results.csv")):
-        click_button(window.gates["Groups"], "Open results")
+        click_button(window.views["Groups"], "Open results")
     settle(window)
     open_tab(window, "Groups")
-    click_button(window.gates["Groups"], "Set up the Q-matrix")
+    click_button(window.views["Groups"], "Set up the Q-matrix")
     assert window.is_on("Q-matrix")
 
 
@@ -160,7 +160,7 @@ def test_closing_waits_for_an_export(window):
 
 def test_a_set_up_is_kept_for_new_results_only_when_asked(window, files):
     open_by_drop(window, files)
-    click(window.gates["Cluster"].view.refine)
+    click(window.views["Cluster"].view.refine)
     (files / "next.csv").write_text("student,Q4,Q3,Q2,Q1\n101,1,1,0,0\n102,1,1,1,1\n")
     with answering(type_path(files / "next.csv"), press("Discard")):
         choose_from_menu(window, "Use this set-up")

@@ -1,16 +1,15 @@
 import threading
-from dataclasses import replace
 
 import pytest
 
 from engine.project_file import load_project
-from gui.jobs import WRITING
+from gui.app.jobs import WRITING
 from tests.gui.driving import answering, drop_files, load, press, settle, shortcut, type_path
 from tests.handouts import VERSION_1, school, taught
 
 
 def change_focus(window, skill):
-    window.document.edit("Focus", replace(window.document.project, focus=(skill,)))
+    window.document.edit("Focus", window.document.project.edited(focus=(skill,)))
 
 
 @pytest.fixture
@@ -39,7 +38,7 @@ def test_saving_asks_for_a_name_once(edited, tmp_path):
     change_focus(edited, "Area")
     shortcut(edited, "Ctrl+S")
     settle(edited)
-    assert load_project(path)[0].focus == ("Area",)
+    assert load_project(path)[0].assessment.focus == ("Area",)
 
 
 def test_a_saved_project_opens_on_its_groups_without_a_run(window):
@@ -80,7 +79,7 @@ def test_closing_saves_first_if_asked(edited, tmp_path):
         edited.close()
     settle(edited)
     assert not edited.isVisible()
-    assert load_project(tmp_path / "work.skillprofile")[0].focus == ("Ratio",)
+    assert load_project(tmp_path / "work.skillprofile")[0].assessment.focus == ("Ratio",)
 
 
 def test_a_failed_save_keeps_the_window_and_the_work(edited, tmp_path):
@@ -99,7 +98,7 @@ def test_an_edit_during_the_save_is_asked_about_again(edited, slow_disk, tmp_pat
         change_focus(edited, "Area")
         slow_disk.set()
         settle(edited)
-    assert edited.document.project.focus == ("Area",) and edited.document.has_unsaved_work
+    assert edited.document.project.assessment.focus == ("Area",) and edited.document.has_unsaved_work
 
 
 def test_work_opened_during_a_save_does_not_take_its_path(edited, slow_disk, tmp_path):
@@ -109,4 +108,4 @@ def test_work_opened_during_a_save_does_not_take_its_path(edited, slow_disk, tmp
     slow_disk.set()
     settle(edited)
     assert edited.document.path is None
-    assert load_project(tmp_path / "work.skillprofile")[0].focus == ("Ratio",)
+    assert load_project(tmp_path / "work.skillprofile")[0].assessment.focus == ("Ratio",)

@@ -1,7 +1,5 @@
 """The Q-matrix tab, with real mouse and key events."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -9,8 +7,8 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox
 
-from engine.project import Project
-from engine.reading.open_results import open_results
+from engine.model.project import Project
+from engine.pipeline.open_results import open_results
 from tests.gui.driving import (
     LEFT,
     PLAIN,
@@ -45,7 +43,7 @@ def tab(window):
 
 @pytest.fixture
 def empty_tab(window):
-    return show(window, replace(project_of(SHARES, TICKS), q=None))
+    return show(window, project_of(SHARES, TICKS).edited(q=None))
 
 
 def q(tab):

@@ -1,8 +1,6 @@
-from dataclasses import replace
-
 import pytest
 
-from engine.settings import Settings, TeachingPlan
+from engine.model.settings import Settings, TeachingPlan
 from tests.gui.awkward import awkward_projects
 from tests.gui.driving import load, open_tab
 from tests.gui.random_walk import Walker
@@ -20,9 +18,9 @@ def test_a_random_walk_neither_crashes_nor_shows_a_stale_result(window, tmp_path
 @pytest.mark.parametrize("name", awkward_projects())
 def test_awkward_data_shows_on_every_tab_within_the_window(window, name, method):
     size, project = window.size(), awkward_projects()[name]
-    load(window, replace(project, settings=Settings(method), teaching=TeachingPlan("count", 50)))
+    load(window, project.edited(settings=Settings(method), teaching=TeachingPlan("count", 50)))
     window.document.select([0])
-    for title in window.gates:
+    for title in window.views:
         assert open_tab(window, title).isVisible()
         window.grab()
     for part in ("Teaching groups", "Scatter plot"):

@@ -7,7 +7,7 @@ import sys
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialog
 
-from gui.bundled import ROOT
+from gui.app.bundled import ROOT
 from gui.self_test.driver import Driver
 from gui.self_test.runner import STEPS, run_steps
 
@@ -66,7 +66,7 @@ def test_heavy_libraries_load_only_after_the_window_is_up(tmp_path):
     script = """
 import gc, sys
 from PySide6.QtCore import QTimer
-from gui import application
+from gui.app import application
 
 def say_what_is_loaded():
     print(*[name for name in ("numpy", "pandas", "pyqtgraph", "scipy", "sklearn") if name in sys.modules])

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from engine.limits import MAX_ITEMS
-from engine.qmatrices.names import folded, item_key, written_out
+from engine.common.limits import MAX_ITEMS
+from engine.common.names import folded, item_key, written_out
 from engine.reading.skill_maps.vocabulary import ITEM_CODE, is_item_number
 
 SEPARATOR = re.compile(r"\s*(?:[,;|&\r\n]|\band\b)[\s,;]*")

@@ -4,21 +4,21 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from engine.errors import InputError
+from engine.common.errors import InputError
+from engine.common.words import listed
+from engine.model.source_table import column_letters
 from engine.reading.skill_maps import vocabulary as words
 from engine.reading.skill_maps.item_cells import split_item_cells
-from engine.reading.skill_maps.sheet import Sheet, filled, matching
+from engine.reading.skill_maps.sheet import MapSheet, filled, matching
 from engine.reading.skill_maps.tags import DOTTED_CODE
 from engine.reading.skill_maps.vocabulary import heading, heads, heads_detail, heads_skills, is_mark
-from engine.reading.table import column_letters
-from engine.words import listed
 
 HEADER_DEPTH = 30
 
 
 @dataclass(frozen=True)
 class ListLayout:
-    sheet: Sheet  # the rows below the header
+    sheet: MapSheet  # the rows below the header
     header: list[str]  # all empty where there is none
     items: list[int]  # the column of items, and any that they spill into
     skills: list[list[int]]  # each choice of columns for the skills, the likeliest first
@@ -27,7 +27,7 @@ class ListLayout:
         return next((number for number, cell in enumerate(self.header) if heads(kind, cell)), None)
 
 
-def headed_layout(sheet: Sheet, items: Sequence[str]) -> ListLayout | None:
+def headed_layout(sheet: MapSheet, items: Sequence[str]) -> ListLayout | None:
     """A list whose header names both an item column and a skill column."""
     for top, header in enumerate(sheet.rows[:HEADER_DEPTH]):
         if not any(heads(words.ITEM, cell) for cell in header) or not any(map(heads_skills, header)):
@@ -47,7 +47,7 @@ def headed_layout(sheet: Sheet, items: Sequence[str]) -> ListLayout | None:
     return None
 
 
-def stacked(header: list[str], body: Sheet) -> tuple[list[str], Sheet]:
+def stacked(header: list[str], body: MapSheet) -> tuple[list[str], MapSheet]:
     """A list printed in blocks side by side, as one long list."""
     starts = [column for column, cell in enumerate(header) if cell == header[0]]
     width = len(header) // len(starts)
@@ -82,7 +82,7 @@ def item_merit(cells: list[str], items: Sequence[str], is_headed: bool) -> tuple
     return matching(items, names), is_headed, has_lists, round(is_short)
 
 
-def skill_choices(header: list[str], body: Sheet, columns: list[int]) -> list[list[int]]:
+def skill_choices(header: list[str], body: MapSheet, columns: list[int]) -> list[list[int]]:
     """Primary and secondary standards go together; clusters, domains and descriptions are alternatives."""
 
     def rank(column: int) -> tuple[bool, bool, bool]:
@@ -113,7 +113,7 @@ def with_spill(header: list[str], columns: list[int]) -> list[int]:
     return [*columns, *range(last + 1, spill)]
 
 
-def guessed_layout(sheet: Sheet, items: Sequence[str]) -> ListLayout | None:
+def guessed_layout(sheet: MapSheet, items: Sequence[str]) -> ListLayout | None:
     """A list with no header, or with one in words that we do not know. Its items must be plain to see."""
     sheet = sheet.without_titles()
     if len(sheet.rows) < 2 or sheet.width < 2:
@@ -153,7 +153,7 @@ def is_run_of_items(cells: list[str]) -> bool:
     return all(run) and "0" not in run and len(set(run)) == len(run)
 
 
-def guessed_skills(header: list[str], body: Sheet) -> list[int]:
+def guessed_skills(header: list[str], body: MapSheet) -> list[int]:
     def could_be_skills(column: int) -> bool:
         cells = [cell for cell in body.columns[column] if cell]
         is_text = sum(

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TypeVar
 
-from engine.errors import InputError
-from engine.qmatrices.names import carried_down, folded, written_out
-from engine.qmatrix import SkillMap
+from engine.common.errors import InputError
+from engine.common.names import carried_down, folded, written_out
+from engine.common.words import listed
+from engine.model.qmatrix import SkillMap
 from engine.reading.cells import DATE, read_cell
 from engine.reading.skill_maps import vocabulary as words
 from engine.reading.skill_maps.item_cells import counting_order, split_item_cells
@@ -17,7 +18,6 @@ from engine.reading.skill_maps.list_layouts import ListLayout, is_ticks
 from engine.reading.skill_maps.sheet import ItemNames, filled
 from engine.reading.skill_maps.tags import DOTTED_CODE, NO_SKILL, skill_map_from_tags
 from engine.reading.skill_maps.vocabulary import heading, heads, plain_mark
-from engine.words import listed
 
 Detail = TypeVar("Detail")
 DITTO = frozenset({'"', "''", "“", "”", "〃", "ditto"})

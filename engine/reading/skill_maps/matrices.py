@@ -7,22 +7,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.arrays import Bools
-from engine.errors import InputError
-from engine.limits import MAX_SKILLS, check_size
-from engine.progress import Progress
-from engine.qmatrices.names import folded, tidy
-from engine.qmatrix import SkillMap
+from engine.common.arrays import Bools
+from engine.common.errors import InputError
+from engine.common.limits import MAX_SKILLS, check_size
+from engine.common.names import folded, tidy
+from engine.common.progress import Progress
+from engine.common.words import listed
+from engine.model.qmatrix import SkillMap
 from engine.reading.skill_maps import vocabulary as words
-from engine.reading.skill_maps.sheet import ItemNames, Sheet, filled, matching, sheet_of
+from engine.reading.skill_maps.sheet import ItemNames, MapSheet, filled, matching, sheet_of
 from engine.reading.skill_maps.vocabulary import heads, heads_detail, heads_skills, is_mark, plain_mark
-from engine.words import listed
 
 HEADER_DEPTH = 30
 CORNER_WEIGHT = 1.5  # less than numbers against words, since a corner may name the row that it starts
 
 
-def tick_columns(sheet: Sheet) -> list[int]:
+def tick_columns(sheet: MapSheet) -> list[int]:
     """The columns that mostly hold marks, judged by their lower half, which is clear of any header."""
     counted = [row for row in sheet.rows if filled(row) > 1 and not heads(words.TOTAL, row[0])]
     found = []
@@ -36,7 +36,7 @@ def tick_columns(sheet: Sheet) -> list[int]:
     return found
 
 
-def unpacked(sheet: Sheet) -> Sheet:
+def unpacked(sheet: MapSheet) -> MapSheet:
     """Research files often part their 0s and 1s by spaces, or by nothing."""
     if sheet.width != 1 or not re.search(r"[01] *[01]$", sheet.rows[-1][0]):
         return sheet
@@ -44,7 +44,7 @@ def unpacked(sheet: Sheet) -> Sheet:
     return replace(sheet_of(sheet.source, rows), row_places=sheet.row_places)
 
 
-def read_matrix(sheet: Sheet, items: Sequence[str], progress: Progress) -> list[SkillMap]:
+def read_matrix(sheet: MapSheet, items: Sequence[str], progress: Progress) -> list[SkillMap]:
     """One reading, or both directions where nothing settles which is meant. None if there are no ticks."""
     sheet = sheet.without_titles()
     ticked = tick_columns(sheet)
@@ -81,12 +81,12 @@ def say_direction(skill_map: SkillMap, is_turned: bool) -> SkillMap:
     )
 
 
-def is_long(sheet: Sheet) -> bool:
+def is_long(sheet: MapSheet) -> bool:
     """Tests have more items than skills."""
     return len(sheet.rows) >= sheet.width
 
 
-def with_one_header(sheet: Sheet, ticked: list[int]) -> Sheet:
+def with_one_header(sheet: MapSheet, ticked: list[int]) -> MapSheet:
     """The sheet from its header down. The header is empty where the file has none."""
     above = []
     for number, row in enumerate(sheet.rows[:HEADER_DEPTH]):
@@ -129,7 +129,7 @@ def full_header(header: list[str], upper: list[str], ticked: list[int]) -> list[
     return header
 
 
-def with_names_first(sheet: Sheet, ticked: list[int], items: Sequence[str], of_items: bool) -> Sheet:
+def with_names_first(sheet: MapSheet, ticked: list[int], items: Sequence[str], of_items: bool) -> MapSheet:
     """Moves the column that names the rows to the front, or puts an empty one there."""
 
     def merit(column: int) -> tuple[int, bool, bool, int, int]:
@@ -156,7 +156,7 @@ def with_names_first(sheet: Sheet, ticked: list[int], items: Sequence[str], of_i
     return sheet if order == list(range(sheet.width)) else sheet.with_columns(order)
 
 
-def leaning(across: Sheet, down: Sheet, items: Sequence[str]) -> float:
+def leaning(across: MapSheet, down: MapSheet, items: Sequence[str]) -> float:
     """Above 0 where the rows seem to be the items. From 1 either way, the evidence is clear."""
     rows, columns = ([row[0] for row in way.rows[1:] if not heads_detail(row[0])] for way in (across, down))
     fits = [
@@ -169,7 +169,7 @@ def leaning(across: Sheet, down: Sheet, items: Sequence[str]) -> float:
     return words.item_likeness(rows) - words.item_likeness(columns) + CORNER_WEIGHT * corner
 
 
-def read_items_down(sheet: Sheet, items: Sequence[str], progress: Progress) -> SkillMap:
+def read_items_down(sheet: MapSheet, items: Sequence[str], progress: Progress) -> SkillMap:
     """The first row holds the skills and the first column the items; either may be empty."""
     sheet = sheet.with_rows([0, *item_rows(sheet, items)])
     skill_columns = [column for column in range(1, sheet.width) if is_skill_column(sheet, column)]
@@ -207,7 +207,7 @@ def read_items_down(sheet: Sheet, items: Sequence[str], progress: Progress) -> S
     )
 
 
-def item_rows(sheet: Sheet, items: Sequence[str]) -> list[int]:
+def item_rows(sheet: MapSheet, items: Sequence[str]) -> list[int]:
     """Passes over totals, dividers, footnotes, descriptions and repeats of the header."""
     names = ItemNames((row[0] for row in sheet.rows[1:] if any(row[1:])), items)
     is_named = any(row[0] for row in sheet.rows[1:] if filled(row) > 1)
@@ -237,7 +237,7 @@ def is_prose(cells: set[str]) -> bool:
     return is_wordy and not any(map(is_mark, cells))
 
 
-def is_skill_column(sheet: Sheet, column: int) -> bool:
+def is_skill_column(sheet: MapSheet, column: int) -> bool:
     header, *cells = sheet.columns[column]
     distinct = set(cells)
     if heads(words.TOTAL, header) and all(
@@ -254,7 +254,7 @@ def is_skill_column(sheet: Sheet, column: int) -> bool:
     return bool(header or any(distinct)) and not is_text
 
 
-def item_names(sheet: Sheet) -> tuple[list[str], bool]:
+def item_names(sheet: MapSheet) -> tuple[list[str], bool]:
     corner, *names = sheet.columns[0]
     # An index that counts from 0 would match each item to its neighbour.
     if not any(names) or (not corner and names == [str(number) for number in range(len(names))]):
@@ -264,7 +264,7 @@ def item_names(sheet: Sheet) -> tuple[list[str], bool]:
     return names, True
 
 
-def skill_names(sheet: Sheet, columns: list[int]) -> tuple[str, ...]:
+def skill_names(sheet: MapSheet, columns: list[int]) -> tuple[str, ...]:
     names = [tidy(sheet.rows[0][column]) for column in columns]
     if not any(names):
         return tuple(f"Skill {number + 1}" for number in range(len(names)))
@@ -278,7 +278,7 @@ def skill_names(sheet: Sheet, columns: list[int]) -> tuple[str, ...]:
     return tuple(names)
 
 
-def ticks_in(sheet: Sheet, column: int, items: list[str], skill: str) -> Bools:
+def ticks_in(sheet: MapSheet, column: int, items: list[str], skill: str) -> Bools:
     cells = sheet.columns[column][1:]
     meaning = {cell: plain_mark(cell) in words.YES for cell in dict.fromkeys(cells)}
     for cell in meaning:

@@ -6,23 +6,24 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.errors import InputError
-from engine.limits import MAX_ITEMS, MAX_SKILLS
-from engine.progress import Progress, portion, silent
-from engine.project import Project
-from engine.qmatrices.matching import fits
-from engine.qmatrix import SkillMap
-from engine.reading.open_results import open_results, tag_candidates
+from engine.common.errors import InputError
+from engine.common.limits import MAX_ITEMS, MAX_SKILLS
+from engine.common.progress import Progress, portion, silent
+from engine.common.words import listed
+from engine.model.qmatrix import SkillMap
+from engine.model.source_table import SourceTable
+from engine.qmatrix.matching import fits
+from engine.reading.formats.open_tables import read_tables, table_from_text
+from engine.reading.results.sheets import sources_from_sheets
 from engine.reading.skill_maps import vocabulary as words
+from engine.reading.skill_maps.in_results import tag_candidates
 from engine.reading.skill_maps.list_layouts import HEADER_DEPTH, guessed_layout, headed_layout, is_ticks
 from engine.reading.skill_maps.lists import read_list
 from engine.reading.skill_maps.matrices import read_matrix, unpacked
 from engine.reading.skill_maps.saved import read_saved
-from engine.reading.skill_maps.sheet import Sheet, filled, sheet_of
+from engine.reading.skill_maps.sheet import MapSheet, filled, sheet_of
 from engine.reading.skill_maps.tags import skill_map_from_tags
 from engine.reading.skill_maps.vocabulary import heads
-from engine.reading.table import Table, read_tables, table_from_text
-from engine.words import listed
 
 PASTED = "the pasted text"
 MOST_ROWS = 10 * MAX_ITEMS  # a list may give each item several rows
@@ -48,7 +49,7 @@ def read_skill_maps(
             errors.append(error)
     if results or (not found and all(isinstance(error, NotAMap) for error in errors)):
         try:
-            found += tag_candidates(open_results([path], Project(), portion(progress, 0.3, 1)).sources)
+            found += tag_candidates(sources_from_sheets(tables, path, None, portion(progress, 0.3, 1)))
         except InputError as error:
             errors.append(error)
     if not found:
@@ -58,7 +59,7 @@ def read_skill_maps(
     return ranked(found, items)
 
 
-def holds_skill_map(table: Table) -> bool:
+def holds_skill_map(table: SourceTable) -> bool:
     """For a table that was opened as results, and could not be read so."""
     if table.height > MAX_ITEMS or holds_results(table.rows(HEADER_DEPTH)):
         return False
@@ -87,7 +88,7 @@ def pasted_skill_maps(text: str, items: Sequence[str], progress: Progress = sile
     return ranked(maps_in_table(table_from_text(text, PASTED), items, progress), items)
 
 
-def maps_in_table(table: Table, items: Sequence[str], progress: Progress) -> list[SkillMap]:
+def maps_in_table(table: SourceTable, items: Sequence[str], progress: Progress) -> list[SkillMap]:
     rows = table.rows(MOST_ROWS + 1)
     if len(rows) > MOST_ROWS:
         raise InputError(f"{table.title} has over {MOST_ROWS:,} rows; the limit is {MAX_ITEMS:,} items.")
@@ -126,16 +127,16 @@ def maps_in_rows(
     raise refusal
 
 
-def opening_words(sheet: Sheet) -> str:
+def opening_words(sheet: MapSheet) -> str:
     return listed([f"“{cell[:40]}”" for cell in sheet.rows[0] if cell], 4)
 
 
-def is_mostly_marks(sheet: Sheet) -> bool:
+def is_mostly_marks(sheet: MapSheet) -> bool:
     cells = [cell for row in sheet.without_titles().rows[1:HEADER_DEPTH] for cell in row[1:] if cell]
     return 2 * sum(map(words.is_mark, cells)) >= len(cells)
 
 
-def ticks_beside_list(sheet: Sheet, items: Sequence[str], progress: Progress) -> list[SkillMap]:
+def ticks_beside_list(sheet: MapSheet, items: Sequence[str], progress: Progress) -> list[SkillMap]:
     """A matrix may carry a "Domain" column too. A list's yes-or-no columns do not make it a matrix."""
     try:
         matrices = read_matrix(sheet, items, progress)[:1]

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.limits import check_size
-from engine.qmatrices.matching import fits
-from engine.qmatrices.names import folded, tidy
-from engine.qmatrix import SkillMap
-from engine.reading.skill_maps.sheet import Sheet
+from engine.common.limits import check_size
+from engine.common.names import folded, tidy
+from engine.model.qmatrix import SkillMap
+from engine.qmatrix.matching import fits
+from engine.reading.skill_maps.sheet import MapSheet
 from engine.reading.skill_maps.vocabulary import heads_detail, item_likeness, points_in
 
 BINARY = {"0", "1"}
 
 
-def read_saved(sheet: Sheet, items: Sequence[str]) -> SkillMap | None:
+def read_saved(sheet: MapSheet, items: Sequence[str]) -> SkillMap | None:
     """None unless the sheet is `item`, columns of 0s and 1s, and perhaps each item's points."""
     (corner, *names), *columns = sheet.columns
     maxima = {}

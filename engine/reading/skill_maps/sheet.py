@@ -5,18 +5,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from engine.errors import InputError
-from engine.progress import Progress, silent
-from engine.qmatrices.names import match_names
+from engine.common.errors import InputError
+from engine.common.names import match_names
+from engine.common.progress import Progress, silent
+from engine.model.source_table import column_letters
 from engine.reading.skill_maps.vocabulary import DIVIDER, is_item_number
-from engine.reading.table import column_letters
 
 # What guards text from a spreadsheet in the files that we write.
 GUARD = re.compile(r"'(?=[=+\-@\t\r])")
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class MapSheet:
     source: str
     rows: list[list[str]]  # all of one length
     row_places: Sequence[int]
@@ -31,24 +31,24 @@ class Sheet:
     def columns(self) -> list[list[str]]:
         return [list(column) for column in zip(*self.rows, strict=True)] or [[] for _ in self.column_places]
 
-    def turned(self) -> "Sheet":
-        return Sheet(self.source, self.columns, self.column_places, self.row_places, not self.is_turned)
+    def turned(self) -> "MapSheet":
+        return MapSheet(self.source, self.columns, self.column_places, self.row_places, not self.is_turned)
 
-    def with_rows(self, rows: Iterable[int]) -> "Sheet":
+    def with_rows(self, rows: Iterable[int]) -> "MapSheet":
         kept = list(rows)
         return replace(self, rows=[self.rows[r] for r in kept], row_places=[self.row_places[r] for r in kept])
 
-    def with_columns(self, columns: Iterable[int]) -> "Sheet":
+    def with_columns(self, columns: Iterable[int]) -> "MapSheet":
         kept = list(columns)
         rows = [[row[column] for column in kept] for row in self.rows]
         return replace(self, rows=rows, column_places=[self.column_places[column] for column in kept])
 
-    def without_titles(self) -> "Sheet":
+    def without_titles(self) -> "MapSheet":
         """From the first row that has two cells."""
         first = next((number for number, row in enumerate(self.rows) if filled(row) > 1), 0)
         return self.with_rows(range(first, len(self.rows))).without_empty_columns() if first else self
 
-    def without_empty_columns(self) -> "Sheet":
+    def without_empty_columns(self) -> "MapSheet":
         kept = [number for number, column in enumerate(self.columns) if any(column)]
         return self if len(kept) == self.width else self.with_columns(kept)
 
@@ -58,7 +58,7 @@ class Sheet:
         return InputError(f"{self.source}, row {down + 1}, column {column_letters(across)}: {problem}")
 
 
-def sheet_of(source: str, rows: Sequence[Sequence[str]], progress: Progress = silent) -> Sheet:
+def sheet_of(source: str, rows: Sequence[Sequence[str]], progress: Progress = silent) -> MapSheet:
     cleaned = {}
     for place, row in enumerate(rows):
         progress(place / len(rows), "Reading the Q-matrix")
@@ -67,7 +67,7 @@ def sheet_of(source: str, rows: Sequence[Sequence[str]], progress: Progress = si
             cleaned[place] = cells
     width = max(map(len, cleaned.values()), default=0)
     padded = [cells + [""] * (width - len(cells)) for cells in cleaned.values()]
-    return Sheet(source, padded, list(cleaned), range(width)).without_empty_columns()
+    return MapSheet(source, padded, list(cleaned), range(width)).without_empty_columns()
 
 
 def filled(cells: Sequence[str]) -> int:

@@ -7,10 +7,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.limits import check_size
-from engine.qmatrices.names import folded, tidy, written_out
-from engine.qmatrix import SkillMap
-from engine.words import listed
+from engine.common.limits import check_size
+from engine.common.names import folded, tidy, written_out
+from engine.common.words import listed
+from engine.model.qmatrix import SkillMap
 
 NO_SKILL = frozenset({"", "-", "--", "–", "\N{EM DASH}", "n/a", "na", "none", "#n/a"})
 # The lookahead passes over separators inside brackets.

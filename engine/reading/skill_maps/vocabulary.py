@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from engine.qmatrices.names import ITEM_WORDS, folded
+from engine.common.names import ITEM_WORDS, folded
 from engine.reading.cells import number
-from engine.reading.vocabulary import Word, word_for
+from engine.reading.vocabulary import HeaderKind, word_for
 
 YES = frozenset({"1", "x", "y", "yes", "true", "*", "p", "s", "primary", "secondary", *"×✓✔☑✅✗✘√●•■ü"})
 NO = frozenset({"0", "n", "no", "false", "-", "–", ".", "☐", ""})
@@ -94,7 +94,7 @@ def heads_students(cell: str) -> bool:
 
 def may_head_students(cell: str) -> bool:
     """Headers such as "Name" and "ID", which could as well be over items or skills."""
-    return word_for(cell) in (Word.ID, Word.NAME) and not heading(cell).startswith(
+    return word_for(cell) in (HeaderKind.ID, HeaderKind.NAME) and not heading(cell).startswith(
         ("student", "pupil", "user")
     )
 

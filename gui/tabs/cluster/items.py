@@ -2,10 +2,10 @@
 
 import math
 
-from engine.clustering.partition import Fit
-from engine.grouping import Grouping
-from gui import theme
+from engine.model.grouping import Grouping
+from engine.model.partition import Fit
 from gui.grids.grid import Cell, GridModel
+from gui.widgets import theme
 
 HEADERS = ["Item", "Skills", "Wrong despite the skills (slip)", "Right without them (guess)"]
 

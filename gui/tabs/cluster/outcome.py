@@ -3,11 +3,11 @@
 import numpy as np
 from PySide6.QtWidgets import QTabWidget
 
-from engine.browsing import students_needing
-from engine.grouping import Grouping
-from engine.overview import headline, scattered_note, trust_note
-from engine.words import counted
-from gui.document import Document
+from engine.common.words import counted
+from engine.model.grouping import Grouping
+from engine.tables.browsing import students_needing
+from engine.tables.overview import headline, scattered_note, trust_note
+from gui.app.document import Document
 from gui.grids.grid import Grid
 from gui.grids.groups import GroupGrid
 from gui.grids.legend import Legend

@@ -5,13 +5,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QRadioButton
 
-from engine.methods import MAIN_METHODS, METHODS
-from engine.overview import low_score_note
-from gui.document import Document
+from engine.methods.catalogue import MAIN_METHODS, METHODS
+from engine.tables.overview import low_score_note
+from gui.app.document import Document
 from gui.tabs.base import View
 from gui.tabs.cluster.outcome import Outcome
 from gui.tabs.cutpoints.controls import SubspaceControls
-from gui.tabs.gate import Gate, Need
+from gui.tabs.lazy_view import LazyView, Requirement
 from gui.widgets.basics import (
     PAGE_MARGIN,
     STRETCH,
@@ -51,7 +51,7 @@ class ClusterTab(View):
         self.notes_heading, self.notes = heading("About this result", 1), label()
         side = scrolling(panel(column(*cards, self.notes_heading, self.notes, STRETCH)))
         side.setFixedWidth(SIDE_WIDTH)
-        self.outcome = Gate(document, Need.GROUPS, partial(Outcome, document))
+        self.outcome = LazyView(document, Requirement.GROUPS, partial(Outcome, document))
         self.setLayout(row(side, self.outcome, margin=PAGE_MARGIN, spacing=PAGE_MARGIN))
 
     def refresh(self) -> None:

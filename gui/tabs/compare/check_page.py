@@ -3,14 +3,14 @@
 import math
 from functools import partial
 
-from engine.analysis import same_scores
-from engine.project import Project
+from engine.model.project import Project
+from engine.pipeline.analysis import same_scores
 from engine.study.dependability import Dependability, check_test
-from gui import theme
-from gui.document import Document
+from gui.app.document import Document
 from gui.tabs.base import View
 from gui.tabs.compare.live_job import LiveJob
 from gui.tabs.compare.tables import list_table, put
+from gui.widgets import theme
 from gui.widgets.basics import PAGE_MARGIN, button, column, heading, label, panel, row
 
 CHECKING = "checking the test"

@@ -3,14 +3,14 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QPlainTextEdit
 
-from engine.analysis import Analysis
-from engine.grouping import Grouping, group_name
+from engine.common.words import counted
+from engine.model.grouping import Grouping, group_name
+from engine.pipeline.analysis import Analysis
 from engine.study.cross_table import CrossTable, Side, cross_table
-from engine.words import counted
-from gui import theme
-from gui.document import Document
+from gui.app.document import Document
 from gui.tabs.base import View
 from gui.tabs.compare.tables import CENTRE, header_item, put, read_only_table
+from gui.widgets import theme
 from gui.widgets.basics import column, label, panel
 
 MOST_NAMES = 100

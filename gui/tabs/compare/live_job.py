@@ -6,8 +6,8 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import QTimer
 
-from engine.progress import Progress
-from gui.jobs import JobRunner
+from engine.common.progress import Progress
+from gui.app.jobs import JobRunner
 
 Snapshot = TypeVar("Snapshot")
 LOOK_EVERY_MS = 200

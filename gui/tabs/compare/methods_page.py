@@ -5,16 +5,16 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 
-from engine.analysis import same_scores
-from engine.project import Project
+from engine.model.project import Project
+from engine.pipeline.analysis import same_scores
 from engine.study.comparison import Comparison, compare, current_variant
 from engine.study.variants import VARIANTS, Variant
-from gui import theme
-from gui.document import Document
+from gui.app.document import Document
 from gui.tabs.base import View
 from gui.tabs.compare.cross_view import CrossView
 from gui.tabs.compare.live_job import LiveJob
 from gui.tabs.compare.tables import CELL_PADDING, list_table, put
+from gui.widgets import theme
 from gui.widgets.basics import PAGE_MARGIN, STRETCH, button, column, heading, label, row
 
 COMPARING = "comparing"
@@ -124,7 +124,7 @@ class MethodsPage(View):
         if reference is None:
             return "Runs the ticked methods on your results. Your groups stay as they are."
         focus = " Groups here are on all skills, not just the focus skills." * bool(
-            self.document.project.focus
+            self.document.project.assessment.focus
         )
         return f"Agreement is with {reference.name}. It does not say which is right.{focus}"
 

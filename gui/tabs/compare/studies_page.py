@@ -5,22 +5,22 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox
 
-from engine.progress import silent
+from engine.common.progress import silent
+from engine.common.words import counted
+from engine.export.study_table import write_study_csv
 from engine.study.presets import PRESETS
 from engine.study.studies import Spread, Study, StudyRow, empty_rows, run_study
-from engine.study.table import write_study_csv
-from engine.words import counted
-from gui import theme
-from gui.document import Document
-from gui.file_dialogs import ask_save_path
-from gui.handover.projects import after_saving_work
-from gui.handover.questions import may_replace_inputs, spared_files
-from gui.jobs import WRITING
+from gui.actions.file_dialogs import ask_save_path
+from gui.actions.projects import after_saving_work
+from gui.actions.questions import may_replace_inputs, spared_files
+from gui.app.document import Document
+from gui.app.jobs import WRITING
 from gui.main_window import window_of
 from gui.plots.spreads import SpreadPlot
 from gui.tabs.base import View
 from gui.tabs.compare.live_job import LiveJob
 from gui.tabs.compare.tables import list_table, put
+from gui.widgets import theme
 from gui.widgets.basics import PAGE_MARGIN, STRETCH, button, column, heading, label, row
 
 STUDYING = "studying"

@@ -4,12 +4,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QTabWidget
 
-from gui.document import Document
+from gui.app.document import Document
 from gui.tabs.base import View
 from gui.tabs.compare.check_page import CheckPage
 from gui.tabs.compare.methods_page import MethodsPage
 from gui.tabs.compare.studies_page import StudiesPage
-from gui.tabs.gate import Gate, Need
+from gui.tabs.lazy_view import LazyView, Requirement
 from gui.widgets.basics import column
 
 
@@ -19,11 +19,11 @@ class CompareTab(View):
         self.pages = QTabWidget()
         self.pages.tabBar().setAccessibleName("Ways to check the groups")
         for title, need, page in (
-            ("Other methods", Need.Q_MATRIX, MethodsPage),
-            ("Your test", Need.Q_MATRIX, CheckPage),
-            ("The papers’ studies", Need.NOTHING, StudiesPage),
+            ("Other methods", Requirement.Q_MATRIX, MethodsPage),
+            ("Your test", Requirement.Q_MATRIX, CheckPage),
+            ("The papers’ studies", Requirement.NOTHING, StudiesPage),
         ):
-            self.pages.addTab(Gate(document, need, partial(page, document)), title)
+            self.pages.addTab(LazyView(document, need, partial(page, document)), title)
         self.pages.setProperty("role", "inset")
         layout = column(self.pages)
         layout.setContentsMargins(0, 4, 0, 0)

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
-from gui import theme
+from gui.widgets import theme
 from gui.widgets.basics import tooltip
 
 CELL_PADDING = 10

@@ -6,9 +6,9 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QComboBox, QLabel, QSlider, QVBoxLayout, QWidget
 
-from engine.clustering.subspace import WITHIN
-from engine.clustering.subspace.wording import depth_words, width_words
-from gui.document import Document
+from engine.methods.subspace import WITHIN
+from engine.methods.subspace.wording import depth_words, width_words
+from gui.app.document import Document
 from gui.tabs.base import View
 from gui.widgets.basics import column, label, row, tooltip
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QDoubleSpinBox, QMenu, QPushButton, QSizePolicy, QWidget
 
-from engine.clustering.subspace.bands import spare_cutpoint
-from engine.clustering.subspace.wording import range_words
+from engine.methods.subspace.bands import spare_cutpoint
+from engine.methods.subspace.wording import range_words
 from gui.plots.histogram_editing import EditableHistogram
 from gui.plots.pictures import add_picture_actions
 from gui.widgets.basics import ElidedLabel, button, column, label, row, tooltip

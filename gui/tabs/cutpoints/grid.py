@@ -7,7 +7,7 @@ from PySide6.QtCore import QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
-from engine.clustering.subspace.cuts import SkillCuts
+from engine.methods.subspace.cuts import SkillCuts
 from gui.plots.histogram_editing import EditableHistogram
 
 GAP = 8

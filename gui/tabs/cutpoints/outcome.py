@@ -7,15 +7,15 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy
 
-from engine.grouping import Grouping, group_name
-from engine.methods import METHODS
-from engine.settings import Settings
-from engine.words import counted
-from gui import theme
-from gui.document import Document
+from engine.common.words import counted
+from engine.methods.catalogue import METHODS
+from engine.model.grouping import Grouping, group_name
+from engine.model.settings import Settings
+from gui.app.document import Document
 from gui.plots.histogram_labels import LEFT, sized, write
 from gui.tabs.base import View
 from gui.tabs.cutpoints.controls import catch_up, change_subspace
+from gui.widgets import theme
 from gui.widgets.basics import ElidedLabel, button, column, heading, row, tooltip
 
 GROUPS_SHOWN = 7

@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QLineEdit, QWidget
 
-from engine.clustering.subspace.bands import Cutpoints, band_levels, read_cutpoints
-from engine.clustering.subspace.wording import percent_range_words, points
-from engine.errors import InputError
-from engine.levels import LEVEL_WORDS
+from engine.common.errors import InputError
+from engine.methods.subspace.bands import Cutpoints, band_levels, read_cutpoints
+from engine.methods.subspace.wording import percent_range_words, points
+from engine.model.levels import LEVEL_WORDS
 from gui.widgets.basics import column, label
 
 USUAL = (0.5, 0.8)

@@ -5,13 +5,13 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QSplitter, QStackedLayout
 
-from engine.arrays import NOBODY, Floats, Ints
-from engine.clustering.subspace.bands import Cutpoints
-from engine.clustering.subspace.cuts import SkillCuts, find_cuts, separating_first
-from engine.clustering.subspace.histograms import Histogram, distributions, students_between
-from engine.clustering.subspace.wording import headline, points
-from engine.scores import Scores
-from gui.document import Document
+from engine.common.arrays import NOBODY, Floats, Ints
+from engine.methods.subspace.bands import Cutpoints
+from engine.methods.subspace.cuts import SkillCuts, find_cuts, separating_first
+from engine.methods.subspace.histograms import Histogram, distributions, students_between
+from engine.methods.subspace.wording import headline, points
+from engine.model.scores import Scores
+from gui.app.document import Document
 from gui.plots.histogram_editing import EditableHistogram
 from gui.tabs.base import View
 from gui.tabs.cutpoints.controls import SubspaceControls, captioned, change_subspace

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from engine.progress import Progress
-from engine.project import Project
-from engine.qmatrix import SkillMap
-from engine.reading.layout import Layout
-from engine.reading.source import Source
-from gui.document import Document
+from engine.common.progress import Progress
+from engine.model.layout import Layout
+from engine.model.project import Project
+from engine.model.qmatrix import SkillMap
+from engine.model.source import Source
+from gui.app.document import Document
 from gui.tabs.data.reading import READING, Draft, Sources, start_reading
 
 Change = Callable[[Source, SkillMap | None, Progress], Source]
@@ -26,7 +26,7 @@ class Corrector:
 
     @property
     def sources(self) -> Sources:
-        return self.draft.sources if self.draft else self.document.project.sources
+        return self.draft.sources if self.draft else self.document.project.assessment.sources
 
     @property
     def scored(self) -> list[Source]:
@@ -55,7 +55,7 @@ class Corrector:
                 for number, source in enumerate(changed):
                     # A change is void once the table that the user was looking at has been replaced.
                     if any(source.table is seen.table for seen in meant):
-                        changed[number] = change(source, project.skill_map, progress)
+                        changed[number] = change(source, project.assessment.skill_map, progress)
             return tuple(changed)
 
         self._read(label, prepare)

@@ -5,9 +5,9 @@ import re
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
 
+from engine.common.words import counted
 from engine.reading.cells import number
-from engine.reading.item_summary import ItemSummary
-from engine.words import counted
+from engine.reading.results.item_summary import ItemSummary
 from gui.tabs.data.corrector import Corrector
 from gui.tabs.data.tables import Index, Item, labelled, plain_table, selected_rows
 from gui.widgets.basics import STRETCH, column, label, row, tooltip

@@ -1,28 +1,31 @@
 """Opens, pastes and stacks results as background jobs. The readers are imported on first use."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from engine.project import Project
-from engine.qmatrix import SkillMap
-from gui.document import Document
+from engine.model.project import Project
+from engine.model.qmatrix import SkillMap
+from gui.app.document import Document
 
 
 def open_results_files(document: Document, paths: list[Path], set_up: Project | None = None) -> None:
-    from engine.reading.open_results import load_sources
+    from engine.pipeline.open_results import load_sources
     from gui.tabs.data.reading import start_reading
 
     start_reading(document, None, lambda project, progress: load_sources(paths, project, progress), set_up)
 
 
 def paste_results(document: Document, text: str) -> None:
-    from engine.reading.open_results import pasted_sources
+    from engine.pipeline.open_results import pasted_sources
     from gui.tabs.data.reading import start_reading
 
     if text.strip():
         start_reading(
-            document, None, lambda project, progress: pasted_sources(text, project.skill_map, progress)
+            document,
+            None,
+            lambda project, progress: pasted_sources(text, project.assessment.skill_map, progress),
         )
     else:
         document.problem.emit(
@@ -31,7 +34,7 @@ def paste_results(document: Document, text: str) -> None:
 
 
 def stack_results_files(document: Document, paths: list[Path]) -> None:
-    from engine.reading.open_results import stacked_sources
+    from engine.pipeline.open_results import stacked_sources
     from gui.tabs.data.reading import start_reading
 
     start_reading(
@@ -48,7 +51,7 @@ def read_draft_with_map(document: Document, path: Path) -> None:
     others = tuple(source for source in draft.sources if source.path != path)
 
     def read_again(maps: Sequence[SkillMap]) -> None:
-        set_up = Project(skill_map=maps[0], input_paths=frozenset([path]))
+        set_up = replace(Project.of(skill_map=maps[0]), input_paths=frozenset([path]))
         start_reading(document, None, lambda project, progress: others or draft.sources, set_up)
 
     reading = partial(read_skill_maps, path, items=() if path == draft.map_path else draft.items)

@@ -6,9 +6,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
-from engine.reading import corrections
-from engine.reading.layout import Attempt, Layout, Meaning, Role, Shape
-from engine.reading.source import Source
+from engine.model.layout import Attempt, Layout, Meaning, Role, Shape
+from engine.model.source import Source
+from engine.reading.results import redetect
 from gui.tabs.data.corrector import Corrector
 from gui.tabs.data.tables import labelled
 from gui.widgets.basics import button, row, tooltip
@@ -90,16 +90,16 @@ class Options(QWidget):
         self.sheet.activated.connect(self._set_sheet)
         self.encoding.activated.connect(
             lambda place: correct(
-                "Change the encoding", partial(corrections.with_encoding, list(ENCODINGS)[place])
+                "Change the encoding", partial(redetect.with_encoding, list(ENCODINGS)[place])
             )
         )
         self.shape.textActivated.connect(
-            lambda text: correct("Change the shape", partial(corrections.with_shape, Shape(text)))
+            lambda text: correct("Change the shape", partial(redetect.with_shape, Shape(text)))
         )
-        self.turned.clicked.connect(lambda: correct("Swap rows and columns", corrections.turned_round))
+        self.turned.clicked.connect(lambda: correct("Swap rows and columns", redetect.turned_round))
         self.header.valueChanged.connect(
             lambda value: correct(
-                "Change the header row", partial(corrections.with_header_row, value - 1 if value else None)
+                "Change the header row", partial(redetect.with_header_row, value - 1 if value else None)
             )
         )
         self.attempt.textActivated.connect(
@@ -149,7 +149,7 @@ class Options(QWidget):
 
     def _set_sheet(self, place: int) -> None:
         if source := self.corrector.source:
-            self.corrector.correct("Change the sheet", partial(corrections.with_sheet, source.sheets[place]))
+            self.corrector.correct("Change the sheet", partial(redetect.with_sheet, source.sheets[place]))
 
     def _set_codes(self, meaning: Meaning) -> None:
         field = self.codes[meaning]

@@ -6,15 +6,15 @@ from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, Qt
 from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
-from engine.levels import Level
-from engine.reading.corrections import with_header_row
-from engine.reading.layout import Role, RowRole, Shape
+from engine.model.layout import Role, RowRole, Shape
+from engine.model.levels import Level
+from engine.model.source import Source
+from engine.model.source_table import column_letters
 from engine.reading.privacy import may_show
-from engine.reading.source import Source
-from engine.reading.table import column_letters
-from gui import theme
+from engine.reading.results.redetect import with_header_row
 from gui.tabs.data.corrector import Corrector
 from gui.tabs.data.tables import Index, Item, choose, labelled, plain_table, selected_ranges, selected_rows
+from gui.widgets import theme
 from gui.widgets.basics import STRETCH, column, label, row, tooltip
 
 FIRST_ROWS, LAST_ROWS, ROWS_AROUND_TROUBLE = 500, 50, 5

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from engine.browsing import indexed
-from engine.progress import Progress, portion
-from engine.project import Project
-from engine.reading.corrections import items_in
-from engine.reading.open_results import add_roster, read_sources
+from engine.common.progress import Progress, portion
+from engine.model.project import Project
+from engine.model.source import Source
+from engine.pipeline.open_results import add_roster, read_sources
+from engine.reading.ambiguous import AmbiguousLayout
+from engine.reading.results.redetect import items_in
 from engine.reading.skill_maps.open_map import holds_skill_map
-from engine.reading.source import Source
-from engine.reading.unclear import Unclear
-from gui.document import Document
+from engine.tables.browsing import indexed
+from gui.app.document import Document
 
 READING = "reading"
 Sources = tuple[Source, ...]
@@ -23,7 +23,7 @@ Prepare = Callable[[Project, Progress], Sources]
 @dataclass(frozen=True, eq=False)
 class Draft:
     sources: Sources
-    trouble: Unclear
+    trouble: AmbiguousLayout
     items: tuple[str, ...]
     edit: str | None  # the undo step that it will make, or None if it will start new work
     set_up: Project | None  # what that new work starts from
@@ -41,7 +41,7 @@ def start_reading(
         sources = prepare(base, portion(progress, 0, 0.6))
         try:
             return indexed(read_sources(sources, base, portion(progress, 0.6, 1)), progress)
-        except Unclear as trouble:
+        except AmbiguousLayout as trouble:
             source = sources[trouble.source]
             map_path = source.path if edit is None and holds_skill_map(source.table) else None
             return Draft(sources, trouble.with_traceback(None), items_in(source), edit, set_up, map_path)
@@ -59,7 +59,7 @@ def start_reading(
                 document.problem.emit("The Q-matrix was not kept, because these results have other items.")
         elif document.project is not before:
             # The user made another edit meanwhile, which must not be lost.
-            start_reading(document, edit, lambda project, progress: outcome.sources)
+            start_reading(document, edit, lambda project, progress: outcome.assessment.sources)
         else:
             document.draft = None
             document.edit(edit, outcome)

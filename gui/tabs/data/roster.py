@@ -3,8 +3,8 @@
 from PySide6.QtCore import QStringListModel
 from PySide6.QtWidgets import QListView, QWidget
 
-from engine.reading.source import Unmatched
-from engine.words import counted
+from engine.common.words import counted
+from engine.model.source import Unmatched
 from gui.widgets.basics import column, label, row
 
 

@@ -6,12 +6,12 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, Qt
 from PySide6.QtWidgets import QTableView, QWidget
 
-from engine.levels import Level
-from engine.results import Results
-from engine.roster import Roster
-from gui import theme
-from gui.document import Document
+from engine.model.levels import Level
+from engine.model.results import Results
+from engine.model.roster import Roster
+from gui.app.document import Document
 from gui.tabs.data.tables import Index, Item, plain_table, selected_rows
+from gui.widgets import theme
 from gui.widgets.basics import column, label, tooltip
 
 ROWS_MEASURED, ITEMS_MEASURED = 30, 300

@@ -3,12 +3,12 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabWidget
 
-from engine.qmatrices.matching import points_by_item
-from engine.reading.item_summary import item_summaries
-from engine.reading.layout import Role
-from engine.results import Results
-from engine.words import counted
-from gui.document import Document
+from engine.common.words import counted
+from engine.model.layout import Role
+from engine.model.results import Results
+from engine.qmatrix.matching import points_by_item
+from engine.reading.results.item_summary import item_summaries
+from gui.app.document import Document
 from gui.main_window import window_of
 from gui.tabs.base import View
 from gui.tabs.data.corrector import Corrector
@@ -90,7 +90,13 @@ class DataTab(View):
     def refresh(self) -> None:
         document, draft = self.document, self.corrector.draft
         results = None if draft else document.project.results
-        state = (draft, results, document.project.sources, document.names_hidden, self.corrector.chosen)
+        state = (
+            draft,
+            results,
+            document.project.assessment.sources,
+            document.names_hidden,
+            self.corrector.chosen,
+        )
         if not (draft or results) or (
             self._shown and all(a is b for a, b in zip(state, self._shown, strict=True))
         ):
@@ -116,7 +122,7 @@ class DataTab(View):
                 source, draft.trouble.cell if draft and is_troubled else None, document.names_hidden
             )
             self.options.show_source(source)
-        mapped = points_by_item(document.project.q, document.project.skill_map)
+        mapped = points_by_item(document.project.q, document.project.assessment.skill_map)
         self.items.show_items(item_summaries(draft.items if draft else (), results, source, mapped))
         if rosters:
             self.unmatched.show_unmatched(rosters[-1], document.names_hidden)

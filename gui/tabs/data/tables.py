@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionRange, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QComboBox, QLabel, QTableView, QWidget
 
-from engine.arrays import Ints
+from engine.common.arrays import Ints
 
 Index = QModelIndex | QPersistentModelIndex
 Item = Qt.ItemDataRole

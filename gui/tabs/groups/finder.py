@@ -3,10 +3,10 @@
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QLineEdit
 
-from engine.arrays import NOBODY, Ints
-from engine.browsing import find_students
-from engine.roster import Roster
-from gui.document import Document
+from engine.common.arrays import NOBODY, Ints
+from engine.model.roster import Roster
+from engine.tables.browsing import find_students
+from gui.app.document import Document
 from gui.tabs.base import View
 from gui.widgets.basics import choice, row
 

@@ -5,14 +5,14 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QFrame, QLineEdit
 
-from engine.arrays import Ints
-from engine.grouping import SKILL_SEPARATOR, Grouping
-from engine.roster import Roster
-from engine.teaching.groups import TeachingGroup
-from engine.words import counted
-from gui import theme
+from engine.common.arrays import Ints
+from engine.common.words import counted
+from engine.model.grouping import SKILL_SEPARATOR, Grouping
+from engine.model.roster import Roster
+from engine.model.teaching import TeachingGroup
 from gui.grids.grid import Cell, Grid, GridModel
 from gui.grids.students import student_in_full
+from gui.widgets import theme
 from gui.widgets.basics import STRETCH, column, embolden, label, row
 
 MOVED, SPARE, CHECK = "↪", "○", "?"

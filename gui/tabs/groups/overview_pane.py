@@ -4,10 +4,10 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
-from engine.arrays import Ints
-from engine.grouping import Grouping
-from engine.overview import groups_worth_listing
-from gui.document import Document
+from engine.common.arrays import Ints
+from engine.model.grouping import Grouping
+from engine.tables.overview import groups_worth_listing
+from gui.app.document import Document
 from gui.grids.groups import GroupGrid
 from gui.grids.skills import SkillGrid
 from gui.tabs.base import View

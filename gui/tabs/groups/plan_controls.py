@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QSpinBox
 
-from engine.limits import MAX_STUDENTS
-from engine.settings import HandEdits, TeachingPlan
-from gui.document import Document
+from engine.common.limits import MAX_STUDENTS
+from engine.model.settings import HandEdits, TeachingPlan
+from gui.app.document import Document
 from gui.tabs.base import View
 from gui.widgets.basics import STRETCH, button, choice, row
 from gui.widgets.skill_picker import SkillPicker
@@ -39,10 +39,10 @@ class PlanControls(View):
     @property
     def plan(self) -> TeachingPlan:
         project = self.document.project
-        if project.teaching:
-            return project.teaching
-        usual = TeachingPlan(by=self.document.roster.class_column, skills=project.focus)
-        return replace(project, teaching=self._draft or usual).with_q(project.q).teaching or usual
+        if project.assessment.teaching:
+            return project.assessment.teaching
+        usual = TeachingPlan(by=self.document.roster.class_column, skills=project.assessment.focus)
+        return project.edited(teaching=self._draft or usual).with_q(project.q).assessment.teaching or usual
 
     def refresh(self) -> None:
         plan, project = self.plan, self.document.project
@@ -60,24 +60,24 @@ class PlanControls(View):
         self.by.setCurrentIndex(max(self.by.findData(plan.by), 0))
         self.by.setVisible(self.by.count() > 1)
         self.skills.show_skills(project.q.skills if project.q else (), plan.skills)
-        self.make.setVisible(project.teaching is None)
-        self.reset.setVisible(bool(project.hand_edits.moves))
+        self.make.setVisible(project.assessment.teaching is None)
+        self.reset.setVisible(bool(project.assessment.hand_edits.moves))
 
     def _change(self, plan: TeachingPlan) -> None:
-        if self.document.project.teaching is None:
+        if self.document.project.assessment.teaching is None:
             self._draft = plan
             self.refresh()
         else:
-            self.document.edit("Change the teaching groups", replace(self.document.project, teaching=plan))
+            self.document.edit("Change the teaching groups", self.document.project.edited(teaching=plan))
 
     def _make(self) -> None:
-        self.document.edit("Make teaching groups", replace(self.document.project, teaching=self.plan))
+        self.document.edit("Make teaching groups", self.document.project.edited(teaching=self.plan))
         self.document.run()
 
     def _forget_moves(self) -> None:
         project = self.document.project
         self.document.edit(
-            "Undo all moves", replace(project, hand_edits=HandEdits(names=project.hand_edits.names))
+            "Undo all moves", project.edited(hand_edits=HandEdits(names=project.assessment.hand_edits.names))
         )
 
     def _drop_draft(self) -> None:

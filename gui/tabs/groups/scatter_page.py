@@ -3,15 +3,15 @@
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QComboBox, QToolTip
 
-from engine.arrays import Ints
-from engine.grouping import Grouping
-from engine.words import counted
-from gui import theme
-from gui.document import Document
+from engine.common.arrays import Ints
+from engine.common.words import counted
+from engine.model.grouping import Grouping
+from gui.app.document import Document
 from gui.grids.students import student_in_full
 from gui.plots.scatter import SYMBOLS, ScatterPlot
 from gui.tabs.base import View
 from gui.tabs.groups.finder import Finder
+from gui.widgets import theme
 from gui.widgets.basics import choice, column, label, row, tooltip
 
 

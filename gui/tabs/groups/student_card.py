@@ -4,12 +4,12 @@ from html import escape
 
 from PySide6.QtWidgets import QTextBrowser
 
-from engine.browsing import answers_behind
-from engine.grouping import Grouping, group_name
-from engine.roster import Roster
-from gui import theme
+from engine.model.grouping import Grouping, group_name
+from engine.model.roster import Roster
+from engine.tables.browsing import answers_behind
 from gui.grids.legend import level_chip
 from gui.grids.students import check_words, level_in_full, needs_words
+from gui.widgets import theme
 
 CARD_WIDTH = 300
 MOST_ITEMS = 30

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from engine.arrays import NOBODY, Ints
-from engine.words import counted
-from gui.document import Document
+from engine.common.arrays import NOBODY, Ints
+from engine.common.words import counted
+from gui.app.document import Document
 from gui.grids.legend import Legend
 from gui.grids.students import StudentGrid
 from gui.tabs.base import View

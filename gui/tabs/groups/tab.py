@@ -2,14 +2,14 @@
 
 from PySide6.QtWidgets import QTabBar, QWidget
 
-from gui.document import Document
+from gui.app.document import Document
 from gui.tabs.base import View
-from gui.tabs.gate import Gate, Need, Pages
 from gui.tabs.groups.finder import Finder
 from gui.tabs.groups.overview_pane import OverviewPane
 from gui.tabs.groups.student_card import StudentCard
 from gui.tabs.groups.students_page import StudentsPage
 from gui.tabs.groups.teaching_page import TeachingPage
+from gui.tabs.lazy_view import LazyView, Pages, Requirement
 from gui.widgets.basics import PAGE_MARGIN, STRETCH, column, row
 
 
@@ -21,7 +21,7 @@ class GroupsTab(View):
         self.overview, self.card = OverviewPane(document, self.finder), StudentCard()
         self.students, self.teaching = StudentsPage(document, self.finder), TeachingPage(document)
         self.overview.skill_picked.connect(self.students.lead_with)
-        self.scatter = Gate(document, Need.GROUPS, self._build_scatter)
+        self.scatter = LazyView(document, Requirement.GROUPS, self._build_scatter)
         self.parts = {
             "Students": self.students,
             "Teaching groups": self.teaching,

@@ -1,17 +1,17 @@
 """Teaching groups as a board of cards, one class at a time."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QGridLayout, QMenu
 
-from engine.analysis import Analysis
-from engine.settings import HandEdits
-from engine.teaching.groups import TeachingGroup, move_students, rename_group
-from engine.teaching.pages import Page, class_pages
-from engine.words import counted
-from gui.document import Document
+from engine.common.words import counted
+from engine.model.settings import HandEdits
+from engine.model.teaching import TeachingGroup
+from engine.pipeline.analysis import Analysis
+from engine.tables.teaching_pages import Page, class_pages
+from engine.teaching.groups import move_students, rename_group
+from gui.app.document import Document
 from gui.grids.grid import Cell, Grid, GridModel
 from gui.tabs.base import View
 from gui.tabs.groups.group_card import CHECK, MOVED, SPARE, GroupCard
@@ -85,7 +85,7 @@ class TeachingPage(View):
             self._lay_out_cards()
         self.content.setVisible(bool(teaching and self.pages.rows))
         self.empty.setVisible(self.content.isHidden())
-        if document.project.teaching is None:
+        if document.project.assessment.teaching is None:
             self.empty.say(
                 "Groups of a size that can be taught",
                 "Students with similar needs go together. Choose above how to form the groups.",
@@ -169,20 +169,20 @@ class TeachingPage(View):
         menu.popup(card.members.mapToGlobal(position))
 
     def _move(self, students: list[int], source: TeachingGroup, target: TeachingGroup) -> None:
-        if students and self.analysis and self.analysis.teaching:
-            edits, roster = self.document.project.hand_edits, self.analysis.results.roster
+        if students and target.key and self.analysis and self.analysis.teaching:
+            edits, roster = self.document.project.assessment.hand_edits, self.analysis.results.roster
             moved = move_students(edits, self.analysis.teaching, roster, students, source.key, target.key)
             self._edit(f"Move {counted(len(students), 'student')}", moved)
 
     def _rename(self, card: GroupCard) -> None:
-        if self.analysis and card.name.isModified():
+        if self.analysis and card.group.key and card.name.isModified():
             card.name.setModified(False)
             self._edit(
                 "Rename a group",
-                rename_group(self.document.project.hand_edits, card.group.key, card.name.text()),
+                rename_group(self.document.project.assessment.hand_edits, card.group.key, card.name.text()),
             )
             if not card.name.text().strip():
                 card.name.setText(card.group.name)
 
     def _edit(self, step: str, edits: HandEdits) -> None:
-        self.document.edit(step, replace(self.document.project, hand_edits=edits))
+        self.document.edit(step, self.document.project.edited(hand_edits=edits))

@@ -6,14 +6,14 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from engine.analysis import score_project
-from engine.progress import Progress, portion
-from engine.qmatrices.checks import Finding
-from engine.qmatrices.offers import Offer, accept_offer, offers_from
-from engine.qmatrix import QMatrix
-from engine.results import Results
-from engine.words import counted
-from gui.document import Document
+from engine.common.progress import Progress, portion
+from engine.common.words import counted
+from engine.model.qmatrix import QMatrix
+from engine.model.results import Results
+from engine.pipeline.analysis import score_project
+from engine.qmatrix.checks import Finding
+from engine.qmatrix.named_suggestions import Offer, accept_offer, offers_from
+from gui.app.document import Document
 from gui.tabs.qmatrix.grid_model import sign
 from gui.tabs.qmatrix.sentence_list import SentenceList
 from gui.widgets.basics import STRETCH, button, column, heading, label, row, set_role
@@ -145,8 +145,8 @@ class SuggestionsPanel(QWidget):
         self._asked_of = project.q
 
         def search(progress: Progress) -> Sequence[Offer] | None:
-            from engine.clustering.refinement.refining import obstacle
-            from engine.clustering.refinement.suggestions import suggest
+            from engine.methods.refinement.refining import obstacle
+            from engine.methods.refinement.suggestions import suggest
 
             assert project.q is not None
             scored = scores or score_project(project, portion(progress, 0, 0.05))

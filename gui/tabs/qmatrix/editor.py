@@ -7,12 +7,12 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from engine.errors import InputError
-from engine.project import Project
-from engine.qmatrices import edits
-from engine.qmatrices.pasting import copied_text, paste_ticks, pasted_ticks
-from engine.words import counted, listed
-from gui.document import Document
+from engine.common.errors import InputError
+from engine.common.words import counted, listed
+from engine.model.project import Project
+from engine.qmatrix import edits
+from engine.reading.skill_maps.pasted_ticks import copied_text, paste_ticks, pasted_ticks
+from gui.app.document import Document
 from gui.tabs.qmatrix.grid import TickGrid
 from gui.tabs.qmatrix.grid_model import FIRST_SKILL
 from gui.tabs.qmatrix.opening import open_pasted_map

@@ -15,12 +15,12 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from engine.arrays import Bools
-from engine.qmatrices.checks import Finding
-from engine.qmatrix import QMatrix
-from gui import theme
+from engine.common.arrays import Bools
+from engine.model.qmatrix import QMatrix
+from engine.qmatrix.checks import Finding
 from gui.tabs.qmatrix.grid_header import GridHeader
 from gui.tabs.qmatrix.grid_model import FIRST_SKILL, WARNING_SIGN, GridModel, Index
+from gui.widgets import theme
 
 BOX = 16
 BOX_REACH = 16  # a click this near a cell's middle ticks it; further out, it only selects

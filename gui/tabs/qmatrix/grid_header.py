@@ -4,8 +4,8 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QTableView
 
-from gui import theme
 from gui.tabs.qmatrix.grid_model import FIRST_SKILL, GridModel, sign
+from gui.widgets import theme
 from gui.widgets.skill_header import SkillHeader
 
 

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
-from engine.qmatrices.checks import Finding
-from engine.qmatrix import QMatrix
-from engine.words import counted
-from gui import theme
+from engine.common.words import counted
+from engine.model.qmatrix import QMatrix
+from engine.qmatrix.checks import Finding
+from gui.widgets import theme
 from gui.widgets.basics import tooltip
 
 Index = QModelIndex | QPersistentModelIndex

@@ -13,10 +13,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.qmatrices.matching import match_in_order, match_items
-from engine.qmatrix import SkillMap
-from gui import theme
+from engine.model.qmatrix import SkillMap
+from engine.qmatrix.matching import match_in_order, match_items
 from gui.tabs.qmatrix.questions import Question
+from gui.widgets import theme
 from gui.widgets.basics import STRETCH, button, label, row, tooltip
 
 Index = QModelIndex | QPersistentModelIndex

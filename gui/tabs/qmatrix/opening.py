@@ -7,11 +7,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QWidget
 
-from engine.progress import Progress
-from engine.project import Project
-from engine.qmatrices.matching import with_matches, with_skill_map
-from engine.qmatrix import SkillMap
-from gui.document import Document
+from engine.common.progress import Progress
+from engine.model.project import Project
+from engine.model.qmatrix import SkillMap
+from engine.qmatrix.matching import with_matches, with_skill_map
+from gui.app.document import Document
 from gui.tabs.qmatrix.match_dialog import MatchDialog
 from gui.tabs.qmatrix.questions import ChoiceDialog
 
@@ -68,16 +68,18 @@ def offer(document: Document, candidates: Sequence[SkillMap], paths: frozenset[P
 
 def mend_matches(document: Document) -> None:
     project = document.project
-    assert project.skill_map is not None
+    assert project.assessment.skill_map is not None
     if project.q is None:
-        offer(document, [project.skill_map])
+        offer(document, [project.assessment.skill_map])
         return
 
     def use(matches: Mapping[str, str]) -> None:
         if project.q and matches != project.q.matches:
             edit_in_background(document, "Match items", partial(with_matches, matches=matches))
 
-    MatchDialog(window(document), project.q.items, project.skill_map, project.q.matches, use).open()
+    MatchDialog(
+        window(document), project.q.items, project.assessment.skill_map, project.q.matches, use
+    ).open()
 
 
 def edit_in_background(
@@ -92,7 +94,10 @@ def edit_in_background(
     def done(after: Project) -> None:
         if document.project is before:
             document.edit(label, after)
-        elif document.project.results is before.results and document.project.skill_map is before.skill_map:
+        elif (
+            document.project.results is before.results
+            and document.project.assessment.skill_map is before.assessment.skill_map
+        ):
             edit_in_background(document, label, change, failed)
         else:
             document.problem.emit("The data changed while the Q-matrix was being matched. Please try again.")

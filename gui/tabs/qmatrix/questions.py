@@ -13,9 +13,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.errors import InputError
-from engine.qmatrix import SkillMap
-from engine.words import counted, listed
+from engine.common.errors import InputError
+from engine.common.words import counted, listed
+from engine.model.qmatrix import SkillMap
 from gui.widgets.basics import PAGE_MARGIN, column, label
 
 

@@ -4,8 +4,8 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from gui import theme
 from gui.tabs.qmatrix.grid_model import Index
+from gui.widgets import theme
 
 TITLE, IS_WARNING = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 LONGEST_SENTENCE = 800

@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QWidget
 
-from engine.qmatrices.edits import each_item_a_skill
-from engine.words import counted, listed
-from gui.document import Document
+from engine.common.words import counted, listed
+from engine.qmatrix.edits import each_item_a_skill
+from gui.app.document import Document
 from gui.tabs.qmatrix.editor import apply, ask_for_skills, paste
 from gui.tabs.qmatrix.opening import mend_matches
 from gui.widgets.basics import STRETCH, ElidedLabel, button, card, column, heading, label, row
@@ -67,7 +67,7 @@ class StartPage(QWidget):
         return start, text
 
     def refresh(self, has_tags: bool) -> None:
-        results, skill_map = self.document.project.results, self.document.project.skill_map
+        results, skill_map = self.document.project.results, self.document.project.assessment.skill_map
         assert results is not None
         self.items.setText(
             f"{results.source} has {counted(len(results.items), 'item')}: {listed(results.items, 8)}."

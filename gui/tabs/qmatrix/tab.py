@@ -6,15 +6,15 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QStackedLayout
 
-from engine.progress import Progress
-from engine.qmatrices.checks import Finding, check_q
-from engine.qmatrices.matching import describe_matching, without_skill_map
-from engine.qmatrices.saving import save_q
-from engine.qmatrix import SkillMap
-from engine.words import counted
-from gui.document import Document
-from gui.handover.questions import choose_file, may_replace_inputs, spared_files
-from gui.jobs import WRITING
+from engine.common.progress import Progress
+from engine.common.words import counted
+from engine.export.q_matrix import save_q
+from engine.model.qmatrix import SkillMap
+from engine.qmatrix.checks import Finding, check_q
+from engine.qmatrix.matching import describe_matching, without_skill_map
+from gui.actions.questions import choose_file, may_replace_inputs, spared_files
+from gui.app.document import Document
+from gui.app.jobs import WRITING
 from gui.main_window import window_of
 from gui.tabs.base import View
 from gui.tabs.qmatrix.advice import ChecksPanel, SuggestionsPanel
@@ -86,7 +86,7 @@ class QMatrixTab(View):
         self.size_label.setText(
             f"{counted(len(project.q.items), 'item')}, {counted(len(project.q.skills), 'skill')}"
         )
-        self.match.setVisible(project.skill_map is not None)
+        self.match.setVisible(project.assessment.skill_map is not None)
         self.other_tags.setVisible(len(self._tags) > 1)
         self.suggestions.refresh()
         self._check()
@@ -118,13 +118,13 @@ class QMatrixTab(View):
             self.document.jobs.start(CHECKING, "Checking the Q-matrix", check, show)
 
     def _find_tags(self) -> None:
-        sources = self.document.project.sources
+        sources = self.document.project.assessment.sources
         if sources is self._tags_of:
             return
         self._tags_of, self._tags = sources, ()
 
         def find(progress: Progress) -> Sequence[SkillMap]:
-            from engine.reading.open_results import tag_candidates
+            from engine.reading.skill_maps.in_results import tag_candidates
 
             return tag_candidates(sources)
 

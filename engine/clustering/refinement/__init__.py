@@ -1,5 +1,0 @@
-"""Refinement: from the groups of empty k-means to a probability for every student and skill."""
-
-from engine.clustering.refinement.refining import refine
-
-__all__ = ["refine"]

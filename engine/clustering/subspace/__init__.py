@@ -1,6 +1,0 @@
-"""Conditional subspace clustering: cut the skills that separate students, then cluster on the rest."""
-
-from engine.clustering.subspace.cells import cluster
-from engine.clustering.subspace.wording import WITHIN, threshold_words
-
-__all__ = ["WITHIN", "cluster", "threshold_words"]

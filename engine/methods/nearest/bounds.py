@@ -1,0 +1,119 @@
+"""What can be said of a student's distance to starting centres without visiting each one."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.common.arrays import Bools, Floats, Ints
+from engine.methods.centres import TIE, from_numbers, to_numbers
+
+# Far below a tie, and far above the error of double precision.
+NOISE = 1e-12
+
+
+class Verdict(NamedTuple):
+    """On partly decided profiles, one a row."""
+
+    bound: Floats  # no way of deciding the rest comes nearer; exact once every skill is decided
+    take: Bools  # undecided skills that must be "yes"
+    drop: Bools  # undecided skills that must be "no"
+    pivot: Ints  # the undecided skill on which most hangs
+
+
+class Flips(NamedTuple):
+    """On whole profiles, one a row."""
+
+    distances: Floats
+    flipped: Floats  # (rows, skills): at most the distance with that one skill changed
+    distinct: Bools  # each of the profile's skills helps to answer an item
+
+
+def in_ties(distances: Floats) -> Floats:
+    """Distances in whole ties, so that rounding error cannot reorder equal ones."""
+    # The offset keeps simple fractions away from the edge between two whole numbers.
+    return np.floor(distances / TIE + 0.381966)
+
+
+class Bounds:
+    """Works in items: a skill adds `weight * (answerable items - target) ** 2` to the squared distance."""
+
+    def __init__(self, q: Bools, scale: Floats) -> None:
+        self.skills = q.shape[1]
+        self.step = scale / np.maximum(q.sum(axis=0), 1)  # how far one item moves a centre
+        self.own_items = q[q.sum(axis=1) == 1].sum(axis=0).astype(np.float32)
+        # Shared items that need the same skills are one kind.
+        kinds = Counter(to_numbers(q[q.sum(axis=1) > 1]))
+        needs = from_numbers(list(kinds), self.skills)
+        self.needs = needs.T.astype(np.float32, order="C")  # (skills, kinds)
+        self.items = needs * np.array(list(kinds.values()), np.float32)[:, None]  # (kinds, skills)
+        self.cells = max(self.needs.shape)  # in the widest array, for one row
+        self.work = self.cells * (0.5 + self.skills / 100)  # of judging one row; products grow faster
+        # Sums in single precision are quick. Lowering each term by this share keeps them lower bounds.
+        self.rounding = (sum(self.needs.shape) + 2) * 2.0**-23
+
+    def in_items(self, points: Floats) -> tuple[Floats, Floats]:
+        """Each skill's weight and target. Both are 0 without evidence."""
+        return ~np.isnan(points) * self.step**2, np.fmax(points, 0) / self.step
+
+    def rounded(self, points: Floats) -> Bools:
+        """A first guess. A skill without evidence is "yes", since its partners may need it."""
+        with_half_the_shared_items = (self.own_items + self.items.sum(axis=0) / 2) * self.step
+        return np.isnan(points) | (points > with_half_the_shared_items / 2 + TIE)
+
+    def judge(self, points: Floats, yes: Bools, undecided: Bools, ceilings: Floats) -> Verdict:
+        """A skill is forced if the other choice would pass the ceiling, or is worse whatever the rest."""
+        weight, target = self.in_items(points)
+        allowed = yes | undecided
+        lacking = (undecided + np.float32(2 * self.skills) * ~allowed) @ self.needs
+        # A ready item waits for one undecided skill, and an unsure item for several.
+        ready = (lacking == 1).astype(np.float32)
+        unsure = ((lacking > 1) & (lacking <= self.skills)).astype(np.float32)
+        sure_items = (lacking == 0) @ self.items + self.own_items * allowed
+        ready_items, unsure_items = ready @ self.items, unsure @ self.items
+
+        # With "yes", the answerable items overshoot the target by between these two.
+        least = sure_items + ready_items * undecided - target
+        most = sure_items + ready_items + unsure_items - target
+        as_no = weight * target**2
+        best_as_yes = weight * np.minimum(np.maximum(least, 0), most) ** 2
+        worst_as_yes = weight * np.maximum(-least, most) ** 2
+        lean = as_no - best_as_yes
+        bound = (best_as_yes + np.minimum(lean, 0) * undecided) @ np.ones(self.skills)
+
+        def least_on_partners(cost: Floats) -> Floats:
+            """The least that a skill's "yes" adds through its partners, at their `cost` an item."""
+            if_ready = (cost - self.rounding * abs(cost)).astype(np.float32)
+            by_kind = ready * (if_ready @ self.needs) + unsure * (np.minimum(if_ready, 0) @ self.needs)
+            return by_kind @ self.items - cost * ready_items - np.minimum(cost, 0) * unsure_items
+
+        # What changing a skill from "no" to "yes" does to the distance lies between these two.
+        least_change = least_on_partners(weight * (2 * least + 1)) - lean
+        most_change = worst_as_yes - as_no - least_on_partners(weight * (1 - 2 * most))
+        room = (ceilings + TIE - bound)[:, None]
+        drop = undecided & ((least_change > -NOISE) | (-lean > room))
+        take = undecided & ~drop & ((most_change < -TIE - NOISE) | (lean > room))
+        # Forking on a skill that both leans one way and sways its partners prunes soonest.
+        stake = (np.abs(lean) + 0.01) * (most_change - least_change)
+        return Verdict(bound, take, drop, (in_ties(stake + 1) * undecided).argmax(axis=1))
+
+    def flips(self, points: Floats, profiles: Bools) -> Flips:
+        weight, target = self.in_items(points)
+        lacking = ~profiles @ self.needs
+        answerable, ready = (lacking == 0).astype(np.float32), (lacking == 1).astype(np.float32)
+        items = answerable @ self.items + self.own_items * profiles
+        distances = (weight * (items - target) ** 2) @ np.ones(self.skills)
+        slope = 2 * weight * (items - target)
+        # Exact, except that two items which move one partner are counted as if they moved two.
+        lost = (answerable * ((weight - slope) @ self.needs)) @ self.items + (weight - slope) * self.own_items
+        gained = (ready * ((weight + slope) @ self.needs)) @ self.items + (weight + slope) * self.own_items
+        moved = np.where(profiles, items, ready @ self.items + self.own_items)
+        change = np.where(profiles, lost, gained) + weight * moved * (moved - 1)
+        return Flips(distances, distances[:, None] + change, ((items > 0) == profiles).all(axis=1))
+
+    def possible_kinds(self, allowed: Bools) -> Bools:
+        return ~allowed @ self.needs == 0
+
+    def with_partners(self, chosen: Bools, kinds: Bools) -> Bools:
+        """The chosen skills, and those that share an item of these kinds with one."""
+        return chosen | (((chosen @ self.needs) * kinds) @ self.items > 0)

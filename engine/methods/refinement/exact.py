@@ -1,0 +1,48 @@
+"""Exact posteriors, by visiting every profile that the test can tell apart."""
+
+import numpy as np
+
+from engine.common.arrays import Bools, Floats
+from engine.methods.refinement.ability import SkillCurves
+from engine.methods.refinement.posterior import Posterior
+
+NEGLIGIBLE = -40  # smaller log weights are raised to this, as arithmetic on tiny floats is slow
+
+
+class Exact:
+    """Profiles that meet the same demands are of one kind. Only the prior tells them apart."""
+
+    def __init__(self, demands: Bools) -> None:
+        bits = 1 << np.arange(demands.shape[1])
+        numbers, masks = np.arange(2 * bits[-1]), demands @ bits
+        useful = np.zeros_like(numbers)
+        for mask in masks:
+            useful |= mask * (numbers & mask == mask)
+        kinds, self.kind_of = np.unique(useful, return_inverse=True)
+        self.profiles = (numbers & bits[:, None] > 0).astype(float)  # (skills, profiles)
+        self.meets = (kinds[:, None] & masks == masks).astype(np.float32)  # (kinds, demands)
+        self.cells = len(kinds)
+        self.curves: SkillCurves | None = None
+
+    def posterior(self, evidence: Floats, curves: SkillCurves) -> Posterior:
+        if curves is not self.curves:
+            self.set_prior(curves)
+        weights = evidence @ self.meets.T
+        weights += self.log_prior
+        weights -= weights.max(axis=1, keepdims=True)
+        np.exp(np.maximum(weights, NEGLIGIBLE, out=weights), out=weights)
+        sums = weights @ self.features
+        scale = 1 / sums[:, 0]
+        skills, able = np.split(sums[:, 1:] * scale[:, None], [len(self.profiles)], axis=1)
+        counts = self.within_kind * (scale @ weights)[self.kind_of]
+        return Posterior(skills, able, counts.sum(axis=1), counts @ self.profiles.T)
+
+    def set_prior(self, curves: SkillCurves) -> None:
+        """The part of the work that every block of students shares."""
+        joint = np.exp(curves.log_odds @ self.profiles + curves.log_chance_of_no_skill[:, None])
+        prior = np.bincount(self.kind_of, joint.sum(axis=0))
+        self.within_kind = joint / prior[self.kind_of]  # (abilities, profiles)
+        has = [np.bincount(self.kind_of, row) for row in self.profiles * self.within_kind.sum(axis=0)]
+        self.features = np.column_stack([np.ones_like(prior), *has, self.meets]).astype(np.float32)
+        self.log_prior = np.log(prior).astype(np.float32)
+        self.curves = curves

@@ -1,0 +1,25 @@
+"""What the two ways of weighing a student's answers have in common."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from engine.common.arrays import Floats
+from engine.methods.refinement.ability import SkillCurves
+
+
+@dataclass(frozen=True, eq=False)
+class Posterior:
+    """A demand is a distinct row of the Q-matrix: the skills that some item needs."""
+
+    skills: Floats  # (students, skills): the chance of having the skill
+    able: Floats  # (students, demands): the chance of having all of its skills
+    students_by_ability: Floats  # (abilities,): expected counts
+    masters_by_ability: Floats  # (abilities, skills): likewise
+
+
+class Inference(Protocol):
+    """`evidence` is (students, demands): the log likelihood ratio for having all of a demand's skills."""
+
+    cells: int  # the work for one student, which sets the size of a block
+
+    def posterior(self, evidence: Floats, curves: SkillCurves) -> Posterior: ...

@@ -1,0 +1,91 @@
+"""The bands between a skill's cutpoints, and the places where a cutpoint can be put by hand."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+from math import ceil, floor
+
+import numpy as np
+
+from engine.common.errors import InputError
+from engine.methods.subspace.histograms import Distribution
+from engine.model.levels import ROUNDING, Level
+
+Cutpoints = tuple[float, ...]
+POINT = 0.01
+
+
+@dataclass(frozen=True)
+class Band:
+    low: float  # the lowest score that belongs to it
+    high: float | None  # the cutpoint above it, if any
+    level: Level | None  # None where the skill is not cut
+    students: int
+    share: float  # of the students who have a score
+    reachable: bool  # False if the test can give no score in it
+
+
+def band_levels(cutpoints: Cutpoints) -> list[Level]:
+    return [Level.NOT_YET, *[Level.PARTLY] * (len(cutpoints) - 1), Level.MASTERED]
+
+
+def bands_between(distribution: Distribution, cutpoints: Cutpoints) -> list[Band]:
+    counts = distribution.counts_between(np.array(cutpoints)).tolist()
+    levels = band_levels(cutpoints) if cutpoints else [None]
+    bands = []
+    for low, high, level, count in zip((0, *cutpoints), (*cutpoints, None), levels, counts, strict=True):
+        skipped = high is not None and steps_to_reach(distribution, low) == steps_to_reach(distribution, high)
+        share = count / max(distribution.students, 1)
+        bands.append(Band(low, high, level, count, share, not (distribution.in_marks and skipped)))
+    return bands
+
+
+def steps_to_reach(distribution: Distribution, cutpoint: float) -> int:
+    """The lowest possible score at or above a cutpoint, in steps."""
+    return ceil((cutpoint - ROUNDING) * distribution.marks.steps)
+
+
+def snapped(distribution: Distribution, score: float) -> float:
+    """The cutpoint for a line put at `score`: a whole percentage, or the next mark up."""
+    if not distribution.in_marks:
+        return min(max(round(score, 2), POINT), 1.0)
+    steps = distribution.marks.steps
+    mark = min(max(steps_to_reach(distribution, score), 1), steps)
+    whole = floor(100 * mark / steps + ROUNDING) / 100
+    return whole if steps_to_reach(distribution, whole) == mark else mark / steps
+
+
+def nudged(distribution: Distribution, cutpoint: float, direction: int) -> float:
+    """One mark, or else one point, up or down."""
+    if not distribution.in_marks:
+        return snapped(distribution, cutpoint + direction * POINT)
+    mark = steps_to_reach(distribution, cutpoint) + direction
+    steps = distribution.marks.steps
+    return snapped(distribution, mark / steps) if 1 <= mark <= steps else cutpoint
+
+
+def spare_cutpoint(distribution: Distribution, cutpoints: Cutpoints) -> float | None:
+    """A place for one more: the middle of the widest band that can be split."""
+    for low, high in sorted(pairwise((0, *cutpoints, 1)), key=lambda band: band[0] - band[1]):
+        middle = snapped(distribution, (low + high) / 2)
+        if not any(divide_alike(distribution, middle, cutpoint) for cutpoint in cutpoints):
+            return middle
+    return None
+
+
+def divide_alike(distribution: Distribution, one: float, other: float) -> bool:
+    """Whether no possible score lies between two cutpoints."""
+    return one == other or (
+        distribution.in_marks and steps_to_reach(distribution, one) == steps_to_reach(distribution, other)
+    )
+
+
+def read_cutpoints(text: str) -> Cutpoints:
+    """Percentages as a person types them: '50, 80' or '50% and 80%'."""
+    words = [word for word in re.split(r"[\s,;%/&]+|\band\b", text, flags=re.IGNORECASE) if word]
+    if not words:
+        raise InputError("Type one or more percentages, such as 50, 80.")
+    for word in words:
+        if not re.fullmatch(r"\d+(\.\d*)?", word) or not 1 <= float(word) <= 100:
+            raise InputError(f'"{word}" is not a percentage from 1 to 100.')
+    return tuple(sorted({round(float(word) / 100, 6) for word in words}))

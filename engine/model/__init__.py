@@ -1,0 +1,1 @@
+"""The frozen values that the other layers pass around. Nothing here computes much."""

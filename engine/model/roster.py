@@ -1,0 +1,102 @@
+"""Who the students are."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from engine.common.arrays import Ints
+from engine.common.words import natural_order
+
+MOST_FILTER_VALUES = 10_000
+# A column stays visible with names hidden only if its whole header is known to name a set of students.
+SETTING_HEADER = re.compile(
+    r"(quiz|student)?[ _]?(class|section|period|homeroom|room|form|set|school|campus|grade|year|cohort)"
+    r"(e?s)?([ _]?(name|code|level|group))?|(student_)?(class|section)[ _]?id",
+    re.IGNORECASE,
+)
+WIDER_THAN_CLASS = re.compile(r"school|campus|grade|year|cohort", re.IGNORECASE)
+FIRST_NAME = re.compile(r"(student[ _]?)?(first|given|fore)([ _]?names?)?", re.IGNORECASE)
+LAST_NAME = re.compile(r"(student[ _]?)?(last|family|sur)([ _]?name)?", re.IGNORECASE)
+WHOLE_NAME = re.compile(r"(student|pupil|learner|your|full)?[ _]?name|student|pupil", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Roster:
+    """Each student's id, exactly as typed, and the columns that came with it, in the file's order."""
+
+    ids: tuple[str, ...]
+    columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def name_columns(self) -> tuple[str, ...]:
+        return tuple(
+            h
+            for kind in (FIRST_NAME, LAST_NAME, WHOLE_NAME)
+            for h in self.columns
+            if kind.fullmatch(h.strip())
+        )
+
+    @cached_property
+    def class_column(self) -> str | None:
+        """The column most likely to say which class a student is in."""
+        settings = [header for header in self.columns if SETTING_HEADER.fullmatch(header.strip())]
+        return next((header for header in settings if not WIDER_THAN_CLASS.search(header)), None)
+
+    def name(self, student: int) -> str:
+        """What a teacher calls the student: the name where there is one, else the id."""
+        cells = {header.strip(): self.columns[header][student] for header in self.name_columns}
+        first, last, whole = (
+            next((cell for header, cell in cells.items() if cell and kind.fullmatch(header)), "")
+            for kind in (FIRST_NAME, LAST_NAME, WHOLE_NAME)
+        )
+        return f"{first} {last}" if first and last else whole or first or last or self.ids[student]
+
+    @cached_property
+    def search_lines(self) -> list[str]:
+        return ["\t".join(cells).casefold() for cells in zip(self.ids, *self.columns.values(), strict=True)]
+
+    @cached_property
+    def filter_columns(self) -> list[str]:
+        """The columns whose values are few enough to choose from. Searching serves the others."""
+        return [header for header, cells in self.columns.items() if len(set(cells)) <= MOST_FILTER_VALUES]
+
+    def forms_classes(self, column: str) -> bool:
+        """Not so for names or addresses, which nearly every student has to themselves."""
+        if column == self.class_column:
+            return True
+        return column in self.filter_columns and 2 * len(self.classes(column)[0]) <= len(self)
+
+    def classes(self, column: str | None) -> tuple[tuple[str, ...], Ints]:
+        """The column's values in natural order, and each student's place among them.
+
+        Case and spacing do not make another class. With no such column everyone is in the class "".
+        """
+        if column is None or column not in self.columns:
+            return ("",), np.zeros(len(self), np.intp)
+        if column not in self._classes:
+            self._classes[column] = self._find_classes(column)
+        return self._classes[column]
+
+    @cached_property
+    def _classes(self) -> dict[str, tuple[tuple[str, ...], Ints]]:
+        return {}
+
+    def _find_classes(self, column: str) -> tuple[tuple[str, ...], Ints]:
+        cells = self.columns[column]
+        key_of = {cell: " ".join(cell.casefold().split()) for cell in sorted(set(cells), reverse=True)}
+        spelling = {key: cell.strip() or f"(no {column})" for cell, key in key_of.items()}
+        place = {key: place for place, key in enumerate(sorted(spelling, key=natural_order))}
+        places = np.fromiter((place[key_of[cell]] for cell in cells), np.intp, len(cells))
+        return tuple(spelling[key] for key in place), places
+
+    @cached_property
+    def anonymous(self) -> "Roster":
+        """The same students, numbered, without any column that might identify one."""
+        kept = {h: cells for h, cells in self.columns.items() if SETTING_HEADER.fullmatch(h.strip())}
+        return Roster(tuple(f"Student {number + 1}" for number in range(len(self))), kept)

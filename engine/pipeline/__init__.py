@@ -1,0 +1,1 @@
+"""From sources to an assessment, and from an assessment to its groups."""

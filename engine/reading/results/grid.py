@@ -1,0 +1,186 @@
+"""Reads a table with a row for each student, whose items are scores, or answers with a key."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.common.arrays import Bools, Floats, Ints, row_blocks
+from engine.common.limits import check_size
+from engine.common.progress import Progress, portion
+from engine.common.words import counted, listed
+from engine.model.layout import Layout, Meaning, Role, RowRole
+from engine.model.qmatrix import SkillMap
+from engine.model.roster import Roster
+from engine.model.source_table import SourceTable
+from engine.model.text_column import TextColumn
+from engine.reading.ambiguous import AmbiguousLayout, quoted
+from engine.reading.attempts import FINISHED, NOT_THERE, UNFINISHED, has_status
+from engine.reading.cells import DATE, CellKind, read_cell
+from engine.reading.results.marks import FULL, Marks, common_scale, from_skill_map, mixed_scales, skipped
+from engine.reading.results.retakes import one_row_each
+from engine.reading.scoring import (
+    Scored,
+    check_somebody_is_right,
+    mark_answers,
+    not_a_score,
+    read_scores,
+    with_side_columns,
+)
+from engine.reading.students import details, layout_notes, told_apart
+
+SKIPPED = -np.inf  # wrong if the student sat the test, and otherwise unknown
+ROWS_CHECKED = 5000
+
+
+def item_columns(layout: Layout) -> dict[str, int]:
+    columns = layout.columns(Role.SCORE, Role.ANSWER)
+    return dict(zip(told_apart(layout.uses[column].name for column in columns), columns, strict=True))
+
+
+def read_grid(
+    table: SourceTable, layout: Layout, body: Ints, skill_map: SkillMap | None, progress: Progress
+) -> Marks:
+    columns = item_columns(layout)
+    if not columns:
+        raise AmbiguousLayout(
+            f"{table.title} has no column of item scores, or of answers to mark by a key. "
+            "Totals and unmarked answers are not enough: export the points for each question."
+        )
+    rows, ids, notes = one_row_each(table, layout, body, portion(progress, 0, 0.2))
+    check_size(table.title, students=len(rows), items=len(columns))
+    keys, places = from_skill_map(list(columns), skill_map, "keys"), list(columns.values())
+    side_columns = {(use.name, use.role): column for column, use in enumerate(layout.uses)}
+
+    points, maxima = np.empty((len(rows), len(columns))), np.empty(len(columns))
+    absent, one_item = np.zeros(len(rows), bool), np.zeros(len(rows), np.intp)
+    for item, (name, column) in enumerate(columns.items()):
+        progress(0.2 + 0.7 * item / len(columns), "Reading the scores")
+        is_answer = layout.uses[column].role is Role.ANSWER
+        if is_answer:
+            key_column = side_columns.get((name, Role.KEY))
+            scored = _marked(table, layout, rows, name, column, key_column, keys.get(name, ""))
+        else:
+            scored = read_scores(table, layout, column, rows)
+        sides = (side_columns.get((name, role)) for role in (Role.OVERRIDE, Role.MAXIMUM))
+        scored = with_side_columns(scored, table, layout, rows, *sides)
+
+        def refuse(student: int, name: str = name, column: int = column) -> AmbiguousLayout:
+            return mixed_scales(table, layout, name, int(rows[student]), column)
+
+        stated = np.array([_stated_maximum(table, layout, name, column)])
+        values, maxima[item : item + 1] = common_scale(scored, one_item, stated, refuse)
+        values[skipped(scored, is_answer if layout.blanks_wrong is None else layout.blanks_wrong)] = SKIPPED
+        points[:, item] = values
+        absent |= scored.kinds == CellKind.ABSENT
+
+    if keyed := [item for item, column in enumerate(places) if layout.uses[column].role is Role.ANSWER]:
+        answers = table.columns[places[keyed[0]]].take(rows)
+        check_somebody_is_right(table, layout, points[:ROWS_CHECKED, keyed], answers)
+    if layout.blanks_wrong is None and not (maxima > 1).any() and _marks_only_right_answers(points):
+        fixes = {
+            "They are wrong": replace(layout.with_code("-", Meaning.WRONG), blanks_wrong=True),
+            "They are unknown": replace(layout, blanks_wrong=False),
+        }
+        raise AmbiguousLayout(
+            f"{table.title} marks no answer as wrong. Are its empty cells or dashes wrong?", fixes
+        )
+    notes += _settle_absences(table, layout, rows, points, absent, portion(progress, 0.9, 1))
+    if renamed := [name for name, column in columns.items() if name != layout.uses[column].name]:
+        notes.append(f"Items that share a heading were numbered: {listed(renamed)}.")
+    if skill_map and any(layout.uses[columns[name]].role is Role.ANSWER for name in keys):
+        notes.append(f"Where the results give no key, answers are marked by the one in {skill_map.source}.")
+    return Marks(
+        Roster(ids, details(table, layout, rows)),
+        tuple(columns),
+        points,
+        maxima,
+        (*layout_notes(table, layout), *notes),
+        lambda student, item: (int(rows[student]), places[item]),
+    )
+
+
+def _marks_only_right_answers(points: Floats) -> bool:
+    """Ticks and gaps for most students. Read as a plain grid, they would give everyone full marks."""
+    with_gaps = 0
+    for block in row_blocks(*points.shape):
+        gaps = np.isnan(points[block])
+        if not (gaps | (points[block] == 1) | (points[block] == FULL)).all():
+            return False
+        with_gaps += int((gaps.any(axis=1) & ~gaps.all(axis=1)).sum())
+    return with_gaps > max(2, len(points) / 2)
+
+
+def _stated_maximum(table: SourceTable, layout: Layout, name: str, column: int) -> float:
+    if name in layout.maxima:
+        return layout.maxima[name]
+    for row in layout.rows(RowRole.MAXIMA):
+        text = table.columns[column][row].strip()
+        cell = read_cell(text.removeprefix("/").strip("()[]"))
+        if cell.kind is CellKind.TEXT or cell.points < 0:
+            message = f"{table.place(row, column)}: {quoted(text)} is not a maximum for {name}."
+            raise AmbiguousLayout(
+                message, {"Leave out the row": layout.with_row_role([row], RowRole.SKIP)}, (row, column)
+            )
+        if cell.kind is CellKind.SCORE:
+            return cell.points
+    maximum = layout.uses[column].maximum
+    return np.nan if maximum is None else maximum
+
+
+def _marked(
+    table: SourceTable,
+    layout: Layout,
+    rows: Ints,
+    name: str,
+    column: int,
+    key_column: int | None,
+    mapped_key: str,
+) -> Scored:
+    answers = table.columns[column].take(rows)
+    if key_column is not None and name not in layout.keys:
+        return mark_answers(layout, answers, table.columns[key_column].take(rows))
+    key = layout.keys.get(name) or key_in_rows(table, layout, column) or mapped_key
+    if key:
+        return mark_answers(
+            layout, answers, TextColumn(np.zeros(len(rows), np.uint8), np.array([key], object))
+        )
+    row = int(rows[answers.each(lambda text: read_cell(text).kind is CellKind.TEXT).argmax()])
+    text = table.columns[column][row].strip()
+    if DATE.fullmatch(text):
+        raise not_a_score(table, layout, row, column)
+    message = (
+        f"{table.place(row, column)} ({name}): {quoted(text)} looks like an answer, not a score, "
+        "and there is no key to mark it by. Type the key, add a row labelled Key, or export the points."
+    )
+    fixes = {"Leave out the column": layout.with_role([column], Role.IGNORE)}
+    raise AmbiguousLayout(message, fixes, (row, column), [text] if len(text) > 3 else [])
+
+
+def key_in_rows(table: SourceTable, layout: Layout, column: int) -> str:
+    return next(filter(None, (table.columns[column][row].strip() for row in layout.rows(RowRole.KEY))), "")
+
+
+def _settle_absences(
+    table: SourceTable, layout: Layout, rows: Ints, points: Floats, absent: Bools, progress: Progress
+) -> list[str]:
+    """Skipped items become wrong, except for students who were not there. The points are changed in place."""
+    finished, unfinished, not_there = (
+        has_status(table, layout, rows, words) for words in (FINISHED, UNFINISHED, NOT_THERE)
+    )
+    skips = 0
+    for block in row_blocks(*points.shape):
+        progress(block.start / len(points), "Reading the scores")
+        cells = points[block]
+        # A gradebook fills an absence with zeros, but real points show that the test was sat after all.
+        cleared = unfinished[block] | (not_there[block] & ~(cells > 0).any(axis=1))
+        cells[cleared] = np.nan
+        sat = ((cells > SKIPPED).any(axis=1) | finished[block]) & ~absent[block]
+        is_skip = cells == SKIPPED
+        skips += int(is_skip[sat].sum())
+        np.copyto(cells, np.where(sat, 0, np.nan)[:, None], where=is_skip)
+    notes = [f"Skipped items count as wrong: {counted(skips, 'answer')}."] if skips else []
+    if unfinished.any():
+        notes.append(
+            f"Not counted, as the attempt is unfinished: {counted(int(unfinished.sum()), 'student')}."
+        )
+    return notes

@@ -1,0 +1,1 @@
+"""Every table and figure that is shown or exported, counted once."""

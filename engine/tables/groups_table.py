@@ -1,0 +1,83 @@
+"""The groups table: a row for every student."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from itertools import compress
+
+from engine.common.arrays import Bools, Ints
+from engine.model.grouping import NOT_TESTED, SKILL_SEPARATOR, Grouping, group_name
+from engine.model.levels import is_needed
+from engine.model.teaching import Teaching
+from engine.tables.handout import Handout
+from engine.tables.memberships import MOVED, SPARE
+from engine.tables.table import Column, ColumnKind, Table, array_column, text_column
+
+
+def groups_table(handout: Handout) -> Table:
+    grouping, roster = handout.analysis.grouping, handout.roster
+    labels = grouping.groups.labels
+    found = [
+        Column("group", ColumnKind.TEXT, lambda rows: list(map(group_name, labels[rows].tolist()))),
+        skills_column("needs", grouping.skills, lambda rows: is_needed(grouping.levels[rows])),
+        skills_column("check", grouping.skills, grouping.check.__getitem__),
+    ]
+    if handout.analysis.teaching:
+        found += teaching_columns(handout, handout.analysis.teaching)
+    found += skill_columns(grouping)
+    headers = distinct_headers(roster.columns, ["student", *(column.header for column in found)])
+    given = map(text_column, headers, roster.columns.values())
+    return Table([text_column("student", roster.ids), *given, *found], handout.students)
+
+
+def skills_column(header: str, skills: tuple[str, ...], chosen: Callable[[Ints], Bools]) -> Column:
+    def words(rows: Ints) -> list[str]:
+        return [SKILL_SEPARATOR.join(compress(skills, ticks)) for ticks in chosen(rows).tolist()]
+
+    return Column(header, ColumnKind.TEXT, words)
+
+
+def skill_columns(grouping: Grouping) -> list[Column]:
+    columns = []
+    for k, skill in enumerate(grouping.skills):
+        columns.append(array_column(f"{skill} score", ColumnKind.SHARE, grouping.scores.capability[:, k]))
+        columns.append(array_column(f"{skill} level", ColumnKind.LEVEL, grouping.levels[:, k]))
+        if grouping.probabilities is not None:
+            columns.append(
+                array_column(f"{skill} probability", ColumnKind.SHARE, grouping.probabilities[:, k])
+            )
+    return columns
+
+
+def teaching_columns(handout: Handout, teaching: Teaching) -> list[Column]:
+    tested = handout.analysis.grouping.scores.tested
+
+    def names(rows: Ints) -> list[str]:
+        memberships, found = handout.memberships.taken_by(rows), defaultdict(list)
+        for student, group in zip(memberships.student.tolist(), memberships.group.tolist(), strict=True):
+            found[student].append(teaching.groups[group].name)
+        return [
+            SKILL_SEPARATOR.join(found[row]) or ("" if tested[row] else NOT_TESTED) for row in rows.tolist()
+        ]
+
+    def notes(rows: Ints) -> list[str]:
+        memberships, found = handout.memberships.taken_by(rows), defaultdict(list)
+        for note, marked in ((MOVED, memberships.moved), (SPARE, memberships.spare)):
+            for student, group in zip(
+                memberships.student[marked].tolist(), memberships.group[marked].tolist(), strict=True
+            ):
+                found[student].append(f"{teaching.groups[group].name}: {note}")
+        return [SKILL_SEPARATOR.join(found[row]) for row in rows.tolist()]
+
+    return [Column("teaching group", ColumnKind.TEXT, names), Column("teaching note", ColumnKind.TEXT, notes)]
+
+
+def distinct_headers(given: Iterable[str], ours: Sequence[str]) -> list[str]:
+    """The roster's headers, with "(roster)" after any that could be taken for one of ours."""
+    headers = list(given)
+    reserved = {header.casefold() for header in ours}
+    for place, header in enumerate(headers):
+        if header.strip().casefold() in reserved:
+            while header.strip().casefold() in reserved or header in headers:
+                header += " (roster)"
+            headers[place] = header
+    return headers

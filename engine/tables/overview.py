@@ -1,0 +1,134 @@
+"""Figures that sum up a grouping for the people who read it."""
+
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+
+from engine.common.arrays import Ints
+from engine.common.words import counted, listed
+from engine.methods.centres import count_distinct_profiles
+from engine.model.grouping import UNTESTED, Grouping, Groups
+from engine.model.levels import Level
+
+SMALL_GROUP = 2
+TOO_FEW_TO_FOLD = 5
+MOST_GROUPS_IN_SIGHT = 100
+
+
+@dataclass(frozen=True, eq=False)
+class SkillNeeds:
+    counts: Ints  # (skills, levels): how many students are at each Level
+    needing: Ints  # (skills,)
+    ranking: Ints  # the skills, the most needed first
+
+    def in_words(self, skill: int) -> str:
+        """The share is of those with evidence, who are few where most items were never put."""
+        needing, unknown = self.needing[skill], self.counts[skill, Level.NO_EVIDENCE]
+        judged = self.counts[skill].sum() - unknown
+        return f"{needing:,} ({needing / max(judged, 1):.0%}{f' of {judged:,}' if unknown else ''})"
+
+
+def skill_needs(grouping: Grouping, students: Ints | None = None) -> SkillNeeds:
+    """Among the tested ones of `students`, or of everyone."""
+    tested = grouping.scores.tested
+    levels = grouping.levels[tested if students is None else students[tested[students]]]
+    counts = np.stack([(levels == np.int8(level)).sum(axis=0, dtype=np.int32) for level in Level], axis=1)
+    needing = counts[:, Level.NOT_YET] + counts[:, Level.PARTLY]
+    return SkillNeeds(counts, needing, np.argsort(-needing, kind="stable"))
+
+
+def groups_worth_listing(groups: Groups) -> int:
+    """All of them or, when over half of the students are in groups of one or two, the larger ones."""
+    small = groups.sizes <= SMALL_GROUP
+    scattered = small.sum() > TOO_FEW_TO_FOLD and 2 * groups.sizes[small].sum() > groups.sizes.sum()
+    return int((~small).sum()) if scattered else len(groups)
+
+
+def headline(grouping: Grouping) -> str:
+    groups = grouping.groups
+    found = f"{counted(int(groups.sizes.sum()), 'student')} in {counted(len(groups), 'profile group')}"
+    # Only groups that started from a profile can be counted against the possible profiles.
+    possible = None if grouping.start_centres is None else count_distinct_profiles(grouping.scores.q)
+    if possible is None:
+        return found
+    many = f"{possible:,}" if possible < 10**12 else "over a trillion"
+    return f"{found}, of {many} possible"
+
+
+def low_score_note(grouping: Grouping) -> str:
+    """Explains a ✓ beside a low score, where there is one."""
+    groups = grouping.groups
+    shown = slice(0, MOST_GROUPS_IN_SIGHT)
+    if not ((groups.levels[shown] == Level.MASTERED) & (groups.means[shown] < 0.5)).any():
+        return ""
+    return "A mastered skill can have a low score, where its items are hard or also need a missing skill."
+
+
+def scattered_note(groups: Groups) -> str:
+    larger = groups_worth_listing(groups)
+    if larger == len(groups):
+        return ""
+    return (
+        f"{groups.sizes[larger:].sum():,} of {groups.sizes.sum():,} students are in a group of one or two. "
+        "Start from the skills most needed, focus on a few of them, or make teaching groups."
+    )
+
+
+def trust_note(grouping: Grouping) -> str:
+    doubtful = list(compress(grouping.skills, grouping.fit.too_few_items)) if grouping.fit else []
+    if not doubtful:
+        return ""
+    named = (
+        listed([f"“{skill}”" for skill in doubtful])
+        if sum(map(len, doubtful)) < 80
+        else counted(len(doubtful), "skill")
+    )
+    return f"The test has too few items to be sure of {named}. See Skills by need."
+
+
+@dataclass(frozen=True)
+class GroupRow:
+    """A line in a list of groups: one group, the small ones folded together, or the untested students."""
+
+    first: int
+    last: int
+    size: int
+
+    @property
+    def is_folded(self) -> bool:
+        return self.last > self.first
+
+
+class GroupRows:
+    """The lines of a list of groups, made when they are asked for since there can be very many."""
+
+    def __init__(self, groups: Groups) -> None:
+        self.groups = groups
+        self.listed = groups_worth_listing(groups)
+        self._last_rows = []
+        if self.listed < len(groups):
+            self._last_rows.append(
+                GroupRow(self.listed, len(groups) - 1, int(groups.sizes[self.listed :].sum()))
+            )
+        if untested := int((groups.labels == UNTESTED).sum()):
+            self._last_rows.append(GroupRow(UNTESTED, UNTESTED, untested))
+        self.largest = max([int(groups.sizes[0]), *(line.size for line in self._last_rows)])
+        # Each student's line.
+        self.row_of = np.where(
+            groups.labels == UNTESTED, len(self) - 1, np.minimum(groups.labels, self.listed)
+        )
+
+    def __len__(self) -> int:
+        return self.listed + len(self._last_rows)
+
+    def __getitem__(self, row: int) -> GroupRow:
+        if row < self.listed:
+            return GroupRow(row, row, int(self.groups.sizes[row]))
+        return self._last_rows[row - self.listed]
+
+    def students(self, rows: Ints) -> Ints:
+        return np.flatnonzero(np.isin(self.row_of, rows))
+
+    def count_among(self, students: Ints) -> Ints:
+        return np.bincount(self.row_of[students], minlength=len(self))

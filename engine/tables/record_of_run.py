@@ -1,0 +1,68 @@
+"""How the groups were made, in words, for the workbook and the report. It names no student."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
+
+from engine import __version__
+from engine.common.words import counted
+from engine.methods.subspace import WITHIN
+from engine.model.grouping import SKILL_SEPARATOR
+from engine.model.settings import TeachingPlan
+from engine.tables.handout import Handout, teaching_column
+
+
+def today() -> str:
+    now = date.today()
+    return f"{now.day} {now:%B %Y}"
+
+
+def method_and_settings(handout: Handout) -> Iterator[tuple[str, str]]:
+    analysis = handout.analysis
+    project, grouping = analysis.project, analysis.grouping
+    yield "Results", analysis.results.source
+    used = counted(int(grouping.scores.q.any(axis=1).sum()), "item")
+    yield "Estimated from", f"{counted(int(grouping.scores.tested.sum()), 'student')} and {used}"
+    if project.assessment.skill_map:
+        yield "Q-matrix", project.assessment.skill_map.source
+    if project.q and project.q.left_out:
+        yield "Items left out", SKILL_SEPARATOR.join(i for i in project.q.items if i in project.q.left_out)
+    yield "Method", analysis.method_title
+    if project.settings.method == "subspace":
+        subspace = project.settings.subspace
+        yield "Least valley depth", f"{subspace.depth * 100:g}% of students"
+        yield "Least gap between peaks", f"{subspace.width * 100:g} points"
+        yield "Histogram bin width", f"{subspace.bin_width * 100:g} points"
+        yield "Clustering within bands", WITHIN[subspace.within]
+    if project.assessment.focus:
+        yield "Focus skills", SKILL_SEPARATOR.join(project.assessment.focus)
+    if project.assessment.teaching:
+        yield (
+            "Teaching groups",
+            plan_words(replace(project.assessment.teaching, by=teaching_column(analysis))),
+        )
+    if handout.names_hidden:
+        yield "Names", "Hidden"
+    yield "Made", f"{today()}, with Skill Profiler {__version__}"
+
+
+def cutpoints_and_notes(handout: Handout) -> Iterator[tuple[str, str]]:
+    analysis = handout.analysis
+    project = analysis.project
+    if project.settings.method == "subspace":
+        by_hand = project.settings.subspace.by_hand
+        for skill, cuts in {**by_hand, **(analysis.estimate.cutpoints or {})}.items():
+            places = ", ".join(f"{round(cut * 100, 1):g}%" for cut in cuts) or "Not cut"
+            yield f"Cutpoints: {skill}", places + " (set by hand)" * (skill in by_hand)
+    for note in (*analysis.results.notes, *(project.q.notes if project.q else ()), *analysis.grouping.notes):
+        yield "Note", note
+
+
+def plan_words(plan: TeachingPlan) -> str:
+    shape = {
+        "count": counted(plan.number, "group"),
+        "size": f"Groups of at most {plan.number:,}",
+        "skill": "One group for each skill",
+    }[plan.kind]
+    where = f"within each {plan.by}" if plan.by else "across all students"
+    return f"{shape} {where}, on {SKILL_SEPARATOR.join(plan.skills) or 'all skills'}"

@@ -1,0 +1,62 @@
+"""A run's settings, notes and headline figures as plain data. It names no student."""
+
+import math
+from dataclasses import asdict
+from itertools import compress
+from typing import Any
+
+from engine import __version__
+from engine.common.progress import silent
+from engine.methods.refinement.suggestions import suggest
+from engine.model.partition import Fit
+from engine.pipeline.analysis import Analysis
+from engine.qmatrix.checks import check_q
+
+
+def summarise(analysis: Analysis, with_suggestions: bool = False) -> dict[str, Any]:
+    project, results, grouping = analysis.project, analysis.results, analysis.grouping
+    summary: dict[str, Any] = {
+        "version": __version__,
+        "results": results.source,
+        "method": analysis.method_title,
+        "settings": asdict(project.settings)
+        | {"teaching": project.assessment.teaching and asdict(project.assessment.teaching)},
+        "students": len(results.roster),
+        "not tested": int((~grouping.scores.tested).sum()),
+        "items": len(results.items),
+        "skills": grouping.skills,
+        "groups": len(grouping.groups),
+        "notes": [*results.notes, *(project.q.notes if project.q else ()), *grouping.notes],
+        "checks": [finding.message for finding in check_q(project)],
+    }
+    if grouping.cutpoints is not None:
+        summary["cutpoints"] = dict(grouping.cutpoints)
+    if grouping.fit:
+        summary["refinement"] = summarise_fit(grouping.fit, results.items, grouping.skills)
+    if with_suggestions:
+        summary["suggestions"] = suggested_skills(analysis)
+    return summary
+
+
+def summarise_fit(fit: Fit, items: tuple[str, ...], skills: tuple[str, ...]) -> dict[str, Any]:
+    def by_name(names: tuple[str, ...], values: list[float]) -> dict[str, float]:
+        return {
+            name: round(value, 3) for name, value in zip(names, values, strict=True) if not math.isnan(value)
+        }
+
+    return {
+        "students moved": int(fit.moved),
+        "expected right": by_name(skills, fit.expected_right.tolist()),
+        "too few items": list(compress(skills, fit.too_few_items)),
+        "slip": by_name(items, fit.slip.tolist()),
+        "guess": by_name(items, fit.guess.tolist()),
+    }
+
+
+def suggested_skills(analysis: Analysis) -> dict[str, list[str]]:
+    """Each doubted item's skills after the suggested change, the strongest evidence first."""
+    scores = analysis.estimate.scores
+    return {
+        analysis.results.items[suggestion.item]: [scores.skills[skill] for skill in suggestion.skills]
+        for suggestion in suggest(scores, silent, analysis.estimate)
+    }

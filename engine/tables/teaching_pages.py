@@ -1,0 +1,46 @@
+"""Teaching groups class by class, each with its untested students, in portions that fit a screen."""
+
+from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
+
+import numpy as np
+
+from engine.model.teaching import TeachingGroup
+from engine.pipeline.analysis import Analysis
+
+MOST_ON_A_PAGE = 18
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    title: str
+    groups: tuple[TeachingGroup, ...]  # the untested students come as a group with no key
+
+
+def class_pages(analysis: Analysis, hide_names: bool) -> list[Page]:
+    teaching, plan, roster = analysis.teaching, analysis.project.assessment.teaching, analysis.results.roster
+    if teaching is None or plan is None:
+        return []
+    names, class_of = roster.classes(plan.by)
+    by_class: dict[str, list[TeachingGroup]] = {name: [] for name in names}
+    for name, in_class in groupby(teaching.groups, attrgetter("class_name")):
+        by_class[name] += in_class
+    for place in np.unique(class_of[teaching.untested]):
+        absent = teaching.untested[class_of[teaching.untested] == place]
+        unmarked = np.zeros(len(absent), bool)
+        apart = TeachingGroup(
+            None, names[place], "Not tested", "No answers to judge by", absent, unmarked, unmarked
+        )
+        by_class[names[place]].append(apart)
+
+    numbered = hide_names and plan.by in roster.columns and plan.by not in roster.anonymous.columns
+    pages = []
+    for number, (name, groups) in enumerate(by_class.items(), start=1):
+        for start in range(0, len(groups), MOST_ON_A_PAGE):
+            portion = groups[start : start + MOST_ON_A_PAGE]
+            title = f"{plan.by} {number}" if numbered else name
+            if len(groups) > MOST_ON_A_PAGE:
+                title = f"{title or 'Groups'} {start + 1}–{start + len(portion)}"
+            pages.append(Page(title, tuple(portion)))
+    return pages

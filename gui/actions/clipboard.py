@@ -1,0 +1,35 @@
+"""Copying a table, to paste into a spreadsheet or an e-mail."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtGui import QGuiApplication
+
+from engine.common.progress import Progress
+from engine.common.words import counted
+from engine.export.csv_file import clipboard_text
+from engine.tables.groups_table import groups_table
+from engine.tables.handout import Handout, hand_out
+from engine.tables.table import Table
+from gui.app.document import Document
+
+COPYING = "copying"
+
+
+def copy_students(document: Document) -> None:
+    """The selection, or everyone."""
+    if analysis := document.analysis:
+        selection = document.selection if len(document.selection) else None
+        copy_table(document, groups_table, partial(hand_out, analysis, document.names_hidden, selection))
+
+
+def copy_table(document: Document, make: Callable[[Handout], Table], handout: Callable[[], Handout]) -> None:
+    def work(progress: Progress) -> tuple[str, int]:
+        table = make(handout())
+        return clipboard_text(table, progress), len(table.rows)
+
+    def done(copied: tuple[str, int]) -> None:
+        QGuiApplication.clipboard().setText(copied[0])
+        document.notice.emit(f"Copied {counted(copied[1], 'row')}")
+
+    document.jobs.start(COPYING, "Copying", work, done)

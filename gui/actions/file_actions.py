@@ -1,0 +1,149 @@
+"""Opening, saving and exporting, however the user asks: by menu, button, drop or start-up argument.
+
+The modules that do the work are imported on first use, to keep start-up short.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QWidget
+
+from engine.model.project import Project
+from engine.study.examples import Example
+from gui.actions.file_dialogs import PROJECT_FILES, PROJECT_SUFFIX, ask_open_paths, remember_folder
+from gui.app.document import Document
+
+MOST_RECENT = 8
+WAITING_MS = 20
+
+
+def recent_files() -> list[Path]:
+    names = QSettings().value("recent", [], list)
+    assert isinstance(names, list)
+    return [Path(name) for name in names]
+
+
+def add_recent(path: Path) -> None:
+    paths = dict.fromkeys([path.resolve(), *recent_files()])
+    QSettings().setValue("recent", [str(recent) for recent in paths][:MOST_RECENT])
+    remember_folder(path)
+
+
+class FileActions:
+    def __init__(self, window: QWidget, document: Document, go_to: Callable[[str], None]) -> None:
+        self.window, self.document, self.go_to = window, document, go_to
+
+    def _finish_typing(self) -> None:
+        """A box takes what was typed when the keyboard leaves it, which a shortcut does not make it do."""
+        if isinstance(box := self.window.focusWidget(), QLineEdit | QAbstractSpinBox):
+            box.clearFocus()
+            box.setFocus()
+
+    def _when_up_to_date(self, then: Callable[[], None]) -> None:
+        self._finish_typing()
+        if self.document.is_updating:
+            QTimer.singleShot(WAITING_MS, self.window, partial(self._when_up_to_date, then))
+        else:
+            then()
+
+    def after_saving_work(self, then: Callable[[], None]) -> None:
+        self._finish_typing()
+        if not self.document.has_unsaved_work:
+            then()
+            return
+        from gui.actions.projects import after_saving_work
+
+        after_saving_work(self.window, self.document, then)
+
+    def choose_results(self) -> None:
+        self.open_paths(ask_open_paths(self.window, "Open results", several=True))
+
+    def choose_project(self) -> None:
+        self.open_paths(ask_open_paths(self.window, "Open a project", PROJECT_FILES))
+
+    def reuse_set_up(self) -> None:
+        paths = ask_open_paths(self.window, "Use this set-up on new results", several=True)
+        self.open_paths(paths, self.document.project.set_up())
+
+    def open_paths(self, paths: list[Path], set_up: Project | None = None) -> None:
+        """Opens a project, or one or more files of results for the same test."""
+        if paths:
+            self.after_saving_work(partial(self._open, paths, set_up))
+
+    def _open(self, paths: list[Path], set_up: Project | None) -> None:
+        from gui.actions.projects import open_project
+        from gui.tabs.data.opening import open_results_files
+
+        if len(paths) == 1:
+            add_recent(paths[0])
+        if paths[0].suffix.lower() == PROJECT_SUFFIX:
+            open_project(self.document, paths[0])
+        else:
+            open_results_files(self.document, paths, set_up)
+            self.go_to("Data")
+
+    def paste_results(self) -> None:
+        from gui.tabs.data.opening import paste_results
+
+        self.after_saving_work(partial(paste_results, self.document, QGuiApplication.clipboard().text()))
+        self.go_to("Data")
+
+    def open_example(self, example: Example) -> None:
+        def start() -> None:
+            self.go_to("Cluster")
+            self.document.start(example.project())
+
+        self.after_saving_work(start)
+
+    def choose_more_results(self) -> None:
+        from gui.tabs.data.opening import stack_results_files
+
+        if paths := ask_open_paths(self.window, "Add results of the same test", several=True):
+            stack_results_files(self.document, paths)
+            self.go_to("Data")
+
+    def choose_roster(self) -> None:
+        from gui.tabs.data.opening import add_roster_file
+
+        for path in ask_open_paths(self.window, "Add names and classes from a roster"):
+            add_roster_file(self.document, path)
+            self.go_to("Data")
+
+    def choose_q(self) -> None:
+        for path in ask_open_paths(self.window, "Open a Q-matrix or list of standards"):
+            self.open_q(path)
+
+    def open_q(self, path: Path) -> None:
+        from gui.tabs.data.opening import read_draft_with_map
+        from gui.tabs.qmatrix.opening import open_q_file
+
+        if self.document.draft and self.document.draft.edit is None:
+            read_draft_with_map(self.document, path)
+            self.go_to("Data")
+        else:
+            open_q_file(self.document, path)
+            self.go_to("Q-matrix")
+
+    def save(self, choose_path: bool = False) -> None:
+        from gui.actions.projects import save
+
+        self._finish_typing()
+        save(self.window, self.document, choose_path)
+
+    def export(self) -> None:
+        from gui.actions.export_dialog import export
+
+        self._when_up_to_date(partial(export, self.window, self.document))
+
+    def print_report(self) -> None:
+        from gui.actions.printing import print_report
+
+        self._when_up_to_date(partial(print_report, self.window, self.document))
+
+    def copy_students(self) -> None:
+        from gui.actions.clipboard import copy_students
+
+        self._when_up_to_date(partial(copy_students, self.document))

@@ -1,0 +1,66 @@
+"""Printing the report."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QPageLayout
+from PySide6.QtPrintSupport import QAbstractPrintDialog, QPrintDialog, QPrinter
+from PySide6.QtWidgets import QDialog, QLayout, QWidget
+
+from engine.pipeline.analysis import Analysis
+from gui.actions.export_dialog import write_one_file
+from gui.actions.formats import REPORT
+from gui.actions.options import Options
+from gui.app.document import Document
+from gui.app.jobs import WRITING
+from gui.pdf.report import MARGINS, draw_report, write_pdf
+from gui.widgets.basics import STRETCH, button, column, label, row
+
+
+class PrintOptionsDialog(QDialog):
+    def __init__(self, window: QWidget, document: Document, analysis: Analysis) -> None:
+        super().__init__(window)
+        self.setWindowTitle("Print")
+        self.options = Options(document, analysis)
+        go_on = button("&Print…", self.accept, "primary")
+        purpose = label("An overview, then a page for each class with its groups and needs.", wrap=False)
+        buttons = row(STRETCH, go_on, button("Cancel", self.reject))
+        layout = column(purpose, self.options, buttons, margin=16, spacing=14)
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        self.setLayout(layout)
+        go_on.setDefault(True)
+
+
+def print_report(window: QWidget, document: Document) -> None:
+    analysis = document.analysis
+    if analysis is None:
+        return
+    dialog = PrintOptionsDialog(window, document, analysis)
+    accepted, handout = dialog.exec(), dialog.options.handout()
+    dialog.deleteLater()
+    printer = choose_printer(window) if accepted else None
+    if printer is None:
+        return
+    if printer.outputFileName():
+        # "Print to file" is an export, and gets the same care.
+        to_file = replace(REPORT, write=partial(write_pdf, like=printer))
+        write_one_file(window, document, to_file, handout, Path(printer.outputFileName()))
+        return
+    document.jobs.start(
+        WRITING,
+        "Printing",
+        lambda progress: draw_report(printer, handout(), progress),
+        lambda _: document.notice.emit("Sent the report to the printer"),
+    )
+
+
+def choose_printer(window: QWidget) -> QPrinter | None:
+    printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+    printer.setDocName("Who needs what")
+    printer.setPageMargins(MARGINS, QPageLayout.Unit.Point)
+    dialog = QPrintDialog(printer, window)
+    dialog.setOption(QAbstractPrintDialog.PrintDialogOption.PrintPageRange)
+    accepted = dialog.exec()
+    dialog.deleteLater()
+    return printer if accepted else None

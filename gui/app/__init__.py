@@ -1,0 +1,1 @@
+"""Start-up, faults, background jobs and the open document."""

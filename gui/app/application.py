@@ -1,0 +1,84 @@
+"""Sets up Qt and shows the window."""
+
+import gc
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from engine import __version__
+from gui.app.bundled import ICON
+from gui.app.crash import CrashReporter, log_path, surviving_faults
+from gui.app.warm_up import warm_up
+from gui.help.menu import add_help_menu
+from gui.main_window import APPLICATION, MainWindow
+from gui.widgets import theme
+
+COLLECT_INTERVAL_MS = 500
+
+
+def prepare(application: QApplication) -> None:
+    application.setOrganizationName("SkillProfiler")
+    application.setApplicationName(APPLICATION)
+    application.setApplicationVersion(__version__)
+    application.setWindowIcon(QIcon(str(ICON)))
+    application.setStyle("Fusion")
+
+    def restyle() -> None:
+        application.setStyleSheet(theme.style_sheet())
+
+    restyle()
+    # The new palette is only in place once the signal has been handled.
+    application.styleHints().colorSchemeChanged.connect(lambda: QTimer.singleShot(0, restyle))
+    # A repaint takes the interpreter's lock many times, and each would wait 5 ms for a busy worker.
+    sys.setswitchinterval(0.0002)
+    collect_on_gui_thread(application)
+
+
+def collect_on_gui_thread(application: QApplication) -> None:
+    """Python's collector runs in whichever thread trips it, and freeing a widget in a worker crashes Qt."""
+
+    def collect() -> None:
+        due = [age for age, count in enumerate(gc.get_count()) if count > gc.get_threshold()[age]]
+        if due:
+            gc.collect(due[-1])
+
+    gc.disable()
+    timer = QTimer(application, interval=COLLECT_INTERVAL_MS)
+    timer.timeout.connect(collect)
+    timer.start()
+
+
+def open_window() -> MainWindow:
+    window = MainWindow()
+    add_help_menu(window)
+    if window.screen().availableGeometry().width() <= 1440:
+        window.showMaximized()
+    else:
+        window.show()
+    return window
+
+
+def run_window(arguments: list[str]) -> int:
+    application = QApplication(sys.argv[:1])
+    prepare(application)
+    window = open_window()
+    CrashReporter(window, log_path()).install()
+    QTimer.singleShot(0, lambda: window.files.open_paths([Path(name) for name in arguments]))
+    warm_up(window)
+    code = surviving_faults(application.exec)
+    window.document.jobs.shut_down()
+    return code
+
+
+def run_self_test(arguments: list[str]) -> int:
+    from gui.self_test.runner import self_test
+
+    if len(arguments) != 1:
+        print("Error: name one file for the report, as in --self-test REPORT.txt", file=sys.stderr)
+        return 2
+    application = QApplication(sys.argv[:1])
+    prepare(application)
+    return surviving_faults(lambda: self_test(open_window, Path(arguments[0])))

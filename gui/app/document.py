@@ -1,0 +1,224 @@
+"""The open work: its project and undo history, what has been computed from it, and the selection."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, QSignalBlocker, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from engine.model.project import Project
+from engine.model.settings import Settings
+from gui.app.jobs import JobRunner
+
+# These load NumPy, which an empty document does without, so that the window opens sooner.
+if TYPE_CHECKING:
+    from engine.common.arrays import Ints
+    from engine.model.grouping import Grouping
+    from engine.model.roster import Roster
+    from engine.model.scores import Scores
+    from engine.pipeline.analysis import Analysis
+
+INDEXING, SCORING, ANALYSING = "indexing", "scoring", "analysing"
+UNDO_STEPS = 200
+
+
+class Document(QObject):
+    """Views read its attributes, change it through its methods, and redraw on its signals.
+
+    `scores`, `grouping` and `analysis` are None unless they hold for the project as it is now.
+    Every edit starts the work that it calls for in the background. Cancel pauses that until the next `run`.
+    """
+
+    changed = Signal()  # the project, a result, the draft or the hiding of names
+    selection_changed = Signal()
+    started = Signal()  # other work took the place of the open work
+    problem = Signal(str)  # for the banner
+    notice = Signal(str)  # good news, for the status bar
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.project = Project()
+        self.path: Path | None = None  # the project file
+        self.draft: Any = None  # a table that the Data tab needs help to read
+        self.analyses: dict[str, Analysis] = {}  # each method's last result, current or not
+        self.failure = ""  # why the project as it is now could not be analysed
+        self.names_hidden = False
+        self.undo_stack = QUndoStack(self)
+        self.undo_stack.setUndoLimit(UNDO_STEPS)
+        self.jobs = JobRunner(self)
+        self.jobs.problem.connect(self.problem)
+        self.jobs.stopped_by_user.connect(self._stop_following)
+        self._scored: tuple[Project, Scores] | None = None
+        self._selection: Ints | None = None
+        self._saved = self.project
+        self._following = True
+
+    @property
+    def roster(self) -> Roster:
+        """The students as views may show them."""
+        from engine.model.roster import Roster
+
+        roster = self.project.results.roster if self.project.results else Roster(())
+        return roster.anonymous if self.names_hidden else roster
+
+    @property
+    def selection(self) -> Ints:
+        """Rows of the results, ascending."""
+        from engine.common.arrays import NOBODY
+
+        return NOBODY if self._selection is None else self._selection
+
+    @property
+    def selected_count(self) -> int:
+        return 0 if self._selection is None else len(self._selection)
+
+    @property
+    def scores(self) -> Scores | None:
+        from engine.pipeline.analysis import same_scores
+
+        known = [(analysis.project, analysis.estimate.scores) for analysis in self.analyses.values()]
+        known += [self._scored] if self._scored else []
+        return next((scores for source, scores in known if same_scores(source, self.project)), None)
+
+    @property
+    def analysis(self) -> Analysis | None:
+        last = self.analyses.get(self.project.settings.method)
+        return replace(last, project=self.project) if last and last.holds_for(self.project) else None
+
+    @property
+    def grouping(self) -> Grouping | None:
+        last = self.analyses.get(self.project.settings.method)
+        return last.grouping if last and last.grouping_holds_for(self.project) else None
+
+    @property
+    def is_updating(self) -> bool:
+        return self.jobs.is_running(ANALYSING) or (self._following and self.jobs.is_running(SCORING))
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        return self.project.results is not None and self.project != self._saved
+
+    def start(self, project: Project, path: Path | None = None, analyses: Iterable[Analysis] = ()) -> None:
+        """Begins other work, with a new undo history: new results, an example or a saved project."""
+        self.jobs.cancel_all_but_writing()
+        self.undo_stack.clear()
+        self.path, self.draft, self._saved, self._scored = path, None, project, None
+        self.analyses = {analysis.project.settings.method: analysis for analysis in analyses}
+        self._following = True
+        self._selection = None
+        # The window may turn to another tab on `started`, which spares the present one a refresh.
+        with QSignalBlocker(self):
+            self._show(project)
+        self.started.emit()
+        self.changed.emit()
+        self.selection_changed.emit()
+
+    def mark_saved(self, project: Project, path: Path) -> None:
+        self._saved, self.path = project, path
+        self.changed.emit()
+
+    def edit(self, label: str, project: Project, gesture: object = None) -> None:
+        """One undo step. Successive edits with the same `gesture`, such as a slider's moves, share a step."""
+        if project != self.project or project.assessment.sources is not self.project.assessment.sources:
+            self.undo_stack.push(Edit(self, label, project, gesture))
+
+    def change_settings(self, label: str, settings: Settings, gesture: object = None) -> None:
+        self.edit(label, self.project.edited(settings=settings), gesture)
+
+    def adopt(self, analysis: Analysis) -> None:
+        """Makes a result computed elsewhere on the open data the current one."""
+        self.analyses[analysis.project.settings.method] = analysis
+        self.change_settings(f"Use {analysis.method_title}", analysis.project.settings)
+        self.run()
+
+    def run(self) -> None:
+        self._following, self.failure = True, ""
+        self._catch_up()
+
+    def set_draft(self, draft: object) -> None:
+        self.draft = draft
+        self.changed.emit()
+
+    def hide_names(self, hidden: bool) -> None:
+        self.names_hidden = hidden
+        self.changed.emit()
+
+    def select(self, students: Ints | Sequence[int] = ()) -> None:
+        """With no students, it clears the selection."""
+        from engine.common.arrays import distinct_rows
+
+        self._selection = distinct_rows(students, len(self.roster))
+        self.selection_changed.emit()
+
+    def _show(self, project: Project) -> None:
+        from engine.tables.browsing import indexed
+
+        before, after = self.project.results, project.results
+        same_students = before and after and before.roster.ids == after.roster.ids
+        lose_selection = self.selected_count > 0 and not same_students
+        self.project, self.failure = project, ""
+        if lose_selection:
+            self._selection = None
+        if after and (before is None or before.roster is not after.roster):
+            self.jobs.start(INDEXING, "Listing the students", partial(indexed, project), lambda _: None)
+        self._catch_up()
+        if lose_selection:
+            self.selection_changed.emit()
+
+    def _catch_up(self) -> None:
+        """Starts the next piece of work that the project needs, and drops any that it no longer does."""
+        from engine.pipeline.analysis import analyse, score_project
+
+        project, scores = self.project, self.scores
+        self.jobs.cancel(ANALYSING)
+        self.jobs.cancel(SCORING)
+        if project.can_run and scores is None:
+            scoring = partial(score_project, project)
+            self.jobs.start(SCORING, "Scoring each skill", scoring, self._take_scores, self._fail)
+        elif project.can_run and self._following and self.analysis is None:
+            analysing = partial(analyse, project, earlier=list(self.analyses.values()), scores=scores)
+            self.jobs.start(ANALYSING, "Finding groups", analysing, self._take_analysis, self._fail)
+        self.changed.emit()
+
+    def _take_scores(self, scores: Scores) -> None:
+        self._scored = self.project, scores
+        self._catch_up()
+
+    def _take_analysis(self, analysis: Analysis) -> None:
+        self.analyses[analysis.project.settings.method] = analysis
+        self.changed.emit()
+
+    def _fail(self, message: str) -> None:
+        self.failure = message
+        self.changed.emit()
+
+    def _stop_following(self) -> None:
+        self._following = self._following and self.analysis is not None
+        self.changed.emit()
+
+
+class Edit(QUndoCommand):
+    def __init__(self, document: Document, label: str, project: Project, gesture: object) -> None:
+        super().__init__(label)
+        self.document, self.gesture = document, gesture
+        self.before, self.after = document.project, project
+
+    def redo(self) -> None:
+        self.document._show(self.after)
+
+    def undo(self) -> None:
+        self.document._show(self.before)
+
+    def id(self) -> int:
+        return -1 if self.gesture is None else 1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, Edit) or other.gesture != self.gesture:
+            return False
+        self.after = other.after
+        return True

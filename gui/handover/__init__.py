@@ -1,1 +1,0 @@
-"""Exports, printing and project files, as the window offers them."""
