@@ -20,13 +20,13 @@ def main() -> int:
     # The window collects garbage on a timer of its own, and start-up makes next to none.
     gc.disable()
 
-    from gui.app.application import run_window
+    from gui.startup.application import run_window
 
     return run_window(arguments)
 
 
 def self_test(arguments: list[str]) -> int:
-    from gui.app.application import run_self_test
+    from gui.self_test.runner import run_self_test
 
     return run_self_test(arguments)
 

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QCheckBox, QMainWindow, QTabWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QMainWindow, QTabWidget
 
 from gui.actions.file_actions import FileActions, add_recent
 from gui.actions.file_dialogs import PROJECT_SUFFIX
@@ -32,7 +32,8 @@ class MainWindow(QMainWindow):
         self.views: dict[str, LazyView] = {}
         for entry in TABS:
             instead = self.welcome if entry.need is Requirement.TABLE else None
-            self.views[entry.title] = LazyView(document, entry.need, partial(entry.build, document), instead)
+            build = partial(entry.build, document, self.files)
+            self.views[entry.title] = LazyView(document, self.files, entry.need, build, instead)
             self.tabs.setTabToolTip(self.tabs.addTab(self.views[entry.title], entry.title), entry.question)
 
         self.hide_names = QCheckBox("Hide names")
@@ -46,7 +47,7 @@ class MainWindow(QMainWindow):
         self.banner, self.result_bar = Banner(document), ResultBar(document)
         self.setCentralWidget(panel(column(self.banner, self.tabs, spacing=0)))
         self.setStatusBar(self.result_bar)
-        self.menus = Menus(self)
+        self.menus = Menus(self, self.files, list(self.views), self.find_groups)
 
         self._closing = False
         self._listed_path: Path | None = None
@@ -136,10 +137,3 @@ class MainWindow(QMainWindow):
 
 def dropped_paths(event: QDropEvent) -> list[Path]:
     return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-
-
-def window_of(widget: QWidget) -> MainWindow:
-    """For a view's buttons that open a file or lead to another tab."""
-    window = widget.window()
-    assert isinstance(window, MainWindow)
-    return window

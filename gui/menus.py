@@ -1,30 +1,26 @@
 """The menu bar and its shortcuts."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from engine.study.examples import EXAMPLES
-from gui.actions.file_actions import recent_files
+from gui.actions.file_actions import FileActions, recent_files
 from gui.widgets.basics import literal
-
-if TYPE_CHECKING:
-    from gui.main_window import MainWindow
 
 
 class Menus:
-    def __init__(self, window: MainWindow) -> None:
-        self.window, self.document, self.files = window, window.document, window.files
+    def __init__(
+        self, window: QMainWindow, files: FileActions, tabs: list[str], find_groups: Callable[[], None]
+    ) -> None:
+        self.window, self.document, self.files = window, files.document, files
         self._conditions: list[tuple[QAction, Callable[[], object]]] = []
         bar = window.menuBar()
         self._fill_file(bar.addMenu("&File"))
-        self._fill_edit(bar.addMenu("&Edit"))
-        self._fill_view(bar.addMenu("&View"))
+        self._fill_edit(bar.addMenu("&Edit"), find_groups)
+        self._fill_view(bar.addMenu("&View"), tabs)
         self.document.changed.connect(self._enable)
         self._enable()
 
@@ -83,7 +79,7 @@ class Menus:
             self._add(self.recent, literal(path.name), partial(self.files.open_paths, [path]))
         self.recent.setEnabled(not self.recent.isEmpty())
 
-    def _fill_edit(self, menu: QMenu) -> None:
+    def _fill_edit(self, menu: QMenu, find_groups: Callable[[], None]) -> None:
         stack = self.document.undo_stack
         undo, redo = stack.createUndoAction(menu, "&Undo"), stack.createRedoAction(menu, "&Redo")
         undo.setShortcut(QKeySequence("Ctrl+Z"))
@@ -93,11 +89,13 @@ class Menus:
         self._add(menu, "&Copy students", self.files.copy_students, "Ctrl+Shift+C", self._has_groups)
         self._add(menu, "C&lear the selection", self.document.select, "Esc")
         menu.addSeparator()
-        self._add(menu, "&Find groups", self.window.find_groups, "F5", lambda: self.document.project.can_run)
+        self._add(menu, "&Find groups", find_groups, "F5", lambda: self.document.project.can_run)
 
-    def _fill_view(self, menu: QMenu) -> None:
-        for number, title in enumerate(self.window.views, start=1):
-            self._add(menu, f"&{number} {title}", partial(self.window.go_to, title), f"Ctrl+{number}")
+    def _fill_view(self, menu: QMenu, tabs: list[str]) -> None:
+        for number, title in enumerate(tabs, start=1):
+            self._add(menu, f"&{number} {title}", partial(self.files.go_to, title), f"Ctrl+{number}")
         menu.addSeparator()
-        self.hide_names = self._add(menu, "&Hide names", self.window.hide_names.click, "Ctrl+H")
+        self.hide_names = self._add(
+            menu, "&Hide names", lambda: self.document.hide_names(not self.document.names_hidden), "Ctrl+H"
+        )
         self.hide_names.setCheckable(True)

@@ -33,7 +33,8 @@ def add_recent(path: Path) -> None:
 
 
 class FileActions:
-    def __init__(self, window: QWidget, document: Document, go_to: Callable[[str], None]) -> None:
+    def __init__(self, window: QWidget, document: Document, go_to: Callable[..., None]) -> None:
+        """`go_to` takes a tab's title and, optionally, one of its parts."""
         self.window, self.document, self.go_to = window, document, go_to
 
     def _finish_typing(self) -> None:
@@ -75,7 +76,7 @@ class FileActions:
 
     def _open(self, paths: list[Path], set_up: Project | None) -> None:
         from gui.actions.projects import open_project
-        from gui.tabs.data.opening import open_results_files
+        from gui.actions.results import open_results_files
 
         if len(paths) == 1:
             add_recent(paths[0])
@@ -86,27 +87,30 @@ class FileActions:
             self.go_to("Data")
 
     def paste_results(self) -> None:
-        from gui.tabs.data.opening import paste_results
+        from gui.actions.results import paste_results
 
         self.after_saving_work(partial(paste_results, self.document, QGuiApplication.clipboard().text()))
         self.go_to("Data")
 
-    def open_example(self, example: Example) -> None:
+    def open_simulated(self, make: Callable[[], Project]) -> None:
         def start() -> None:
             self.go_to("Cluster")
-            self.document.start(example.project())
+            self.document.start(make())
 
         self.after_saving_work(start)
 
+    def open_example(self, example: Example) -> None:
+        self.open_simulated(example.project)
+
     def choose_more_results(self) -> None:
-        from gui.tabs.data.opening import stack_results_files
+        from gui.actions.results import stack_results_files
 
         if paths := ask_open_paths(self.window, "Add results of the same test", several=True):
             stack_results_files(self.document, paths)
             self.go_to("Data")
 
     def choose_roster(self) -> None:
-        from gui.tabs.data.opening import add_roster_file
+        from gui.actions.results import add_roster_file
 
         for path in ask_open_paths(self.window, "Add names and classes from a roster"):
             add_roster_file(self.document, path)
@@ -117,14 +121,14 @@ class FileActions:
             self.open_q(path)
 
     def open_q(self, path: Path) -> None:
-        from gui.tabs.data.opening import read_draft_with_map
-        from gui.tabs.qmatrix.opening import open_q_file
+        from gui.actions.results import read_draft_with_map
+        from gui.actions.skill_maps import open_q_file
 
         if self.document.draft and self.document.draft.edit is None:
             read_draft_with_map(self.document, path)
             self.go_to("Data")
         else:
-            open_q_file(self.document, path)
+            open_q_file(self.window, self.document, path)
             self.go_to("Q-matrix")
 
     def save(self, choose_path: bool = False) -> None:

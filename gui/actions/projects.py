@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from engine.common.progress import Progress
@@ -15,6 +14,7 @@ from engine.project_file import load_project, save_project
 from engine.tables.browsing import indexed
 from gui.actions.file_dialogs import PROJECT_FILES, PROJECT_SUFFIX
 from gui.actions.questions import Button, ask, choose_file
+from gui.app.background import open_in_background
 from gui.app.document import Document
 from gui.app.jobs import WRITING
 
@@ -32,11 +32,12 @@ def save(
         )
     if path is None:
         return
-    project, watch = document.project, SameWork(document)
+    project, serial = document.project, document.serial
 
     def saved(_: None) -> None:
         document.notice.emit(f"Saved {path.name}")
-        if watch.still_open:
+        # Other work, opened during the save, must not take on the saved file's path.
+        if document.serial == serial:
             document.mark_saved(project, path)
             if then:
                 # An edit made while the file was being written is not in it.
@@ -46,35 +47,20 @@ def save(
     document.jobs.start(WRITING, "Saving", writing, saved)
 
 
-class SameWork(QObject):
-    """Notices other work being opened during a save. That work must not take on the saved file's path."""
-
-    def __init__(self, document: Document) -> None:
-        super().__init__()
-        self.still_open = True
-        document.started.connect(self._notice)
-
-    def _notice(self) -> None:
-        self.still_open = False
-
-
 def open_project(document: Document, path: Path) -> None:
     """A file that cannot be opened leaves the open work as it is."""
-    before = document.project
 
     def load(progress: Progress) -> tuple[Project, tuple[Analysis, ...]]:
         project, analyses = load_project(path, progress)
         return indexed(project, progress), analyses
 
-    def opened(loaded: tuple[Project, tuple[Analysis, ...]]) -> None:
-        if document.project is not before and document.has_unsaved_work:
-            document.problem.emit(
-                f"{path.name} was not opened, because you have since changed the open work."
-            )
-        else:
-            document.start(loaded[0], path, loaded[1])
-
-    document.jobs.start(OPENING, "Opening the project", load, opened)
+    open_in_background(
+        document,
+        OPENING,
+        "Opening the project",
+        load,
+        lambda loaded: document.start(loaded[0], path, loaded[1]),
+    )
 
 
 def after_saving_work(window: QWidget, document: Document, then: Callable[[], None]) -> None:

@@ -1,1 +1,1 @@
-"""Start-up, faults, background jobs and the open document."""
+"""The open document and its background jobs."""

@@ -44,6 +44,7 @@ class Document(QObject):
         super().__init__(parent)
         self.project = Project()
         self.path: Path | None = None  # the project file
+        self.serial = 0  # goes up whenever other work is opened
         self.draft: Any = None  # a table that the Data tab needs help to read
         self.analyses: dict[str, Analysis] = {}  # each method's last result, current or not
         self.failure = ""  # why the project as it is now could not be analysed
@@ -107,6 +108,7 @@ class Document(QObject):
         """Begins other work, with a new undo history: new results, an example or a saved project."""
         self.jobs.cancel_all_but_writing()
         self.undo_stack.clear()
+        self.serial += 1
         self.path, self.draft, self._saved, self._scored = path, None, project, None
         self.analyses = {analysis.project.settings.method: analysis for analysis in analyses}
         self._following = True

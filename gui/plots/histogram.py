@@ -10,10 +10,11 @@ from PySide6.QtGui import QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsView
 
 from engine.common.arrays import Ints
-from engine.methods.subspace.bands import Band, Cutpoints, bands_between
+from engine.methods.subspace.bands import Cutpoints, bands_between
 from engine.methods.subspace.cuts import SkillCuts
 from engine.methods.subspace.wording import band_words, verdict
 from gui.plots import histogram_scale as scale
+from gui.plots.histogram_frame import HistogramFrame
 from gui.plots.histogram_labels import Labels, band_colour
 from gui.plots.pictures import offer_picture
 from gui.widgets import theme
@@ -21,21 +22,12 @@ from gui.widgets import theme
 SELECTED_WIDTH = 0.44  # of its bar
 
 
-class HistogramPlot(pg.GraphicsView):
+class HistogramPlot(HistogramFrame):
     """Call `show_cuts` before it is first shown. Scene coordinates are the widget's pixels."""
 
     def __init__(self, large: bool) -> None:
-        super().__init__(background=None)
-        self.large = large
-        self.given: SkillCuts | None = None
-        self.cuts: SkillCuts  # as drawn, which during a drag is ahead of what was given
-        self.bands: list[Band] = []
-        self.places: list[float] = []  # where each cutpoint's line stands
-        self.active = 0  # the cutpoint that the keys act on
-        self.border = 1  # in pixels; a thicker one marks the plot as chosen
-        self.box = pg.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
+        super().__init__(large)
         self.bars, self.selected_bars = (pg.BarGraphItem(x0=[], x1=[], height=[]) for _ in range(2))
-        self.lines: list[pg.InfiniteLine] = []
         self.score_axis = pg.AxisItem("bottom", linkView=self.box, maxTickLength=0)
         self.count_axis = pg.AxisItem("left", linkView=self.box, maxTickLength=0)
         self.count_axis.setVisible(large)
@@ -93,18 +85,6 @@ class HistogramPlot(pg.GraphicsView):
         self._draw_bars()
         self._draw_lines()
         self.viewport().update()
-
-    def x_of(self, score: float) -> float:
-        (low, high), area = self.box.viewRange()[0], self.box.geometry()
-        return area.left() + (score - low) / (high - low) * area.width()
-
-    def score_at(self, x: float) -> float:
-        (low, high), area = self.box.viewRange()[0], self.box.geometry()
-        return low + (x - area.left()) / area.width() * (high - low)
-
-    def y_of(self, count: float) -> float:
-        area = self.box.geometry()
-        return area.bottom() - count / self.box.viewRange()[1][1] * area.height()
 
     def _draw_bars(self) -> None:
         """A bar that a line runs through takes the colours of both bands."""

@@ -1,9 +1,6 @@
 """What a histogram shows around its bars: the title, the bands' counts, peaks, valleys and handles."""
 
-from __future__ import annotations
-
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
@@ -13,10 +10,8 @@ from engine.methods.subspace.bands import Band
 from engine.methods.subspace.wording import cutpoint_label, range_words, verdict
 from engine.model.levels import LEVEL_WORDS
 from gui.plots import histogram_scale as scale
+from gui.plots.histogram_frame import HistogramFrame
 from gui.widgets import theme
-
-if TYPE_CHECKING:
-    from gui.plots.histogram import HistogramPlot
 
 ONE_LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 LEFT = ONE_LINE | Qt.AlignmentFlag.AlignLeft
@@ -57,7 +52,7 @@ def write(painter: QPainter, area: QRectF, texts: list[str], font: QFont, colour
 class Labels:
     """Every length is in pixels, and follows the font so that it holds at any text size."""
 
-    def __init__(self, plot: HistogramPlot) -> None:
+    def __init__(self, plot: HistogramFrame) -> None:
         self.plot, self.large = plot, plot.large
         font = plot.font()
         self.title = sized(font, 1.35 if self.large else 1, bold=True)

@@ -13,14 +13,14 @@ import engine
 import gui
 from engine.cli.commands import run_command
 from gui.app.bundled import MANUAL
-from gui.app.crash import CrashReporter
-from gui.app.warm_up import warm_up_steps
 from gui.help.about import About
 from gui.help.browser import Browser
 from gui.help.manual import Manual
 from gui.help.menu import show_about
 from gui.self_test.driver import Driver, require
 from gui.self_test.files import GRID, SKILL_MAP, require_sound, write_text_table
+from gui.startup.crash import CrashReporter
+from gui.startup.warm_up import warm_up_steps
 
 
 def command_line(driver: Driver) -> None:

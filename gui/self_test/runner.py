@@ -12,13 +12,14 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QApplication
 
 from engine.common.errors import InputError
 from engine.common.files import replacing
-from gui.app.crash import versions
-from gui.main_window import MainWindow
 from gui.self_test import files, groups, program
 from gui.self_test.driver import Driver, Failure
+from gui.startup.application import open_window, prepare
+from gui.startup.crash import surviving_faults, versions
 
 Step = Callable[[Driver], None]
 
@@ -45,20 +46,20 @@ STEPS: dict[str, Step] = {
 UNFINISHED = "FAILED: the program stopped during the next step."
 
 
-def self_test(open_window: Callable[[], MainWindow], report: Path) -> int:
+def self_test(report: Path) -> int:
     """Returns 0 if every step passed, 1 if any failed, and 2 if the report cannot be written."""
     try:
         write_report(report, [UNFINISHED])
         with tempfile.TemporaryDirectory(
             prefix="Zoë's self-test 成績 ", ignore_cleanup_errors=True
         ) as scratch:
-            return int(not run_apart(open_window, Path(scratch), report))
+            return int(not run_apart(Path(scratch), report))
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
         return 2
 
 
-def run_apart(open_window: Callable[[], MainWindow], folder: Path, report: Path) -> bool:
+def run_apart(folder: Path, report: Path) -> bool:
     """Leaves the user's settings and recent files as they were."""
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
@@ -100,3 +101,12 @@ def write_report(report: Path, lines: Sequence[str]) -> str:
 
 def told(error: BaseException | None) -> str:
     return str(error) if isinstance(error, Failure) else "".join(traceback.format_exception(error))
+
+
+def run_self_test(arguments: list[str]) -> int:
+    if len(arguments) != 1:
+        print("Error: name one file for the report, as in --self-test REPORT.txt", file=sys.stderr)
+        return 2
+    application = QApplication(sys.argv[:1])
+    prepare(application)
+    return surviving_faults(lambda: self_test(Path(arguments[0])))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtWidgets import QWidget
 
+from gui.actions.file_actions import FileActions
 from gui.app.document import Document
 from gui.tabs.lazy_view import Requirement
 
@@ -14,43 +15,43 @@ class TabEntry:
     title: str
     question: str
     need: Requirement
-    build: Callable[[Document], QWidget]
+    build: Callable[[Document, FileActions], QWidget]
 
 
-def data(document: Document) -> QWidget:
+def data(document: Document, files: FileActions) -> QWidget:
     from gui.tabs.data.tab import DataTab
 
-    return DataTab(document)
+    return DataTab(document, files)
 
 
-def qmatrix(document: Document) -> QWidget:
+def qmatrix(document: Document, files: FileActions) -> QWidget:
     from gui.tabs.qmatrix.tab import QMatrixTab
 
-    return QMatrixTab(document)
+    return QMatrixTab(document, files)
 
 
-def cluster(document: Document) -> QWidget:
+def cluster(document: Document, files: FileActions) -> QWidget:
     from gui.tabs.cluster.tab import ClusterTab
 
-    return ClusterTab(document)
+    return ClusterTab(document, files)
 
 
-def cutpoints(document: Document) -> QWidget:
+def cutpoints(document: Document, files: FileActions) -> QWidget:
     from gui.tabs.cutpoints.tab import CutpointsTab
 
     return CutpointsTab(document)
 
 
-def groups(document: Document) -> QWidget:
+def groups(document: Document, files: FileActions) -> QWidget:
     from gui.tabs.groups.tab import GroupsTab
 
-    return GroupsTab(document)
+    return GroupsTab(document, files)
 
 
-def compare(document: Document) -> QWidget:
+def compare(document: Document, files: FileActions) -> QWidget:
     from gui.tabs.compare.tab import CompareTab
 
-    return CompareTab(document)
+    return CompareTab(document, files)
 
 
 TABS = (

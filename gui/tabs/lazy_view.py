@@ -7,6 +7,7 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
+from gui.actions.file_actions import FileActions
 from gui.app.document import SCORING, Document
 from gui.tabs.base import View
 from gui.widgets import theme
@@ -34,12 +35,13 @@ class LazyView(View):
     def __init__(
         self,
         document: Document,
+        files: FileActions,
         need: Requirement,
         build: Callable[[], QWidget],
         instead: QWidget | None = None,
     ) -> None:
         super().__init__(document)
-        self.need, self._build = need, build
+        self.files, self.need, self._build = files, need, build
         self.view: QWidget | None = None
         self._shown_for: tuple[str, ...] = ()
         self.empty = EmptyState()
@@ -110,16 +112,14 @@ class LazyView(View):
         self._veil.hide()
 
     def _say_what_is_missing(self) -> None:
-        from gui.main_window import window_of
-
-        document, window = self.document, window_of(self)
+        document, files = self.document, self.files
         if document.project.results is None:
             explanation = "Open a file of test results, or try an example on the Data tab."
-            self.empty.say("No results yet", explanation, "Open results…", window.files.choose_results)
+            self.empty.say("No results yet", explanation, "Open results…", files.choose_results)
         elif not document.project.can_run:
             explanation = "The Q-matrix says which skills each item tests. Open one, or tick it by hand."
             self.empty.say(
-                "No skills yet", explanation, "Set up the Q-matrix", lambda: window.go_to("Q-matrix")
+                "No skills yet", explanation, "Set up the Q-matrix", lambda: files.go_to("Q-matrix")
             )
         elif document.failure:
             self.empty.say("No groups could be found", document.failure, "Try again", document.run)

@@ -9,8 +9,8 @@ from PySide6.QtCore import QObject, QSettings, Qt
 from PySide6.QtWidgets import QApplication
 
 from engine.study.examples import EXAMPLES
-from gui.app.application import open_window, prepare
-from gui.app.crash import surviving_faults
+from gui.startup.application import open_window, prepare
+from gui.startup.crash import surviving_faults
 from tests.gui.driving import load, open_tab
 from tests.gui.random_walk import Walker
 

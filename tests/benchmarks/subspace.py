@@ -24,8 +24,8 @@ from engine.model.settings import Settings, SubspaceSettings
 from engine.pipeline.analysis import analyse
 from engine.study.examples import EXAMPLES
 from engine.study.simulation import Design, simulate
-from gui.app.application import prepare
 from gui.main_window import MainWindow
+from gui.startup.application import prepare
 from tests.gui.driving import LEFT, load, open_tab
 from tests.samples import scores_of
 

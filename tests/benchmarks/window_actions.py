@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QApplication
 from engine.tables.handout import hand_out, usual_class_column
 from gui.actions.export_dialog import write_one_file
 from gui.actions.formats import FORMATS
-from gui.app.application import open_window, prepare
-from gui.app.warm_up import warm_up
+from gui.startup.application import open_window, prepare
+from gui.startup.warm_up import warm_up
 from tests.benchmarks.meter import measure, run_until
 from tests.gui.driving import LEFT, click, click_button, click_cell
 

@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings, Qt
 from PySide6.QtWidgets import QApplication
 
-from gui.app.application import prepare
 from gui.main_window import MainWindow
+from gui.startup.application import prepare
 
 
 @pytest.fixture(scope="session")

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from engine.project_file import load_project
 from engine.study.examples import EXAMPLES
-from gui.app import crash
-from gui.app.crash import CrashReporter, append_to_log, describe, surviving_faults
+from gui.startup import crash
+from gui.startup.crash import CrashReporter, append_to_log, describe, surviving_faults
 from gui.widgets.basics import button
 from tests.gui.driving import answering, click, click_button, load, press, settle, type_path, visible_text
 

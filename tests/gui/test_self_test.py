@@ -66,7 +66,7 @@ def test_heavy_libraries_load_only_after_the_window_is_up(tmp_path):
     script = """
 import gc, sys
 from PySide6.QtCore import QTimer
-from gui.app import application
+from gui.startup import application
 
 def say_what_is_loaded():
     print(*[name for name in ("numpy", "pandas", "pyqtgraph", "scipy", "sklearn") if name in sys.modules])

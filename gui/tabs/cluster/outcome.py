@@ -1,5 +1,7 @@
 """What a run found: the heat map of groups, the skills by need, the items, and the chosen students."""
 
+from collections.abc import Callable
+
 import numpy as np
 from PySide6.QtWidgets import QTabWidget
 
@@ -13,7 +15,6 @@ from gui.grids.groups import GroupGrid
 from gui.grids.legend import Legend
 from gui.grids.skills import SkillGrid
 from gui.grids.students import StudentGrid
-from gui.main_window import window_of
 from gui.plots.pictures import offer_picture
 from gui.tabs.base import View
 from gui.tabs.cluster.items import ItemsModel
@@ -28,8 +29,9 @@ HINTS = (
 
 
 class Outcome(View):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, go_to: Callable[..., None]) -> None:
         super().__init__(document)
+        self._go_to = go_to
         self.grouping: Grouping | None = None
         self.headline, self.scattered, self.trust = heading(), label(), label(role="warning")
         self.heat_map = GroupGrid("Heat map of groups and skills", heat_map=True)
@@ -48,7 +50,7 @@ class Outcome(View):
         self.students = StudentGrid("Selected students", document.jobs, with_levels=False)
         self.students.setSelectionMode(Grid.SelectionMode.NoSelection)
         self.students_heading = heading(scale=1, wrap=False)
-        inspect = button("See their answers", lambda: window_of(self).go_to("Groups"))
+        inspect = button("See their answers", lambda: self._go_to("Groups"))
         self.chosen = panel(column(row(self.students_heading, STRETCH, inspect), self.students, spacing=4))
         self.chosen.setFixedHeight(200)
         top = row(self.headline, self.focus, button("Teaching groups", self._go_to_teaching))
@@ -102,4 +104,4 @@ class Outcome(View):
             self.document.select(students_needing(self.grouping, section - 1, everyone))
 
     def _go_to_teaching(self) -> None:
-        window_of(self).go_to("Groups", part="Teaching groups")
+        self._go_to("Groups", part="Teaching groups")

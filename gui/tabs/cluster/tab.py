@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QButtonGroup, QCheckBox, QRadioButton
 
 from engine.methods.catalogue import MAIN_METHODS, METHODS
 from engine.tables.overview import low_score_note
+from gui.actions.file_actions import FileActions
 from gui.app.document import Document
 from gui.tabs.base import View
 from gui.tabs.cluster.outcome import Outcome
@@ -34,7 +35,7 @@ REFINE_TIP = (
 
 
 class ClusterTab(View):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, files: FileActions) -> None:
         super().__init__(document)
         self.refine = QCheckBox("Refine the groups (recommended)")
         self.refine.setToolTip(tooltip(REFINE_TIP))
@@ -51,7 +52,7 @@ class ClusterTab(View):
         self.notes_heading, self.notes = heading("About this result", 1), label()
         side = scrolling(panel(column(*cards, self.notes_heading, self.notes, STRETCH)))
         side.setFixedWidth(SIDE_WIDTH)
-        self.outcome = LazyView(document, Requirement.GROUPS, partial(Outcome, document))
+        self.outcome = LazyView(document, files, Requirement.GROUPS, partial(Outcome, document, files.go_to))
         self.setLayout(row(side, self.outcome, margin=PAGE_MARGIN, spacing=PAGE_MARGIN))
 
     def refresh(self) -> None:

@@ -10,12 +10,11 @@ from engine.common.words import counted
 from engine.export.study_table import write_study_csv
 from engine.study.presets import PRESETS
 from engine.study.studies import Spread, Study, StudyRow, empty_rows, run_study
+from gui.actions.file_actions import FileActions
 from gui.actions.file_dialogs import ask_save_path
-from gui.actions.projects import after_saving_work
 from gui.actions.questions import may_replace_inputs, spared_files
 from gui.app.document import Document
 from gui.app.jobs import WRITING
-from gui.main_window import window_of
 from gui.plots.spreads import SpreadPlot
 from gui.tabs.base import View
 from gui.tabs.compare.live_job import LiveJob
@@ -36,8 +35,9 @@ COLUMNS = (
 
 
 class StudiesPage(View):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, files: FileActions) -> None:
         super().__init__(document)
+        self.files = files
         self.job = LiveJob[tuple[StudyRow, ...]](document.jobs, STUDYING, self.redraw)
         self.presets = QComboBox(maxVisibleItems=len(PRESETS))
         self.presets.setAccessibleName("Study")
@@ -106,13 +106,8 @@ class StudiesPage(View):
         self.job.start("Starting the study", partial(run_study, self.study))
 
     def _open_set(self) -> None:
-        _, project = self.chosen.case.draw(self.study.seed, 0, silent)
-
-        def start() -> None:
-            window_of(self).go_to("Cluster")
-            self.document.start(project)
-
-        after_saving_work(self.window(), self.document, start)
+        case, seed = self.chosen.case, self.study.seed
+        self.files.open_simulated(lambda: case.draw(seed, 0, silent)[1])
 
     def _export(self) -> None:
         rows, document = self.rows, self.document

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QTabWidget
 
+from gui.actions.file_actions import FileActions
 from gui.app.document import Document
 from gui.tabs.base import View
 from gui.tabs.compare.check_page import CheckPage
@@ -14,16 +15,16 @@ from gui.widgets.basics import column
 
 
 class CompareTab(View):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, files: FileActions) -> None:
         super().__init__(document)
         self.pages = QTabWidget()
         self.pages.tabBar().setAccessibleName("Ways to check the groups")
         for title, need, page in (
             ("Other methods", Requirement.Q_MATRIX, MethodsPage),
             ("Your test", Requirement.Q_MATRIX, CheckPage),
-            ("The papers’ studies", Requirement.NOTHING, StudiesPage),
+            ("The papers’ studies", Requirement.NOTHING, partial(StudiesPage, files=files)),
         ):
-            self.pages.addTab(LazyView(document, need, partial(page, document)), title)
+            self.pages.addTab(LazyView(document, files, need, partial(page, document)), title)
         self.pages.setProperty("role", "inset")
         layout = column(self.pages)
         layout.setContentsMargins(0, 4, 0, 0)

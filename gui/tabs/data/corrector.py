@@ -8,8 +8,8 @@ from engine.model.layout import Layout
 from engine.model.project import Project
 from engine.model.qmatrix import SkillMap
 from engine.model.source import Source
+from gui.actions.results import READING, Draft, Sources, start_reading
 from gui.app.document import Document
-from gui.tabs.data.reading import READING, Draft, Sources, start_reading
 
 Change = Callable[[Source, SkillMap | None, Progress], Source]
 

@@ -8,14 +8,14 @@ from engine.model.layout import Role
 from engine.model.results import Results
 from engine.qmatrix.matching import points_by_item
 from engine.reading.results.item_summary import item_summaries
+from gui.actions.file_actions import FileActions
+from gui.actions.results import READING, Draft
 from gui.app.document import Document
-from gui.main_window import window_of
 from gui.tabs.base import View
 from gui.tabs.data.corrector import Corrector
 from gui.tabs.data.items import ItemsPage
 from gui.tabs.data.options import Options
 from gui.tabs.data.preview import Preview
-from gui.tabs.data.reading import READING, Draft
 from gui.tabs.data.roster import UnmatchedPage
 from gui.tabs.data.scores import ScoresPage
 from gui.tabs.data.trouble import TroubleBar
@@ -38,25 +38,19 @@ SIDE_WIDTH = 370
 
 
 class DataTab(View):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, files: FileActions) -> None:
         super().__init__(document)
         self.corrector = corrector = Corrector(document)
         self.title, self.counts = ElidedLabel(), ElidedLabel(role="muted")
         embolden(self.title, 1.25)
         self.adders = (
             button(
-                "Add another class…",
-                lambda: window_of(self).files.choose_more_results(),
-                tip="Stack more results of the same test",
+                "Add another class…", files.choose_more_results, tip="Stack more results of the same test"
             ),
-            button(
-                "Add a roster…",
-                lambda: window_of(self).files.choose_roster(),
-                tip="Names and classes, matched by id",
-            ),
+            button("Add a roster…", files.choose_roster, tip="Names and classes, matched by id"),
         )
-        opener = button("Open other results…", lambda: window_of(self).files.choose_results())
-        self.trouble = TroubleBar(corrector)
+        opener = button("Open other results…", files.choose_results)
+        self.trouble = TroubleBar(corrector, files.open_q)
 
         self.scores, self.preview = ScoresPage(document), Preview(corrector)
         self.items, self.unmatched = ItemsPage(corrector), UnmatchedPage()

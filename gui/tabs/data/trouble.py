@@ -1,22 +1,23 @@
 """Says what stopped a table from being read, with a button for each likely answer."""
 
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from gui.main_window import window_of
+from gui.actions.results import Draft
 from gui.tabs.data.corrector import Corrector
-from gui.tabs.data.reading import Draft
 from gui.widgets.basics import STRETCH, button, column, label, literal, row
 
 MOST_FIXES = 5
 
 
 class TroubleBar(QFrame):
-    def __init__(self, corrector: Corrector) -> None:
+    def __init__(self, corrector: Corrector, open_q: Callable[[Path], None]) -> None:
         super().__init__()
-        self.corrector = corrector
+        self.corrector, self._open_q = corrector, open_q
         self.setProperty("role", "banner")
         self.message = label()
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -49,7 +50,7 @@ class TroubleBar(QFrame):
         if (draft := self.corrector.draft) and draft.map_path:
             if not self._has_other_files(draft):
                 self.corrector.discard_draft()
-            window_of(self).files.open_q(draft.map_path)
+            self._open_q(draft.map_path)
 
     def _apply(self, place: int) -> None:
         if draft := self.corrector.draft:

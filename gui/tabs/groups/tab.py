@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QTabBar, QWidget
 
+from gui.actions.file_actions import FileActions
 from gui.app.document import Document
 from gui.tabs.base import View
 from gui.tabs.groups.finder import Finder
@@ -14,14 +15,14 @@ from gui.widgets.basics import PAGE_MARGIN, STRETCH, column, row
 
 
 class GroupsTab(View):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, files: FileActions) -> None:
         super().__init__(document)
         self.finder = Finder(document)
         self.finder.setMaximumWidth(520)
         self.overview, self.card = OverviewPane(document, self.finder), StudentCard()
         self.students, self.teaching = StudentsPage(document, self.finder), TeachingPage(document)
         self.overview.skill_picked.connect(self.students.lead_with)
-        self.scatter = LazyView(document, Requirement.GROUPS, self._build_scatter)
+        self.scatter = LazyView(document, files, Requirement.GROUPS, self._build_scatter)
         self.parts = {
             "Students": self.students,
             "Teaching groups": self.teaching,

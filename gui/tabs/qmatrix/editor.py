@@ -12,10 +12,10 @@ from engine.common.words import counted, listed
 from engine.model.project import Project
 from engine.qmatrix import edits
 from engine.reading.skill_maps.pasted_ticks import copied_text, paste_ticks, pasted_ticks
+from gui.actions.skill_maps import open_pasted_map
 from gui.app.document import Document
 from gui.tabs.qmatrix.grid import TickGrid
 from gui.tabs.qmatrix.grid_model import FIRST_SKILL
-from gui.tabs.qmatrix.opening import open_pasted_map
 from gui.tabs.qmatrix.questions import NameDialog, SkillsDialog
 from gui.widgets.basics import STRETCH, ElidedLabel, column, label, row
 
@@ -37,12 +37,12 @@ def ask_for_skills(parent: QWidget, document: Document) -> None:
     ).open()
 
 
-def paste(document: Document, grid: TickGrid | None = None) -> None:
+def paste(parent: QWidget, document: Document, grid: TickGrid | None = None) -> None:
     """Bare ticks go where the selection is. Anything else is read as a whole skill map."""
     text = QGuiApplication.clipboard().text()
     block = pasted_ticks(text)
     if block is None or grid is None:
-        open_pasted_map(document, text)
+        open_pasted_map(parent, document, text)
     else:
         apply(document, "Paste ticks", lambda project: paste_ticks(project, block, grid.selected_cells()))
 
@@ -71,7 +71,7 @@ class Editor(QWidget):
         grid.toggle_asked.connect(self._toggle)
         grid.set_asked.connect(self._set)
         grid.copy_asked.connect(self._copy)
-        grid.paste_asked.connect(partial(paste, document, grid))
+        grid.paste_asked.connect(partial(paste, self, document, grid))
         grid.header.sectionDoubleClicked.connect(lambda: self.rename.trigger())
         grid.selectionModel().selectionChanged.connect(self.enable_actions)
         for part in (grid, grid.header, grid.verticalHeader()):

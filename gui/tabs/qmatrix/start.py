@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QWidget
 
 from engine.common.words import counted, listed
 from engine.qmatrix.edits import each_item_a_skill
+from gui.actions.skill_maps import mend_matches
 from gui.app.document import Document
 from gui.tabs.qmatrix.editor import apply, ask_for_skills, paste
-from gui.tabs.qmatrix.opening import mend_matches
 from gui.widgets.basics import STRETCH, ElidedLabel, button, card, column, heading, label, row
 
 CARD_WIDTH = 760
@@ -33,13 +33,14 @@ class StartPage(QWidget):
         self._tags = self._way(
             button("Use the results' own tags", use_tags), "The results name each item's skills."
         )
-        self._unmatched = self._way(button("Match the items…", partial(mend_matches, document)), "")
+        self._unmatched = self._way(button("Match the items…", partial(mend_matches, self, document)), "")
         self._way(
             button("Type the skills…", partial(ask_for_skills, self, document)),
             "No file? Name the skills, then tick the items that need each one.",
         )
         self._way(
-            button("Paste", partial(paste, document)), "Items and their skills, copied from a spreadsheet."
+            button("Paste", partial(paste, self, document)),
+            "Items and their skills, copied from a spreadsheet.",
         )
         self._way(
             button(
@@ -57,7 +58,7 @@ class StartPage(QWidget):
         self.setLayout(
             row(STRETCH, column(STRETCH, title, explanation, ways, self.items, STRETCH, STRETCH), STRETCH)
         )
-        QShortcut(QKeySequence.StandardKey.Paste, self, partial(paste, document))
+        QShortcut(QKeySequence.StandardKey.Paste, self, partial(paste, self, document))
 
     def _way(self, start: QPushButton, explanation: str) -> tuple[QPushButton, QLabel]:
         place, text = self._ways.rowCount(), label(explanation)

@@ -12,15 +12,15 @@ from engine.export.q_matrix import save_q
 from engine.model.qmatrix import SkillMap
 from engine.qmatrix.checks import Finding, check_q
 from engine.qmatrix.matching import describe_matching, without_skill_map
+from gui.actions.file_actions import FileActions
 from gui.actions.questions import choose_file, may_replace_inputs, spared_files
+from gui.actions.skill_maps import mend_matches, offer
 from gui.app.document import Document
 from gui.app.jobs import WRITING
-from gui.main_window import window_of
 from gui.tabs.base import View
 from gui.tabs.qmatrix.advice import ChecksPanel, SuggestionsPanel
 from gui.tabs.qmatrix.editor import Editor, apply
 from gui.tabs.qmatrix.grid_model import FIRST_SKILL
-from gui.tabs.qmatrix.opening import mend_matches, offer
 from gui.tabs.qmatrix.start import StartPage
 from gui.widgets.basics import PAGE_MARGIN, ElidedLabel, button, column, heading, panel, row
 
@@ -29,7 +29,7 @@ SIDE_WIDTH = 330
 
 
 class QMatrixTab(View):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, files: FileActions) -> None:
         super().__init__(document)
         # What the findings on show are about, and what the running check is about.
         self._checked: object = None
@@ -37,7 +37,7 @@ class QMatrixTab(View):
         self._tags: Sequence[SkillMap] = ()
         self._tags_of: object = None
 
-        self.start = StartPage(document, self._choose_file, self._use_tags)
+        self.start = StartPage(document, files.choose_q, self._use_tags)
         self.editor, self.checks, self.suggestions = (
             Editor(document),
             ChecksPanel(),
@@ -47,14 +47,16 @@ class QMatrixTab(View):
         self.checks.pointed_at.connect(self.grid.point_at)
         self.suggestions.pointed_at.connect(self.grid.point_at)
         self.size_label, self.origin = heading(wrap=False), ElidedLabel()
-        self.match = button("Match items…", partial(mend_matches, document), tip="See or change the matches")
+        self.match = button(
+            "Match items…", partial(mend_matches, self, document), tip="See or change the matches"
+        )
         self.other_tags = button("Results' tags…", self._use_tags, tip="Take the skills from the results")
         top = row(
             self.size_label,
             self.origin,
             self.match,
             self.other_tags,
-            button("Open…", self._choose_file, tip="Replace the Q-matrix with one from a file"),
+            button("Open…", files.choose_q, tip="Replace the Q-matrix with one from a file"),
             button("Save Q-matrix…", self._save, tip="Keep it for the next class that takes this test"),
             button("Start again", partial(apply, document, "Clear the Q-matrix", without_skill_map)),
         )
@@ -140,10 +142,7 @@ class QMatrixTab(View):
             )
 
     def _use_tags(self) -> None:
-        offer(self.document, self._tags)
-
-    def _choose_file(self) -> None:
-        window_of(self).files.choose_q()
+        offer(self, self.document, self._tags)
 
     def _save(self) -> None:
         document, project = self.document, self.document.project

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QApplication
 
 from engine import __version__
 from gui.app.bundled import ICON
-from gui.app.crash import CrashReporter, log_path, surviving_faults
-from gui.app.warm_up import warm_up
 from gui.help.menu import add_help_menu
 from gui.main_window import APPLICATION, MainWindow
+from gui.startup.crash import CrashReporter, log_path, surviving_faults
+from gui.startup.warm_up import warm_up
 from gui.widgets import theme
 
 COLLECT_INTERVAL_MS = 500
@@ -71,14 +71,3 @@ def run_window(arguments: list[str]) -> int:
     code = surviving_faults(application.exec)
     window.document.jobs.shut_down()
     return code
-
-
-def run_self_test(arguments: list[str]) -> int:
-    from gui.self_test.runner import self_test
-
-    if len(arguments) != 1:
-        print("Error: name one file for the report, as in --self-test REPORT.txt", file=sys.stderr)
-        return 2
-    application = QApplication(sys.argv[:1])
-    prepare(application)
-    return surviving_faults(lambda: self_test(open_window, Path(arguments[0])))

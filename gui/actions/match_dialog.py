@@ -15,9 +15,9 @@ from PySide6.QtWidgets import (
 
 from engine.model.qmatrix import SkillMap
 from engine.qmatrix.matching import match_in_order, match_items
-from gui.tabs.qmatrix.questions import Question
 from gui.widgets import theme
 from gui.widgets.basics import STRETCH, button, label, row, tooltip
+from gui.widgets.question import Question
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

@@ -1,0 +1,1 @@
+"""Starting the program: Qt, the interpreter's settings and unexpected errors."""
