@@ -3,7 +3,8 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtWidgets import QCheckBox, QMainWindow, QTabWidget
 
 from gui.actions.file_actions import FileActions, add_recent
@@ -102,12 +103,15 @@ class MainWindow(QMainWindow):
             self.go_to("Groups" if self.document.analysis else "Data")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if dropped_paths(event):
-            event.acceptProposedAction()
+        accept_copy(event)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        accept_copy(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        paths = dropped_paths(event)
-        event.acceptProposedAction()
+        paths = accept_copy(event)
+        if not paths:
+            return
         is_project = paths[0].suffix.lower() == PROJECT_SUFFIX
         if self.is_on("Q-matrix") and self.document.project.results and not is_project:
             self.files.open_q(paths[0])
@@ -135,5 +139,9 @@ class MainWindow(QMainWindow):
             self.close()
 
 
-def dropped_paths(event: QDropEvent) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+def accept_copy(event: QDropEvent) -> list[Path]:
+    """The dragged files. Shift proposes a move, after which Windows would delete the originals."""
+    paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+    event.setDropAction(Qt.DropAction.CopyAction)
+    event.setAccepted(bool(paths) and event.dropAction() == Qt.DropAction.CopyAction)
+    return paths if event.isAccepted() else []

@@ -83,6 +83,8 @@ def style_sheet() -> str:
     QCheckBox, QRadioButton {{ padding-right: 2px; }}
     """
     return f"""{outlines * is_dark()}
+    /* These would accept a move, which deletes what was dragged from where it came. */
+    QLineEdit, QTextEdit, QPlainTextEdit, QGraphicsView {{ qproperty-acceptDrops: false; }}
     QLabel[role="muted"] {{ color: {muted().name()}; }}
     QLabel[role="warning"] {{ color: {warning().name()}; }}
     QFrame[role="card"] {{ background: {paper().name()}; border: 1px solid {edge}; border-radius: 6px; }}
