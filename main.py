@@ -3,6 +3,7 @@
 import gc
 import sys
 from pathlib import Path
+from typing import Any
 
 
 def main() -> int:
@@ -13,7 +14,7 @@ def main() -> int:
 
     arguments = sys.argv[1:]
     if is_command(arguments):
-        return run_visibly(lambda: run_command(arguments))
+        return run_visibly(lambda: run_command(arguments, write_pdf))
     if arguments[:1] == ["--self-test"]:
         return run_visibly(lambda: self_test(arguments[1:]))
     prepare_streams()
@@ -23,6 +24,13 @@ def main() -> int:
     from gui.startup.application import run_window
 
     return run_window(arguments)
+
+
+def write_pdf(*arguments: Any) -> None:
+    """Of all that the command line writes, only a PDF loads Qt."""
+    from gui.pdf.report import write_pdf_without_window
+
+    write_pdf_without_window(*arguments)
 
 
 def self_test(arguments: list[str]) -> int:

@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from collections.abc import Callable
 from types import ModuleType
 
 from engine import __version__
@@ -9,6 +10,7 @@ from engine.common.errors import InputError
 
 COMMANDS = {
     "run": "group the students and write the groups table",
+    "export": "write a table, a workbook or pages from a saved project",
     "read": "write results as they are read: each item's share of its points",
     "read-q": "write a Q-matrix as it is read: 0 or 1 for each item and skill",
     "study": "run a simulation study",
@@ -28,6 +30,10 @@ def load_command(name: str) -> ModuleType:
         from engine.cli import run
 
         return run
+    if name == "export":
+        from engine.cli import export
+
+        return export
     if name == "read":
         from engine.cli import read
 
@@ -41,7 +47,12 @@ def load_command(name: str) -> ModuleType:
     return study
 
 
-def run_command(arguments: list[str]) -> int:
+def cannot_draw(*_: object) -> None:
+    raise InputError("A PDF can only be written by the whole program, which has Qt.")
+
+
+def run_command(arguments: list[str], write_pdf: Callable[..., None] = cannot_draw) -> int:
+    """A command finds `write_pdf` among its options."""
     parser = argparse.ArgumentParser(
         prog="skillprofiler",
         description="Turns test results into groups of students who need the same help.",
@@ -53,7 +64,7 @@ def run_command(arguments: list[str]) -> int:
         command = commands.add_parser(name, help=purpose, description=purpose)
         if name == arguments[0]:
             load_command(name).add_arguments(command)
-    options = parser.parse_args(arguments)
+    options = parser.parse_args(arguments, argparse.Namespace(write_pdf=write_pdf))
     try:
         load_command(options.command).execute(options)
     except InputError as error:

@@ -1,7 +1,7 @@
-"""The Excel workbook: students, teaching groups, profile groups, skills and settings."""
+"""An Excel workbook: a sheet for each table, and one for the settings."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,26 +14,25 @@ from engine.common.arrays import Ints
 from engine.common.files import replacing
 from engine.common.progress import Progress, portion, silent
 from engine.model.levels import LEVEL_WORDS
-from engine.tables.groups_table import groups_table
 from engine.tables.handout import Handout
+from engine.tables.level_marks import LIGHT_FILLS
 from engine.tables.record_of_run import cutpoints_and_notes, method_and_settings
-from engine.tables.summaries import profile_groups_table, skills_table, teaching_groups_table
 from engine.tables.table import Column, ColumnKind, Table, text_column, thousandths
 
-LEVEL_FILLS = ("#f2994a", "#f7dc8b", "#9cc7ec", "#d5d8dc", "#f4f5f6")
 NARROWEST, WIDEST = 12, 48  # in characters
 SAMPLED_ROWS = 200
 BLOCK_CELLS = 1 << 12
 WRITING = "Writing the workbook"
 
 
-def write_workbook(path: Path, handout: Handout, progress: Progress = silent) -> None:
-    makers: dict[str, Callable[[Handout], Table]] = {"Students": groups_table}
-    if handout.analysis.teaching:
-        makers["Teaching groups"] = teaching_groups_table
-    makers |= {"Profile groups": profile_groups_table, "Skills": skills_table, "Settings": settings_table}
+def write_workbook(
+    path: Path,
+    handout: Handout,
+    sheets: Mapping[str, Callable[[Handout], Table]],
+    progress: Progress = silent,
+) -> None:
     tables = {}
-    for name, make in makers.items():
+    for name, make in {**sheets, "Settings": settings_table}.items():
         progress(0, WRITING)
         tables[name] = make(handout)
 
@@ -97,7 +96,7 @@ class SheetWriter:
         self.long_text = book.add_format({**top, "text_wrap": wrap})
         self.count = book.add_format(top)
         self.share = book.add_format({"num_format": "0.000", **top})
-        self.levels = [book.add_format({"bg_color": fill, "align": "center", **top}) for fill in LEVEL_FILLS]
+        self.levels = [book.add_format({"bg_color": fill, "align": "center", **top}) for fill in LIGHT_FILLS]
 
     def fill(self, table: Table, progress: Progress) -> None:
         sheet, last = self.sheet, len(table.columns) - 1

@@ -1,6 +1,6 @@
 """An analysis as it is handed over: which students, under which names, in which classes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,6 +10,7 @@ from engine.common.arrays import Ints, rows_by_label
 from engine.model.roster import Roster
 from engine.pipeline.analysis import Analysis
 from engine.tables.memberships import Memberships, memberships_of
+from engine.tables.skill_counts import SkillCounts, skill_counts
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,7 @@ class Handout:
     is_selection: bool
     class_column: str | None  # the roster column that splits pages and files
     stand_ins: Mapping[str, str]  # for the teaching groups' classes, where those are hidden
+    by: tuple[str, ...] = ()  # the roster columns that a breakdown is split by
     class_name: str = ""  # set when this is one class of a larger handout
 
     @cached_property
@@ -37,6 +39,10 @@ class Handout:
             if len(rows)
         )
 
+    @cached_property
+    def counts(self) -> SkillCounts:
+        return skill_counts(self.analysis.grouping, self.students)
+
     def shown_class(self, name: str) -> str:
         """A teaching group's class."""
         return self.stand_ins.get(name, name)
@@ -47,11 +53,12 @@ def hand_out(
     hide_names: bool = False,
     selection: Ints | None = None,
     class_column: str | None = None,
+    by: Sequence[str] = (),
 ) -> Handout:
     """With no `selection`, everyone is in it."""
     real, stand_ins = analysis.results.roster, {}
     roster = real.anonymous if hide_names else real
-    for header in (teaching_column(analysis), class_column):
+    for header in (teaching_column(analysis), class_column, *by):
         # Pages and groups need the column that splits them, so a hidden one stays, as numbers.
         if header is not None and header not in roster.columns:
             names, class_of = real.classes(header)
@@ -71,6 +78,7 @@ def hand_out(
         len(students) < len(roster),
         class_column,
         stand_ins,
+        tuple(by),
     )
 
 

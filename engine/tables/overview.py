@@ -16,28 +16,6 @@ TOO_FEW_TO_FOLD = 5
 MOST_GROUPS_IN_SIGHT = 100
 
 
-@dataclass(frozen=True, eq=False)
-class SkillNeeds:
-    counts: Ints  # (skills, levels): how many students are at each Level
-    needing: Ints  # (skills,)
-    ranking: Ints  # the skills, the most needed first
-
-    def in_words(self, skill: int) -> str:
-        """The share is of those with evidence, who are few where most items were never put."""
-        needing, unknown = self.needing[skill], self.counts[skill, Level.NO_EVIDENCE]
-        judged = self.counts[skill].sum() - unknown
-        return f"{needing:,} ({needing / max(judged, 1):.0%}{f' of {judged:,}' if unknown else ''})"
-
-
-def skill_needs(grouping: Grouping, students: Ints | None = None) -> SkillNeeds:
-    """Among the tested ones of `students`, or of everyone."""
-    tested = grouping.scores.tested
-    levels = grouping.levels[tested if students is None else students[tested[students]]]
-    counts = np.stack([(levels == np.int8(level)).sum(axis=0, dtype=np.int32) for level in Level], axis=1)
-    needing = counts[:, Level.NOT_YET] + counts[:, Level.PARTLY]
-    return SkillNeeds(counts, needing, np.argsort(-needing, kind="stable"))
-
-
 def groups_worth_listing(groups: Groups) -> int:
     """All of them or, when over half of the students are in groups of one or two, the larger ones."""
     small = groups.sizes <= SMALL_GROUP

@@ -12,7 +12,7 @@ from engine.common.words import counted, listed, natural_order
 from engine.model.grouping import SKILL_SEPARATOR, UNTESTED, Grouping, group_name
 from engine.tables.handout import Handout, teaching_column
 from engine.tables.memberships import Memberships, places_by_label
-from engine.tables.summaries import Tally, tally
+from engine.tables.skill_counts import SkillCounts
 
 LARGEST_GROUPS = 8
 NAMES_AT_A_TIME = 4096
@@ -40,7 +40,7 @@ class ClassPage:
     source: str
     size: int
     facts: str
-    tally: Tally
+    counts: SkillCounts
     sections: tuple[Section, ...]
     caution: str  # about skills that the test cannot judge, if there are any
 
@@ -48,7 +48,7 @@ class ClassPage:
 @dataclass(frozen=True, eq=False)
 class Overview:
     facts: str
-    tally: Tally
+    counts: SkillCounts
     trust: tuple[str, ...]  # for each skill, how often its calls should be right, if that is known
     groups: tuple[tuple[str, int, str], ...]  # the largest profile groups: name, size and needs
     other_groups: str  # a sentence about the rest, if there are any
@@ -72,7 +72,7 @@ def overview(handout: Handout) -> Overview:
     classes = counted(len(handout.classes), "class", "classes") if len(handout.classes) > 1 else ""
     return Overview(
         facts=facts(handout, classes, counted(len(grouping.skills), "skill")),
-        tally=tally(handout),
+        counts=handout.counts,
         trust=trust(grouping),
         groups=tuple((group_name(group), int(sizes[group]), grouping.describe(group)) for group in shown),
         other_groups=other_groups,
@@ -112,7 +112,7 @@ def class_page(handout: Handout, alive: Callable[[], None] = lambda: None) -> Cl
         source=handout.analysis.results.source,
         size=len(students),
         facts=facts(handout, groups),
-        tally=tally(handout),
+        counts=handout.counts,
         sections=tuple(section for section in sections if section.lines),
         caution=caution(handout.analysis.grouping),
     )

@@ -1,14 +1,13 @@
 """Tables with a row for each profile group, teaching group or skill. They count the handout's students."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
-from engine.common.arrays import Floats, Ints, column_sums_by_label, means_by_label
+from engine.common.arrays import Ints, column_sums_by_label, means_by_label
 from engine.methods.profile_groups import commonest_levels
 from engine.model.grouping import SKILL_SEPARATOR, UNTESTED, group_name
-from engine.model.levels import LEVEL_WORDS, Level, is_needed
+from engine.model.levels import LEVEL_WORDS, is_needed
 from engine.model.teaching import TeachingGroup
 from engine.tables.groups_table import skills_column
 from engine.tables.handout import Handout, teaching_column
@@ -18,39 +17,8 @@ from engine.tables.table import Column, ColumnKind, Table, array_column, text_co
 MOST_NAMES = 200
 
 
-@dataclass(frozen=True, eq=False)
-class Tally:
-    """How a set of students stands on each skill."""
-
-    by_level: Ints  # (skills, levels)
-    to_check: Ints  # (skills,)
-
-    @property
-    def needing(self) -> Ints:
-        return self.by_level[:, is_needed(np.arange(len(Level)))].sum(axis=1)
-
-    @property
-    def share_needing(self) -> Floats:
-        """Of those with evidence, and NaN where nobody has any."""
-        judged = self.by_level[:, : Level.NO_EVIDENCE].sum(axis=1)
-        return np.divide(self.needing, judged, out=np.full(len(judged), np.nan), where=judged > 0)
-
-    @property
-    def most_needed_first(self) -> Ints:
-        return np.argsort(-self.needing, kind="stable")
-
-
-def tally(handout: Handout) -> Tally:
-    """Of the students who were tested."""
-    grouping = handout.analysis.grouping
-    students = handout.students[grouping.scores.tested[handout.students]]
-    levels = grouping.levels[students]
-    by_level = np.stack([(levels == level).sum(axis=0) for level in Level], axis=1)
-    return Tally(by_level, grouping.check[students].sum(axis=0))
-
-
 def skills_table(handout: Handout) -> Table:
-    grouping, counts = handout.analysis.grouping, tally(handout)
+    grouping, counts = handout.analysis.grouping, handout.counts
     columns = [
         text_column("skill", grouping.skills),
         array_column("items", ColumnKind.COUNT, grouping.scores.q.sum(axis=0)),

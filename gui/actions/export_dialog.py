@@ -18,17 +18,19 @@ from PySide6.QtWidgets import (
 
 from engine.common.progress import Progress
 from engine.common.words import counted
+from engine.export.catalogue import CSV, EXPORTS, PDF, XLSX, Export, PdfWriter, write_each_class, write_export
 from engine.pipeline.analysis import Analysis
 from engine.tables.handout import Handout
 from gui.actions.clipboard import copy_table
 from gui.actions.file_dialogs import ask_folder
-from gui.actions.formats import FILE_KINDS, FORMATS, REPORT, Format
 from gui.actions.options import Options
 from gui.actions.questions import choose_file, may_replace_files, may_replace_inputs, spared_files
 from gui.app.document import Document
 from gui.app.jobs import WRITING
+from gui.pdf.report import write_pdf
 from gui.widgets.basics import STRETCH, button, column, label, row
 
+FILE_KINDS = {CSV: "CSV files (*.csv)", XLSX: "Excel workbooks (*.xlsx)", PDF: "PDF files (*.pdf)"}
 COPY = 2  # a dialog result, beside Qt's Rejected and Accepted
 
 
@@ -39,9 +41,9 @@ class ExportDialog(QDialog):
         self.formats = QButtonGroup(self)
         grid = QGridLayout()
         grid.setHorizontalSpacing(20)
-        for number, each in enumerate(FORMATS):
-            if analysis.teaching or not each.needs_teaching:
-                choice = QRadioButton(each.title)
+        for number, each in enumerate(EXPORTS.values()):
+            if not each.obstacle(analysis):
+                choice = QRadioButton(f"{each.title} ({each.suffixes[0]})")
                 choice.setChecked(number == 0)
                 choice.setAccessibleDescription(each.purpose)
                 self.formats.addButton(choice, number)
@@ -70,15 +72,15 @@ class ExportDialog(QDialog):
         self._refresh()
 
     @property
-    def format(self) -> Format:
-        return FORMATS[self.formats.checkedId()]
+    def format(self) -> Export:
+        return list(EXPORTS.values())[self.formats.checkedId()]
 
     @property
     def splits_files(self) -> bool:
         return self.each_class.isChecked() and self.options.class_column is not None
 
     def handout(self) -> Callable[[], Handout]:
-        return self.options.handout(by_class=self.splits_files or self.format is REPORT)
+        return self.options.handout(by_class=self.splits_files or PDF in self.format.suffixes)
 
     def _refresh(self) -> None:
         self.each_class.setEnabled(self.options.class_column is not None)
@@ -100,25 +102,30 @@ def export(window: QWidget, document: Document) -> None:
     elif answer and splits_files:
         export_each_class(window, document, chosen, handout)
     elif answer:
-        name = chosen.file_name(analysis)
+        name = chosen.name_for(analysis, chosen.suffixes[0])
         if path := choose_file(window, "Export", name, FILE_KINDS[Path(name).suffix]):
             write_one_file(window, document, chosen, handout, path)
 
 
 def write_one_file(
-    window: QWidget, document: Document, chosen: Format, handout: Callable[[], Handout], path: Path
+    window: QWidget,
+    document: Document,
+    chosen: Export,
+    handout: Callable[[], Handout],
+    path: Path,
+    pdf: PdfWriter = write_pdf,
 ) -> None:
     if may_replace_inputs(window, spared_files(document), [path]):
         document.jobs.start(
             WRITING,
             "Exporting",
-            lambda progress: chosen.write(path, handout(), progress),
+            lambda progress: write_export(chosen, path, handout(), pdf, progress),
             lambda _: document.notice.emit(f"Exported {path.name} to {path.parent}"),
         )
 
 
 def export_each_class(
-    window: QWidget, document: Document, chosen: Format, make: Callable[[], Handout]
+    window: QWidget, document: Document, chosen: Export, make: Callable[[], Handout]
 ) -> None:
     folder = ask_folder(window, "Choose a folder for the classes' files")
     if folder is None:
@@ -127,7 +134,7 @@ def export_each_class(
 
     def list_files(_: Progress) -> tuple[Handout, list[Path], list[Path]]:
         handout = make()
-        paths = chosen.class_paths(folder, handout)
+        paths = chosen.class_paths(folder, handout, chosen.suffixes[0])
         return handout, paths, [path for path in paths if os.path.lexists(path)]
 
     def write(listed: tuple[Handout, list[Path], list[Path]]) -> None:
@@ -136,7 +143,7 @@ def export_each_class(
             document.jobs.start(
                 WRITING,
                 "Exporting",
-                partial(chosen.write_each_class, paths, handout),
+                partial(write_each_class, chosen, paths, handout, write_pdf),
                 lambda _: document.notice.emit(f"Exported {counted(len(paths), 'file')} to {folder}"),
             )
 

@@ -1,6 +1,5 @@
 """Printing the report."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -8,9 +7,9 @@ from PySide6.QtGui import QPageLayout
 from PySide6.QtPrintSupport import QAbstractPrintDialog, QPrintDialog, QPrinter
 from PySide6.QtWidgets import QDialog, QLayout, QWidget
 
+from engine.export.catalogue import EXPORTS
 from engine.pipeline.analysis import Analysis
 from gui.actions.export_dialog import write_one_file
-from gui.actions.formats import REPORT
 from gui.actions.options import Options
 from gui.app.document import Document
 from gui.app.jobs import WRITING
@@ -44,8 +43,8 @@ def print_report(window: QWidget, document: Document) -> None:
         return
     if printer.outputFileName():
         # "Print to file" is an export, and gets the same care.
-        to_file = replace(REPORT, write=partial(write_pdf, like=printer))
-        write_one_file(window, document, to_file, handout, Path(printer.outputFileName()))
+        path = Path(printer.outputFileName())
+        write_one_file(window, document, EXPORTS["pages"], handout, path, partial(write_pdf, like=printer))
         return
     document.jobs.start(
         WRITING,

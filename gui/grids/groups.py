@@ -6,6 +6,7 @@ from engine.common.arrays import Ints
 from engine.common.words import counted
 from engine.model.grouping import UNTESTED, Grouping, group_name
 from engine.model.levels import LEVEL_WORDS
+from engine.tables.level_marks import LEVEL_MARKS
 from engine.tables.overview import GroupRows
 from gui.grids.grid import Cell, Grid, GridModel
 from gui.widgets import theme
@@ -38,7 +39,7 @@ class GroupsModel(GridModel):
         score = "" if math.isnan(mean) else f"{mean:.0%}"
         if not groups.formed_on[column - 1]:
             return Cell(score, fill=theme.paper(), ink=theme.muted())
-        return Cell(theme.LEVEL_MARKS[level], score, self.inks.levels[level])
+        return Cell(LEVEL_MARKS[level], score, self.inks.levels[level])
 
     def explain(self, row: int, column: int) -> str:
         line, groups = self.lines[row], self.grouping.groups

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QLabel
 
 from engine.model.grouping import Grouping
 from engine.model.levels import LEVEL_WORDS, Level
+from engine.tables.level_marks import LEVEL_MARKS
 from gui.widgets import theme
 
 SHOWN_ORDER = (Level.MASTERED, Level.PARTLY, Level.NOT_YET, Level.UNCLEAR, Level.NO_EVIDENCE)
@@ -15,7 +16,7 @@ MEANINGS = (
 
 
 def level_chip(level: int, mark: str = "") -> str:
-    mark = mark or theme.LEVEL_MARKS[level]
+    mark = mark or LEVEL_MARKS[level]
     return f"<span style='background: {theme.level_colour(level).name()}'>&nbsp;{mark}&nbsp;</span>"
 
 

@@ -9,7 +9,7 @@ from engine.common.words import counted
 from engine.model.grouping import Grouping
 from engine.model.levels import LEVEL_WORDS, Level
 from engine.tables.browsing import students_needing
-from engine.tables.overview import skill_needs
+from engine.tables.skill_counts import skill_counts
 from gui.grids.grid import Cell, Grid, GridModel
 from gui.widgets import theme
 
@@ -19,7 +19,7 @@ BAR_ORDER = (Level.NOT_YET, Level.PARTLY, Level.UNCLEAR, Level.MASTERED, Level.N
 class SkillsModel(GridModel):
     def __init__(self, grouping: Grouping, among: Ints, in_full: bool) -> None:
         self.grouping, self.among, self.in_full = grouping, among, in_full
-        self.needs = skill_needs(grouping, among)
+        self.needs = skill_counts(grouping, among)
         self.picked = np.zeros(len(grouping.skills), bool)
         columns = {"Skill": -100}
         if in_full:
@@ -28,8 +28,8 @@ class SkillsModel(GridModel):
         super().__init__(len(grouping.skills), list(columns), list(columns.values()))
 
     def cell(self, row: int, column: int) -> Cell:
-        skill = int(self.needs.ranking[row])
-        counts, needing = self.needs.counts[skill], self.needs.needing[skill]
+        skill = int(self.needs.most_needed_first[row])
+        counts, needing = self.needs.by_level[skill], self.needs.needing[skill]
         students = max(int(counts.sum()), 1)
         bar = [(counts[level] / students, self.inks.levels[level]) for level in BAR_ORDER]
         if not self.in_full:
@@ -54,8 +54,8 @@ class SkillsModel(GridModel):
         )
 
     def explain(self, row: int, column: int) -> str:
-        skill = int(self.needs.ranking[row])
-        counts = self.needs.counts[skill]
+        skill = int(self.needs.most_needed_first[row])
+        counts = self.needs.by_level[skill]
         levels = ", ".join(f"{counts[level]:,} {LEVEL_WORDS[level]}" for level in BAR_ORDER if counts[level])
         needing = f"Needed by {counted(int(self.needs.needing[skill]), 'student')}"
         trust = self.trust(skill).text
@@ -86,7 +86,7 @@ class SkillGrid(Grid):
             self.setRowHidden(row, not all(word in name for word in text.casefold().split()))
 
     def skill_at(self, row: int) -> int:
-        return int(self.content.needs.ranking[row])
+        return int(self.content.needs.most_needed_first[row])
 
     def students_of(self, rows: Ints) -> Ints:
         if len(rows) == 0:

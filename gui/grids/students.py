@@ -13,9 +13,9 @@ from engine.model.grouping import Grouping, group_name
 from engine.model.levels import LEVEL_WORDS, Level, is_needed
 from engine.model.roster import Roster
 from engine.tables import browsing
+from engine.tables.level_marks import LEVEL_MARKS
 from gui.app.jobs import JobRunner
 from gui.grids.grid import Cell, Grid, GridModel
-from gui.widgets import theme
 
 SAMPLED_FOR_WIDTH = 40
 NAMES_WIDTH = 130
@@ -102,7 +102,7 @@ class StudentsModel(GridModel):
             return Cell(self.columns[column].text(student))
         level = int(self.grouping.levels[student, skill])
         near_the_line = level < UNCLEAR and self.grouping.check[student, skill]
-        return Cell(theme.LEVEL_MARKS[level] + "?" * bool(near_the_line), fill=self.inks.levels[level])
+        return Cell(LEVEL_MARKS[level] + "?" * bool(near_the_line), fill=self.inks.levels[level])
 
     def explain(self, row: int, column: int) -> str:
         student, skill = int(self.students[row]), column - len(self.columns)

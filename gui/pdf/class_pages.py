@@ -101,7 +101,7 @@ class ClassTable:
     def __init__(self, panel: Panel, wording: Wording, grid_width: float) -> None:
         self.panel, self.canvas, self.grouping = panel, panel.canvas, panel.grouping
         self.grid = SkillColumns(self.canvas, self.grouping.skills, panel.shown, panel.name_width, grid_width)
-        self.needs = NeedsColumns(self.canvas, self.grouping, self.grid, panel.page.tally, wording)
+        self.needs = NeedsColumns(self.canvas, self.grouping, self.grid, panel.page.counts, wording)
 
     def _lists(self, line: Line) -> Lists:
         self.panel.alive()
@@ -151,7 +151,7 @@ class ClassTable:
         canvas.text(grid.left - PAD, bottom - NUMBERS_HEIGHT, "Skill", SMALL_NOTE, align=1)
         canvas.rule(0, bottom, WIDTH, bottom)
         canvas.text(grid.left - PAD, bottom + 2.5, "Students needing it", SMALL_NOTE, align=1)
-        counts = self.panel.page.tally.needing[self.needs.skills].tolist()
+        counts = self.panel.page.counts.needing[self.needs.skills].tolist()
         for place, count in enumerate(counts):
             canvas.text(
                 grid.x(place + 0.5), bottom + 2.5, str(count), grid.figures(SMALL, max(counts)), align=0.5
@@ -200,8 +200,8 @@ def marks_of(line: Line) -> str:
 def legend_block(canvas: Canvas, page: ClassPage) -> Block:
     """Explains only what the class's pages show."""
     lines = [line for section in page.sections for line in section.lines]
-    used = page.tally.by_level.sum(axis=0)
-    doubts = page.tally.to_check.sum()
+    used = page.counts.by_level.sum(axis=0)
+    doubts = page.counts.to_check.sum()
     entries = [([(level, False)], LEVEL_WORDS[level]) for level in Level if used[level]]
     if doubts > used[Level.UNCLEAR :].sum():
         entries.append(

@@ -1,4 +1,4 @@
-"""Levels on paper. Darker means more need and each has a shape, so a black and white copy loses nothing."""
+"""Levels on paper, each with a shade and a shape."""
 
 from collections import defaultdict
 
@@ -6,15 +6,9 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainterPath, QPen
 
 from engine.model.levels import Level
+from engine.tables.level_marks import PAPER_FILLS
 from gui.pdf.canvas import FINE, INK, MUTED, WHITE, Canvas
 
-FILLS = {
-    Level.NOT_YET: "#e8802a",
-    Level.PARTLY: "#f7cf6e",
-    Level.MASTERED: "#dcecf9",
-    Level.UNCLEAR: WHITE,
-    Level.NO_EVIDENCE: WHITE,
-}
 PENS = {Level.MASTERED: "#2f6ba0", Level.NO_EVIDENCE: MUTED}
 # Strokes in points about the cell's centre. They are drawn, since a PC's fonts may not have these signs.
 Strokes = list[list[tuple[float, float]]]
@@ -59,7 +53,7 @@ class Cells:
             for box in boxes:
                 fills.addRect(box)
                 signs.addPath(shape.translated(box.center()))
-            painter.fillPath(fills, QColor(FILLS[Level(level)]))
+            painter.fillPath(fills, QColor(PAPER_FILLS[level]))
             if check and level <= Level.PARTLY:
                 # On a dark cell a small question mark would pass for a cross.
                 discs = QPainterPath()

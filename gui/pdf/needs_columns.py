@@ -6,7 +6,7 @@ from engine.common.arrays import Bools
 from engine.model.grouping import Grouping
 from engine.model.levels import is_needed
 from engine.tables.report import skills_in_brief
-from engine.tables.summaries import Tally
+from engine.tables.skill_counts import SkillCounts
 from gui.pdf.canvas import Canvas
 from gui.pdf.flow import PAD, SMALL, SMALL_NOTE, SMALL_STRONG, WIDTH
 from gui.pdf.skill_columns import SkillColumns
@@ -24,12 +24,12 @@ class Wording(Enum):
 
 class NeedsColumns:
     def __init__(
-        self, canvas: Canvas, grouping: Grouping, grid: SkillColumns, tally: Tally, wording: Wording
+        self, canvas: Canvas, grouping: Grouping, grid: SkillColumns, counts: SkillCounts, wording: Wording
     ) -> None:
         self.canvas, self.grouping, self.grid, self.wording = canvas, grouping, grid, wording
         self.skills = slice(grid.shown.start, grid.shown.stop)
         left, room = grid.right + PAD, WIDTH - grid.right - PAD
-        needing, checking = tally.needing[self.skills].sum(), tally.to_check[self.skills].sum()
+        needing, checking = counts.needing[self.skills].sum(), counts.to_check[self.skills].sum()
         share = 0.5 if wording is Wording.COUNTS else min(max(needing / max(needing + checking, 1), 0.4), 0.7)
         self.places = (
             (left, room * share - (0 if wording is Wording.COUNTS else 2 * PAD)),

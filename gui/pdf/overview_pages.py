@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor
 from engine.common.words import counted
 from engine.model.levels import LEVEL_WORDS, Level
 from engine.tables.handout import Handout
+from engine.tables.level_marks import PAPER_FILLS
 from engine.tables.record_of_run import method_and_settings
 from engine.tables.report import ClassPage, Overview
 from gui.pdf.canvas import INK, MUTED, WHITE, Canvas, Style
@@ -26,12 +27,11 @@ from gui.pdf.flow import (
     paragraph,
     title_block,
 )
-from gui.pdf.level_marks import FILLS
 from gui.pdf.skill_columns import NARROWEST, SkillColumns, panels
 from gui.widgets.theme import blend
 
 BAR_LEFT, BAR_WIDTH = 205, 150
-BAR_FILLS = {**FILLS, Level.UNCLEAR: "#707070"}
+BAR_FILLS = {**dict(enumerate(PAPER_FILLS)), Level.UNCLEAR: "#707070"}
 CLASS_ROW = 11.5
 # A row of text: each cell's words, style, left edge, width, and alignment from 0 (left) to 1 (right).
 Cell = tuple[str, Style, float, float, float]
@@ -66,7 +66,7 @@ def overview_blocks(canvas: Canvas, handout: Handout, overview: Overview) -> Ite
 
 
 def skill_blocks(canvas: Canvas, handout: Handout, overview: Overview) -> Iterator[Block]:
-    grouping, tally = handout.analysis.grouping, overview.tally
+    grouping, counts = handout.analysis.grouping, overview.counts
     fit = grouping.fit
 
     def row(number: str, name: str, needing: str, checking: str, trust: str, style: Style) -> Block:
@@ -85,15 +85,15 @@ def skill_blocks(canvas: Canvas, handout: Handout, overview: Overview) -> Iterat
         keep_with_next=True,
     )
     yield from (heading(canvas, "Skills, the most needed first"), header)
-    for skill in tally.most_needed_first.tolist():
-        needing, checking = f"{tally.needing[skill]:,}", f"{tally.to_check[skill]:,}"
+    for skill in counts.most_needed_first.tolist():
+        needing, checking = f"{counts.needing[skill]:,}", f"{counts.to_check[skill]:,}"
         block = row(str(skill + 1), grouping.skills[skill], needing, checking, overview.trust[skill], BODY)
         yield Block(
             block.height,
-            partial(draw_with_bar, canvas, block, tally.by_level[skill].tolist()),
+            partial(draw_with_bar, canvas, block, counts.by_level[skill].tolist()),
             repeat=(header,),
         )
-    yield Block(16, partial(draw_bar_legend, canvas, tally.by_level.sum(axis=0).tolist()))
+    yield Block(16, partial(draw_bar_legend, canvas, counts.by_level.sum(axis=0).tolist()))
     if fit:
         explanation = "Calls right: how often this test is expected to call the skill correctly."
         yield paragraph(canvas, explanation, SMALL_NOTE)
@@ -160,10 +160,10 @@ def draw_class(
     canvas.text(0, top + 1, str(first_page()), SMALL_NOTE)
     canvas.text(26, top + 1, canvas.elided(page.title, SMALL, columns.left - 60), SMALL)
     canvas.text(columns.left - 4, top + 1, f"{page.size:,}", SMALL, align=1)
-    for place, share in enumerate(page.tally.share_needing[columns.shown].tolist()):
+    for place, share in enumerate(page.counts.share_needing[columns.shown].tolist()):
         figure, colour = "–", MUTED
         if not math.isnan(share):
-            fill = blend(QColor(WHITE), QColor(FILLS[Level.NOT_YET]), share).name()
+            fill = blend(QColor(WHITE), QColor(PAPER_FILLS[Level.NOT_YET]), share).name()
             canvas.box(columns.x(place) + 0.4, top + 0.4, columns.cell - 0.8, CLASS_ROW - 0.8, fill)
             figure, colour = f"{share * 100:.0f}", INK
         canvas.text(

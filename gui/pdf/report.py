@@ -1,5 +1,6 @@
 """The report on a printer or in a PDF file. It touches no widget, so it runs in a worker thread."""
 
+import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -7,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QLocale, QMarginsF
-from PySide6.QtGui import QPagedPaintDevice, QPageLayout, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QGuiApplication, QPagedPaintDevice, QPageLayout, QPageSize, QPainter, QPdfWriter
 from PySide6.QtPrintSupport import QPrinter
 
 from engine import __version__
@@ -30,8 +31,15 @@ USUAL_ROWS = 36  # students on a full page, to estimate progress
 LETTER_COUNTRIES = (QLocale.Country.UnitedStates, QLocale.Country.Canada, QLocale.Country.Mexico)
 
 
+def write_pdf_without_window(key: str, path: Path, handout: Handout, progress: Progress = silent) -> None:
+    """Fonts need an application. Linux may have no display, and off screen Windows has no fonts."""
+    platform = ["-platform", "offscreen"] * (sys.platform == "linux")
+    _application = QGuiApplication.instance() or QGuiApplication(["skillprofiler", *platform])
+    write_pdf(key, path, handout, progress)
+
+
 def write_pdf(
-    path: Path, handout: Handout, progress: Progress = silent, like: QPrinter | None = None
+    key: str, path: Path, handout: Handout, progress: Progress = silent, like: QPrinter | None = None
 ) -> None:
     """`like` gives the paper and the pages that were chosen in a print dialog."""
     # Made in memory, because Qt does not say when or why writing a file has failed.

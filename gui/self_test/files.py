@@ -55,21 +55,26 @@ def require_sound(path: Path) -> None:
 
 
 def every_export(driver: Driver) -> None:
+    from engine.export.catalogue import CSV, EXPORTS, write_each_class
     from gui.actions.export_dialog import write_one_file
-    from gui.actions.formats import FORMATS, STUDENTS
+    from gui.pdf.report import write_pdf
 
     driver.open_and_cancel(driver.window.files.export)
     analysis = driver.analysis()
     by_class = hand_out(analysis, hide_names=True, class_column=usual_class_column(analysis))
-    for each in FORMATS:
-        whole = driver.folder / each.file_name(analysis)
+    for each in EXPORTS.values():
+        if each.obstacle(analysis):
+            continue
+        whole = driver.folder / each.name_for(analysis, each.suffixes[0])
         write_one_file(driver.window, driver.document, each, partial(hand_out, analysis), whole)
         driver.settle()
-        class_paths = each.class_paths(driver.folder, by_class)
-        each.write_each_class(class_paths, by_class)
+        class_paths = each.class_paths(driver.folder, by_class, each.suffixes[0])
+        write_each_class(each, class_paths, by_class, write_pdf)
         for path in (whole, *class_paths):
             require_sound(path)
-    students = [row["student"] for row in read_text_table(driver.folder / STUDENTS.file_name(analysis))]
+    students = [
+        row["student"] for row in read_text_table(driver.folder / EXPORTS["students"].name_for(analysis, CSV))
+    ]
     require(students == list(analysis.results.roster.ids), "The table of students is incomplete.")
 
 

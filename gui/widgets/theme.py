@@ -2,17 +2,9 @@
 
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 
+from engine.tables.level_marks import DARK_FILLS, LIGHT_FILLS
 from gui.widgets.basics import PAGE_MARGIN
 
-# Blue against orange stays distinct for colour-blind readers, and each level has a mark as well.
-LEVEL_MARKS = ("✗", "◐", "✓", "?", "–")
-_LEVEL_COLOURS = (  # light and dark, in the order of Level
-    ("#f2994a", "#c9691a"),
-    ("#f7dc8b", "#96803a"),
-    ("#9cc7ec", "#2f6ba0"),
-    ("#d5d8dc", "#5a5f66"),
-    ("#f4f5f6", "#303236"),
-)
 _SERIES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8c6bb1", "#a6a01e")
 
 
@@ -64,7 +56,7 @@ def selected() -> QColor:
 
 
 def level_colour(level: int) -> QColor:
-    return either(*_LEVEL_COLOURS[level])
+    return either(LIGHT_FILLS[level], DARK_FILLS[level])
 
 
 def series_colour(index: int) -> QColor:

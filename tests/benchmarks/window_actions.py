@@ -10,9 +10,9 @@ from PySide6.QtCore import QPoint, QSettings, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from engine.export.catalogue import EXPORTS
 from engine.tables.handout import hand_out, usual_class_column
 from gui.actions.export_dialog import write_one_file
-from gui.actions.formats import FORMATS
 from gui.startup.application import open_window, prepare
 from gui.startup.warm_up import warm_up
 from tests.benchmarks.meter import measure, run_until
@@ -82,9 +82,16 @@ def actions(window, folder):
         return hand_out(analysis, class_column=usual_class_column(analysis))
 
     analysis = document.analysis
-    for kind in FORMATS:
-        exporting = partial(write_one_file, window, document, kind, handout, folder / kind.name)
-        yield f"export: {kind.title.replace('&', '')}", exporting
+    for kind in [each for each in EXPORTS.values() if not each.obstacle(analysis)]:
+        exporting = partial(
+            write_one_file,
+            window,
+            document,
+            kind,
+            handout,
+            folder / kind.name_for(analysis, kind.suffixes[0]),
+        )
+        yield f"export: {kind.title}", exporting
     document.path = folder / "work.skillprofile"
     yield "save", window.files.save
     yield "reopen", partial(window.files.open_paths, [document.path])

@@ -10,8 +10,9 @@ from engine.model.roster import Roster
 from engine.model.settings import Settings, SubspaceSettings, TeachingPlan
 from engine.pipeline.analysis import analyse
 from engine.tables.browsing import find_students, students_needing, text_order
-from engine.tables.overview import GroupRows, headline, scattered_note, skill_needs
+from engine.tables.overview import GroupRows, headline, scattered_note
 from engine.tables.scatter import inside_outline
+from engine.tables.skill_counts import skill_counts
 from tests.samples import project_of
 
 N = np.nan
@@ -92,8 +93,12 @@ def test_small_groups_fold_into_one_row_when_most_students_are_in_them():
 
 def test_skills_are_ranked_by_need_among_the_chosen_students():
     grouping = analyse(published()).grouping
-    needs = skill_needs(grouping, np.array([1, 2, 4, 5]))
-    assert (needs.needing.tolist(), needs.ranking.tolist(), needs.counts[0].sum()) == ([1, 2], [1, 0], 3)
+    needs = skill_counts(grouping, np.array([1, 2, 4, 5]))
+    assert (needs.needing.tolist(), needs.most_needed_first.tolist(), needs.by_level[0].sum()) == (
+        [1, 2],
+        [1, 0],
+        3,
+    )
     assert students_needing(grouping, 0, np.arange(6)).tolist() == [0, 5]
 
 

@@ -15,10 +15,10 @@ from python_calamine import CalamineWorkbook
 
 from engine.common.errors import InputError
 from engine.common.overwriting import refuse_overwriting
-from engine.common.progress import Cancelled
+from engine.common.progress import Cancelled, silent
+from engine.export.catalogue import EXPORTS, write_export
 from engine.export.csv_file import clipboard_text, csv_line, write_csv, write_groups_csv
 from engine.export.file_names import class_file_names, safe_part
-from engine.export.workbook import write_workbook
 from engine.model.settings import Settings, SubspaceSettings, TeachingPlan
 from engine.pipeline.analysis import analyse
 from engine.tables.groups_table import groups_table
@@ -38,6 +38,10 @@ Q = [[1, 0]] * 3 + [[0, 1]] * 3
 @pytest.fixture(scope="module")
 def planned():
     return taught(school())
+
+
+def write_workbook(path, handout, progress=silent):
+    write_export(EXPORTS["workbook"], path, handout, None, progress)
 
 
 def small(skills=("Add", "Divide"), ids=("007", "NA", "Zoë", "away"), **columns):
@@ -238,10 +242,10 @@ def test_a_failed_write_names_the_cause(tmp_path, planned, monkeypatch, write, o
     def fail(*_, **__):
         raise OSError(code, os.strerror(code))
 
-    (tmp_path / "out").write_text("earlier")
+    (tmp_path / "out.xlsx").write_text("earlier")
     monkeypatch.setattr(owner, call, fail)
     with pytest.raises(InputError, match=cause):
-        write(tmp_path / "out", planned)
+        write(tmp_path / "out.xlsx", planned)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
 
 

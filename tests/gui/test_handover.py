@@ -13,13 +13,13 @@ from PySide6.QtWidgets import QDialog
 
 from engine.common.errors import InputError
 from engine.common.progress import Cancelled, silent
+from engine.export.catalogue import EXPORTS, write_each_class, write_export
 from engine.model.settings import Settings, TeachingPlan
 from engine.pipeline.analysis import analyse
 from engine.tables.handout import hand_out
-from gui.actions.formats import FORMATS, REPORT
 from gui.pdf.canvas import Canvas
 from gui.pdf.flow import WIDTH, height_of
-from gui.pdf.report import draw_report, lay_out
+from gui.pdf.report import draw_report, lay_out, write_pdf
 from tests.gui.driving import answering, click, click_button, load, press, settle, shortcut, type_path
 from tests.handouts import FIRST, LAST, school, taught
 from tests.samples import project_of
@@ -99,7 +99,7 @@ def test_the_selection_is_exported_with_names_hidden_as_in_the_window(planned, t
 
 
 def test_the_group_summary_and_the_workbook_are_on_offer(planned, tmp_path):
-    export(planned, choose("Group summary", "Export"), type_path(tmp_path / "summary"))
+    export(planned, choose("Profile groups", "Export"), type_path(tmp_path / "summary"))
     assert sum(int(row["students"]) for row in read_rows(tmp_path / "summary.csv")) == 24
     export(planned, choose("Workbook", "Export"), type_path(tmp_path / "book"))
     assert (tmp_path / "book.xlsx").read_bytes().startswith(b"PK")
@@ -200,7 +200,7 @@ def test_a_cancelled_pdf_leaves_the_old_file(application, tmp_path):
 
     (tmp_path / "report.pdf").write_text("earlier")
     with pytest.raises(Cancelled):
-        REPORT.write(tmp_path / "report.pdf", hand_out(taught(school()), class_column="Class"), cancel)
+        write_pdf("pages", tmp_path / "report.pdf", hand_out(taught(school()), class_column="Class"), cancel)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
 
 
@@ -238,8 +238,12 @@ def test_every_format_copes_with_odd_data(application, tmp_path, selection):
         [[1, 1], [np.nan] * 2], [[1, 0], [0, 0]], skills, ("=1\n😀", "n" * 300), Class=("", "a/b")
     )
     handout = hand_out(analyse(project.edited(teaching=TeachingPlan("skill"))), False, selection, "Class")
-    for each in FORMATS:
-        paths = [tmp_path / each.file_name(handout.analysis), *each.class_paths(tmp_path, handout)]
-        each.write(paths[0], handout, silent)
-        each.write_each_class(paths[1:], handout)
+    for each in [each for each in EXPORTS.values() if not each.obstacle(handout.analysis)]:
+        suffix = each.suffixes[0]
+        paths = [
+            tmp_path / each.name_for(handout.analysis, suffix),
+            *each.class_paths(tmp_path, handout, suffix),
+        ]
+        write_export(each, paths[0], handout, write_pdf)
+        write_each_class(each, paths[1:], handout, write_pdf)
         assert all(path.stat().st_size for path in paths)

@@ -1,0 +1,84 @@
+"""The `export` command, and the writing of --out that `run` shares with it."""
+
+import argparse
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from engine.common.errors import InputError
+from engine.common.overwriting import refuse_overwriting
+from engine.common.words import listed
+from engine.export.catalogue import EXPORTS, USUAL, Export, PdfWriter, write_export
+from engine.model.project import Project
+from engine.pipeline.analysis import Analysis, analyse
+from engine.tables.handout import hand_out, usual_class_column
+
+OUT_HELP = f"the file to write; its suffix chooses the format: {', '.join(USUAL)}"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("project", type=Path, help="a saved project")
+    add("--out", type=Path, required=True, metavar="FILE", help=OUT_HELP)
+    usual = ", ".join(f"{export.key} for {suffix}" for suffix, export in USUAL.items())
+    add("--what", choices=EXPORTS, help=f"default: {usual}")
+    add("--assessment", metavar="NAME", help="default: the latest")
+    add("--by", action="append", default=[], metavar="COLUMN", help="a roster column to split by")
+    add(
+        "--hide-names", action="store_true", help="number the students, and leave out what could identify one"
+    )
+
+
+def execute(options: argparse.Namespace) -> None:
+    from engine.project_file import load_project
+
+    export = check_out(options.out, [options.project], options.what)
+    project, analyses = load_project(options.project)
+    project = with_assessment_named(project, options.assessment)
+    check_out(options.out, project.input_paths, options.what)
+    by = [roster_column(project, wanted) for wanted in options.by]
+    analysis = analyse(project, earlier=analyses)
+    write_out(options.out, analysis, options.write_pdf, export, by, options.hide_names)
+    print(f"Wrote {options.out}.")
+
+
+def check_out(out: Path, inputs: Iterable[Path], what: str | None = None) -> Export:
+    """What will be written, known before any long work. The suffix keeps it from replacing a project."""
+    refuse_overwriting(out, inputs)
+    suffix, suffixes = out.suffix.lower(), EXPORTS[what].suffixes if what else tuple(USUAL)
+    if suffix not in suffixes:
+        wanted = f"For --what {what}, the name" if what else "The name"
+        raise InputError(f"{out} was not written. {wanted} must end in {' or '.join(suffixes)}.")
+    return EXPORTS[what] if what else USUAL[suffix]
+
+
+def write_out(
+    out: Path,
+    analysis: Analysis,
+    write_pdf: PdfWriter,
+    export: Export | None = None,
+    by: Sequence[str] = (),
+    hide_names: bool = False,
+) -> None:
+    """`out` has passed `check_out`. Pages are split by the first of `by`, or else by class."""
+    export = export or USUAL[out.suffix.lower()]
+    class_column = None if export.table else by[0] if by else usual_class_column(analysis)
+    write_export(export, out, hand_out(analysis, hide_names, class_column=class_column, by=by), write_pdf)
+
+
+def with_assessment_named(project: Project, name: str | None) -> Project:
+    """With no name, the latest."""
+    for assessment in reversed(project.assessments):
+        if name is None or assessment.title.casefold() == name.strip().casefold():
+            return replace(project, chosen=assessment.id)
+    titles = listed([f"'{assessment.title}'" for assessment in project.assessments], 20)
+    raise InputError(f"The project has no assessment '{name}'. It has {titles}.")
+
+
+def roster_column(project: Project, wanted: str) -> str:
+    headers = list(project.results.roster.columns) if project.results else []
+    for header in headers:
+        if header.strip().casefold() == wanted.strip().casefold():
+            return header
+    known = f"Its roster columns are {listed(headers, 10)}." if headers else "It has no roster columns."
+    raise InputError(f"{project.assessment.title} has no roster column '{wanted}'. {known}")

@@ -1,0 +1,104 @@
+"""Every export, for the window and the command line alike. A new table is one more row of EXPORTS."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.common.errors import InputError
+from engine.common.progress import Progress, portion, silent
+from engine.export.csv_file import write_table
+from engine.export.file_names import class_file_names, source_stem
+from engine.pipeline.analysis import Analysis
+from engine.tables.groups_table import groups_table
+from engine.tables.handout import Handout
+from engine.tables.summaries import profile_groups_table, skills_table, teaching_groups_table
+from engine.tables.table import Table
+
+CSV, XLSX, PDF = ".csv", ".xlsx", ".pdf"
+# Draws the export with this key as a PDF. That takes Qt, so the caller supplies it.
+PdfWriter = Callable[[str, Path, Handout, Progress], None]
+
+
+@dataclass(frozen=True)
+class Export:
+    key: str  # for --what
+    title: str  # also its sheet's name
+    purpose: str
+    file_name: str  # what follows the test's name
+    table: Callable[[Handout], Table] | None = None
+    suffixes: tuple[str, ...] = (CSV, XLSX)  # the usual one first
+    # Why this analysis cannot give it, or "" if it can.
+    obstacle: Callable[[Analysis], str] = lambda analysis: ""
+    in_workbook: bool = True  # for a table: whether the whole workbook has a sheet of it
+    uses_by: bool = False  # whether it is split by the roster columns in `Handout.by`
+
+    def name_for(self, analysis: Analysis, suffix: str) -> str:
+        return f"{source_stem(analysis.results)} {self.file_name}{suffix}"
+
+    def class_paths(self, folder: Path, handout: Handout, suffix: str) -> list[Path]:
+        """One for each of `handout.classes`."""
+        classes = [each.class_name for each in handout.classes]
+        stem = self.name_for(handout.analysis, "")
+        return [folder / name for name in class_file_names(stem, classes, suffix)]
+
+
+def without_teaching(analysis: Analysis) -> str:
+    return "" if analysis.teaching else "No teaching groups have been made."
+
+
+EXPORTS = {
+    export.key: export
+    for export in (
+        Export("students", "Students", "A row for each: group, needs and levels", "groups", groups_table),
+        Export(
+            "teaching",
+            "Teaching groups",
+            "A row for each, with its members",
+            "teaching groups",
+            teaching_groups_table,
+            obstacle=without_teaching,
+        ),
+        Export("groups", "Profile groups", "A row for each", "group summary", profile_groups_table),
+        Export("skills", "Skills", "A row for each, the most needed first", "skills", skills_table),
+        Export(
+            "workbook", "Workbook", "Every table in colour, with the settings", "groups", suffixes=(XLSX,)
+        ),
+        Export(
+            "pages", "Class pages", "An overview, then a page for each teacher", "report", suffixes=(PDF,)
+        ),
+    )
+}
+USUAL = {CSV: EXPORTS["students"], XLSX: EXPORTS["workbook"], PDF: EXPORTS["pages"]}
+
+
+def write_export(
+    export: Export, path: Path, handout: Handout, write_pdf: PdfWriter, progress: Progress = silent
+) -> None:
+    """The suffix of `path` is one of `export.suffixes`, and chooses the format."""
+    if obstacle := export.obstacle(handout.analysis):
+        raise InputError(obstacle)
+    suffix = path.suffix.lower()
+    if suffix == XLSX:
+        from engine.export.workbook import write_workbook
+
+        write_workbook(path, handout, sheets_of(export, handout), progress)
+    elif export.table:
+        write_table(path, export.table(handout), progress)
+    else:
+        write_pdf(export.key, path, handout, progress)
+
+
+def sheets_of(export: Export, handout: Handout) -> dict[str, Callable[[Handout], Table]]:
+    every = (each for each in EXPORTS.values() if each.in_workbook and not each.obstacle(handout.analysis))
+    return {each.title: each.table for each in ([export] if export.table else every) if each.table}
+
+
+def write_each_class(
+    export: Export, paths: Sequence[Path], handout: Handout, write_pdf: PdfWriter, progress: Progress = silent
+) -> None:
+    def report(share: float, _step: str) -> None:
+        progress(share, f"Writing file {number + 1:,} of {len(paths):,}")
+
+    for number, (path, one_class) in enumerate(zip(paths, handout.classes, strict=True)):
+        part = portion(report, number / len(paths), (number + 1) / len(paths))
+        write_export(export, path, one_class, write_pdf, part)
