@@ -20,3 +20,8 @@ def listed(names: Sequence[str], most: int = 5) -> str:
 def natural_order(text: str) -> str:
     """A sort key that ignores case and puts 'Room 9' before 'Room 10'."""
     return DIGITS.sub(lambda number: number[0].zfill(12), text.casefold())
+
+
+def capitalised(name: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters alone."""
+    return name[:1].upper() + name[1:]

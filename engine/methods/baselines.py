@@ -2,22 +2,23 @@
 
 import numpy as np
 
-from engine.common.arrays import Bools, Floats, Ints, means_by_label, row_blocks
+from engine.common.arrays import Bools, Floats, Ints, row_blocks
 from engine.common.errors import InputError
 from engine.common.progress import Progress, portion
 from engine.common.words import counted
 from engine.methods import empty_kmeans
 from engine.methods.centres import TIE, profiles_if_few, starting_centres
 from engine.methods.levels import calls_from_profiles
+from engine.methods.lloyd import lloyd
 from engine.methods.nearest import nearest_profiles
+from engine.methods.subspace.marks import score_spacing, usual_marks
 from engine.methods.subspace.points import distinct_points
-from engine.methods.subspace.within import linkage_labels, mixture_labels, score_spacing
+from engine.methods.subspace.within import linkage_labels, mixture_labels
 from engine.model.partition import Partition
 from engine.model.scores import Scores
 
 # Every round of ordinary k-means compares every student with every centre.
 MOST_CENTRES = 4096
-MOST_ROUNDS = 100
 CACHE_CELLS = 1 << 16
 TOO_MANY_CENTRES = f"It needs a centre for each pattern of skills, and can take only {MOST_CENTRES:,}."
 CALLS_NOTE = "This method only forms groups. Each student's levels come from the nearest pattern of skills."
@@ -52,7 +53,7 @@ def rescaled_kmeans(scores: Scores, progress: Progress) -> Partition:
 
 
 def mixture(scores: Scores, progress: Progress) -> Partition:
-    spacing = score_spacing(scores)[evidenced(scores)]
+    spacing = score_spacing(usual_marks(scores))[evidenced(scores)]
     step = portion(lambda share, _step: progress(share, "Fitting mixtures"), 0, 0.8)
     return with_calls(mixture_labels(points_of(scores), spacing, step), scores, progress)
 
@@ -108,24 +109,20 @@ def from_profiles(points: Floats, profiles: Bools, q: Bools, progress: Progress)
 
 
 def ordinary_kmeans(points: Floats, centres: Floats, progress: Progress, empty_is_failure: bool) -> Ints:
-    """Lloyd's loop. scikit-learn's would quietly move an empty cluster, which the papers' does not."""
     distinct, index = distinct_points(points)
     # Sums taken in the order of the values come out the same whatever the order of the rows.
     in_order = np.sort(index)
-    ordered, labels = distinct[in_order], np.full(len(distinct), -1)
-    for number in range(MOST_ROUNDS):
-        step = portion(progress, number / MOST_ROUNDS, (number + 1) / MOST_ROUNDS)
-        previous, labels = labels, nearest(distinct, centres, step)
+
+    def assign(centres: Floats, done: float) -> Ints:
+        labels = nearest(distinct, centres, portion(progress, done, done))
         if empty_is_failure and (empty := len(centres) - len(np.unique(labels))):
             raise InputError(
                 f"No student is nearest to {empty:,} of its {len(centres):,} centres, "
                 "and ordinary k-means cannot have an empty group."
             )
-        if (previous == labels).all():
-            break
-        means = means_by_label(labels[in_order], ordered, len(centres))
-        centres = np.where(np.isnan(means), centres, means)
-    return labels[index]
+        return labels[in_order]
+
+    return lloyd(distinct[in_order], centres, assign)[0][in_order.searchsorted(index)]
 
 
 def nearest(points: Floats, centres: Floats, progress: Progress) -> Ints:

@@ -1,58 +1,101 @@
-"""The table of methods that feeds the tabs and the command line."""
+"""The one table of methods, which feeds the tabs, the comparisons and the command line."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from engine.common.progress import Progress, portion
+from engine.common.words import capitalised
 from engine.methods import baselines, empty_kmeans, refinement, subspace
+from engine.methods.subspace import SubspaceCache
+from engine.model.fitted import BandsModel, CentresModel, DinaModel, FittedModel
 from engine.model.partition import Partition
 from engine.model.scores import Scores
 from engine.model.settings import Settings
 
+MAIN_METHODS = ("kmeans", "subspace")  # the others are baselines, which only comparisons offer
+
 
 @dataclass(frozen=True)
 class Method:
-    title: str
-    run: Callable[[Scores, Settings, Progress], Partition]
-    sentence: str = ""  # only the methods on offer outside the Compare tab have one
+    name: str
+    sentence: str
+    baseline: Callable[[Scores, Progress], Partition] | None = None
+
+    @property
+    def title(self) -> str:
+        return capitalised(self.name)
+
+    def run(self, scores: Scores, settings: Settings, progress: Progress) -> Partition:
+        return fit(scores, settings, progress)
 
 
-def run_kmeans(scores: Scores, settings: Settings, progress: Progress) -> Partition:
+METHODS = {
+    "kmeans": Method(
+        "empty k-means",
+        "Gives each student the pattern of skills that best fits their answers. "
+        "Students with the same pattern form a group.",
+    ),
+    "subspace": Method(
+        "conditional subspace clustering",
+        "Cuts each skill where the scores fall into separate heaps, then looks for groups "
+        "among the students who share every band.",
+    ),
+    "corners": Method(
+        "empty k-means from the corners",
+        "Starts from scores of 0% and 100%, without allowing for items that need several skills.",
+        baselines.from_corners,
+    ),
+    "sum-scores": Method(
+        "empty k-means on sum scores",
+        "Uses marks in place of percentages, so skills with more items count for more.",
+        baselines.on_sum_scores,
+    ),
+    "linkage": Method(
+        "complete linkage",
+        "Joins the closest students until there is one group for every possible pattern of skills.",
+        baselines.complete_linkage,
+    ),
+    "random-kmeans": Method(
+        "k-means from random starts",
+        "Ordinary k-means with one group for every possible pattern, started at random students.",
+        baselines.random_kmeans,
+    ),
+    "rescaled-kmeans": Method(
+        "k-means from rescaled starts",
+        "Ordinary k-means from the centres of empty k-means. It fails if one gets no student.",
+        baselines.rescaled_kmeans,
+    ),
+    "mixture": Method(
+        "Gaussian mixtures",
+        "Fits bell-shaped clusters on all skills, and chooses how many by BIC.",
+        baselines.mixture,
+    ),
+}
+
+
+def fit(
+    scores: Scores, settings: Settings, progress: Progress, cache: SubspaceCache | None = None
+) -> Partition:
+    """Runs the chosen method. The result of a main method carries its model."""
+    if baseline := METHODS[settings.method].baseline:
+        return baseline(scores, progress)
+    if settings.method == "subspace":
+        return subspace.cluster(cache or SubspaceCache(scores), settings.subspace, progress)
     if not settings.refine:
         return empty_kmeans.cluster(scores, progress)
     published = empty_kmeans.cluster(scores, portion(progress, 0, 0.5))
     return refinement.refine(scores, published, portion(progress, 0.5, 1))
 
 
-def run_subspace(scores: Scores, settings: Settings, progress: Progress) -> Partition:
-    return subspace.cluster(scores, settings.subspace, progress)
-
-
-def without_settings(run: Callable[[Scores, Progress], Partition]) -> Callable[..., Partition]:
-    return lambda scores, _settings, progress: run(scores, progress)
-
-
-METHODS = {
-    "kmeans": Method(
-        "Empty k-means",
-        run_kmeans,
-        "Gives each student the pattern of skills that best fits their answers. "
-        "Students with the same pattern form a group.",
-    ),
-    "subspace": Method(
-        "Conditional subspace clustering",
-        run_subspace,
-        "Cuts each skill where the scores fall into separate heaps, then looks for groups "
-        "among the students who share every band.",
-    ),
-    "corners": Method("Empty k-means from the corners", without_settings(baselines.from_corners)),
-    "sum-scores": Method("Empty k-means on sum scores", without_settings(baselines.on_sum_scores)),
-    "linkage": Method("Complete linkage", without_settings(baselines.complete_linkage)),
-    "random-kmeans": Method("K-means from random starts", without_settings(baselines.random_kmeans)),
-    "rescaled-kmeans": Method("K-means from rescaled starts", without_settings(baselines.rescaled_kmeans)),
-    "mixture": Method("Gaussian mixtures", without_settings(baselines.mixture)),
-}
-MAIN_METHODS = tuple(key for key, method in METHODS.items() if method.sentence)
+def predict(model: FittedModel, scores: Scores, progress: Progress) -> Partition:
+    """Judges any students who sat the model's test, with nothing fitted again."""
+    match model:
+        case CentresModel():
+            return empty_kmeans.predict(model, scores, progress)
+        case DinaModel():
+            return refinement.predict(model, scores, progress)
+        case BandsModel():
+            return subspace.predict(model, SubspaceCache(scores), progress)
 
 
 def settings_in_use(settings: Settings) -> Settings:

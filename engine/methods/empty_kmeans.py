@@ -1,5 +1,6 @@
 """Empty k-means: a centre for each profile, and a centre that nobody joins stays where it is."""
 
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -15,6 +16,7 @@ from engine.methods.nearest.listed import Assignment, Tick
 from engine.methods.nearest.space import Space
 from engine.methods.nearest.start import FINDING, Start, first_assignment, label, rows_by_number
 from engine.methods.nearest.unused import search_unused
+from engine.model.fitted import CentresModel
 from engine.model.partition import Partition
 from engine.model.scores import Scores
 
@@ -23,33 +25,56 @@ MOST_ROUNDS = 1000
 
 def cluster(scores: Scores, progress: Progress, corners: bool = False, sum_scores: bool = False) -> Partition:
     """The paper's variants start from the hypercube's `corners`, or work on `sum_scores`."""
-    key = f"empty k-means corners={corners} sum_scores={sum_scores}"
-    if key not in scores.memo:
-        space = Space(scores, corners, sum_scores, lambda _: progress(0, FINDING))
-        start = first_assignment(scores, space, portion(progress, 0, 0.6))
-        scores.memo[key] = run_rounds(space, start, portion(progress, 0.6, 1))
-    return scores.memo[key]
+    space = Space(scores, during(progress, 0, 0), corners, sum_scores)
+    start = first_assignment(space, lambda share: progress(0.6 * share, FINDING))
+    partition = run_rounds(space, start, portion(progress, 0.6, 1))
+    return replace(partition, model=None) if corners or sum_scores else partition
+
+
+def predict(model: CentresModel, scores: Scores, progress: Progress) -> Partition:
+    """Each student joins the nearest centre, and no centre moves."""
+    space, tick = Space(scores, during(progress, 0, 0)), during(progress, 0.6, 0.6)
+    start = first_assignment(space, lambda share: progress(0.6 * share, FINDING))
+    rows = rows_by_number(start.profiles, tick)
+    moved = label(model.profiles, space.q, rows, tick)
+    start = replace(start, profiles=from_numbers(list(rows), len(space.skills)))
+    assignment, unlisted = begin(space, start, tick)
+    assignment.centres[moved] = model.centres
+    everyone = np.arange(len(space.points))
+    assignment.measure(everyone, tick)
+    assignment.compare_with_all(everyone, during(progress, 0.6, 0.8))
+    if unlisted:
+        unlisted.offer(during(progress, 0.8, 1))
+    return partition_of(space, assignment, model, [], during(progress, 1, 1))
+
+
+def during(progress: Progress, first: float, last: float) -> Tick:
+    return lambda share: progress(first + share * (last - first), "Matching students and centres")
+
+
+def begin(space: Space, start: Start, tick: Tick) -> tuple[Assignment, "Unlisted | None"]:
+    centres = space.starting_centres(start.profiles, tick)
+    assignment = Assignment(space.points, start.profiles, centres, start.labels.copy(), tick)
+    return assignment, None if start.all_listed else Unlisted(space, assignment, start.unproven, tick)
 
 
 def run_rounds(space: Space, start: Start, progress: Progress) -> Partition:
-    def during(first: float, last: float) -> Tick:
-        return lambda share: progress(first + share * (last - first), "Moving the centres to their students")
-
-    centres = space.starting_centres(start.profiles, during(0, 0))
-    assignment = Assignment(space.points, start.profiles, centres, start.labels.copy(), during(0, 0))
-    unlisted = None if start.all_listed else Unlisted(space, assignment, start.unproven, during(0, 0))
-    changed = np.bincount(start.labels, minlength=len(centres)) > 0
+    """Lloyd's loop, doing again only what the last round's moves could have changed."""
+    assignment, unlisted = begin(space, start, during(progress, 0, 0))
+    changed = np.bincount(start.labels, minlength=len(start.profiles)) > 0
     for number in range(MOST_ROUNDS):
         if not changed.any():
             break
         # Nobody knows how many rounds there will be, but each costs less than the last.
         marks = 1 - 1 / (1 + (number + np.array([0, 0.3, 0.8, 1])) / 2)
         previous = assignment.labels.copy()
-        exposed = move_centres(assignment, changed, during(marks[0], marks[0]))
-        assignment.compare_with_all(np.flatnonzero(exposed), during(marks[0], marks[1]))
-        assignment.compare(np.flatnonzero(~exposed), np.flatnonzero(changed), during(marks[1], marks[2]))
+        exposed = move_centres(assignment, changed, during(progress, marks[0], marks[0]))
+        assignment.compare_with_all(np.flatnonzero(exposed), during(progress, marks[0], marks[1]))
+        assignment.compare(
+            np.flatnonzero(~exposed), np.flatnonzero(changed), during(progress, marks[1], marks[2])
+        )
         if unlisted:
-            unlisted.offer(during(marks[2], marks[3]))
+            unlisted.offer(during(progress, marks[2], marks[3]))
         movers = assignment.labels != previous
         changed = np.zeros(len(assignment.centres), bool)
         changed[previous[movers]] = changed[assignment.labels[movers]] = True
@@ -62,12 +87,20 @@ def run_rounds(space: Space, start: Start, progress: Progress) -> Partition:
         )
     if changed.any():
         notes.append(f"A few students were still changing group after {MOST_ROUNDS:,} rounds.")
+    tick = during(progress, 1, 1)
+    moved = (assignment.centres != space.starting_centres(assignment.profiles, tick)).any(axis=1)
+    model = CentresModel(assignment.profiles[moved], assignment.centres[moved])
+    return partition_of(space, assignment, model, notes, tick)
+
+
+def partition_of(
+    space: Space, assignment: Assignment, model: CentresModel, notes: list[str], tick: Tick
+) -> Partition:
     labels = np.zeros(space.full_shape[0], np.intp)
     labels[space.students] = assignment.ranks[assignment.labels]
-    tick = during(1, 1)
     profiles = space.for_everyone(assignment.profiles, assignment.labels, tick)
     starts = space.for_everyone(space.starting_centres(assignment.profiles, tick), assignment.labels, tick)
-    return Partition(labels, calls_from_profiles(profiles), tuple(notes), start_centres=starts)
+    return Partition(labels, calls_from_profiles(profiles), tuple(notes), start_centres=starts, model=model)
 
 
 def move_centres(assignment: Assignment, changed: Bools, tick: Tick) -> Bools:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from engine.common.arrays import Bools, Floats, Ints
+from engine.model.fitted import FittedModel
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,3 +30,4 @@ class Partition:
     cutpoints: Mapping[str, tuple[float, ...]] | None = None  # for the skills that were cut
     set_by_hand: Bools | None = None  # (skills,): cut where the user said
     fit: Fit | None = None
+    model: FittedModel | None = None

@@ -1,7 +1,6 @@
 """Capability scores: what every method starts from."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
 
 from engine.common.arrays import Bools, Floats, Ints
 
@@ -16,5 +15,3 @@ class Scores:
     capability: Floats  # (students, skills): the mean share on the skill's known items, NaN with none
     answered: Ints  # (students, skills): how many items that mean rests on
     tested: Bools  # (students,): has evidence on some skill
-    # Work that a method can reuse on these same scores, under a key of its own.
-    memo: dict[str, Any] = field(default_factory=dict, repr=False)

@@ -9,6 +9,7 @@ import numpy as np
 from engine.common.arrays import Ints
 from engine.common.errors import InputError
 from engine.common.progress import Progress, portion
+from engine.common.words import capitalised
 from engine.model.project import Project
 from engine.model.settings import Settings
 from engine.pipeline.analysis import score_project
@@ -16,7 +17,7 @@ from engine.study.comparison import named
 from engine.study.measures import adjusted_rand, percent_correct
 from engine.study.oracle_baselines import TOLD_METHODS
 from engine.study.simulation import Design, Simulated, simulate
-from engine.study.variants import Variant, attempt, capitalised
+from engine.study.variants import Variant, attempt
 
 DEFAULT_SEED = 1
 

@@ -5,14 +5,12 @@ from time import perf_counter
 
 from engine.common.errors import InputError
 from engine.common.progress import Progress
+from engine.common.words import capitalised
+from engine.methods.catalogue import METHODS
 from engine.model.project import Project
 from engine.model.scores import Scores
 from engine.model.settings import Settings
 from engine.pipeline.analysis import Analysis, analyse
-
-
-def capitalised(name: str) -> str:
-    return name[0].upper() + name[1:]
 
 
 @dataclass(frozen=True)
@@ -45,10 +43,6 @@ def subspace_variant(within: str, name: str, then: str) -> Variant:
     return Variant(f"subspace-{within}", f"subspace, {name}", explanation, "subspace", within=within)
 
 
-def baseline(method: str, name: str, explanation: str) -> Variant:
-    return Variant(method, name, explanation, method)
-
-
 VARIANTS = {
     variant.key: variant
     for variant in (
@@ -66,39 +60,14 @@ VARIANTS = {
             "kmeans",
             refine=False,
         ),
-        baseline(
-            "corners",
-            "empty k-means from the corners",
-            "Starts from scores of 0% and 100%, without allowing for items that need several skills.",
-        ),
-        baseline(
-            "sum-scores",
-            "empty k-means on sum scores",
-            "Uses marks in place of percentages, so skills with more items count for more.",
-        ),
         subspace_variant("none", "cells alone", "and groups the students who share every band"),
         subspace_variant("mixture", "then mixtures", "then fits Gaussian mixtures on the other skills"),
         subspace_variant("hierarchical", "then linkage", "then uses complete linkage on the other skills"),
         subspace_variant("kmeans", "then k-means", "then uses ordinary k-means on the other skills"),
-        baseline(
-            "linkage",
-            "complete linkage",
-            "Joins the closest students until there is one group for every possible pattern of skills.",
-        ),
-        baseline(
-            "random-kmeans",
-            "k-means from random starts",
-            "Ordinary k-means with one group for every possible pattern, started at random students.",
-        ),
-        baseline(
-            "rescaled-kmeans",
-            "k-means from rescaled starts",
-            "Ordinary k-means from the centres of empty k-means. It fails if one gets no student.",
-        ),
-        baseline(
-            "mixture",
-            "Gaussian mixtures",
-            "Fits bell-shaped clusters on all skills, and chooses how many by BIC.",
+        *(
+            Variant(key, method.name, method.sentence, key)
+            for key, method in METHODS.items()
+            if method.baseline
         ),
     )
 }
@@ -118,7 +87,7 @@ def attempt(variant: Variant, project: Project, scores: Scores, progress: Progre
     project = project.edited(settings=variant.applied_to(project.settings), focus=(), teaching=None)
     start = perf_counter()
     try:
-        analysis = analyse(project, progress, scores=replace(scores, memo={}))
+        analysis = analyse(project, progress, scores=scores)
     except InputError as error:
         return Attempt(variant, project, None, perf_counter() - start, str(error))
     return Attempt(variant, project, analysis, perf_counter() - start)

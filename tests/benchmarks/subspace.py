@@ -19,7 +19,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from sklearn.metrics import adjusted_rand_score
 
-from engine.methods.subspace import cluster
+from engine.methods.subspace import SubspaceCache, cluster
 from engine.model.settings import Settings, SubspaceSettings
 from engine.pipeline.analysis import analyse
 from engine.study.examples import EXAMPLES
@@ -89,7 +89,7 @@ def comparison_holds(single_share):
         made = simulate(Design(1000, 42, 7, single_share), seed)
         scores = scores_of(made.shares, made.q)
         started = time.process_time()
-        ours = cluster(scores, SubspaceSettings()).labels
+        ours = cluster(SubspaceCache(scores), SubspaceSettings()).labels
         our_seconds = time.process_time() - started
         seconds, theirs = mclust(scores.capability)
         rows.append((our_seconds, seconds, *(adjusted_rand_score(made.labels, x) for x in (ours, theirs))))

@@ -273,9 +273,3 @@ def test_progress_only_rises_and_cancelling_at_any_step_does_no_harm(way):
             with pytest.raises(Cancelled):
                 cluster(scores, cancel)
             assert_array_equal(cluster(scores, silent).calls, expected.calls)
-
-
-def test_the_result_is_remembered_for_each_variant():
-    scores = scores_of(*cohort(5, 30, 6, 6, 3))
-    assert cluster(scores, silent) is cluster(scores, silent)
-    assert cluster(scores, silent) is not cluster(scores, silent, corners=True)

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,13 +6,14 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from engine.common.arrays import label_rows
-from engine.common.progress import Cancelled, silent
+from engine.common.progress import silent
 from engine.methods import empty_kmeans
 from engine.methods.centres import starting_centres
 from engine.methods.levels import calls_from_profiles, needs_checking
 from engine.methods.profile_groups import build_grouping
-from engine.methods.refinement import answers, model, refine
-from engine.methods.refinement.propagation import Propagation
+from engine.methods.refinement import answers, refine
+from engine.methods.refinement.dina import model
+from engine.methods.refinement.dina.propagation import Propagation
 from engine.methods.refinement.suggestions import suggest
 from engine.model.levels import Level
 from engine.model.partition import Partition
@@ -212,26 +211,13 @@ def test_any_answers_give_sound_results_in_any_order(propagate, case):
         assert not (result.fit.slip + result.fit.guess >= 1).any()
 
 
-def test_progress_only_rises_and_cancelling_at_any_point_leaves_nothing_behind():
+def test_progress_only_rises():
     made = simulate(Design(students=50), 1)
-    scores, published, result = both(made.shares, made.q)
+    scores, published, _ = both(made.shares, made.q)
     seen = []
-    refine(replace(scores, memo={}), published, lambda share, step: seen.append(share))
+    refine(scores, published, lambda share, step: seen.append(share))
     assert seen == sorted(seen)
     assert 0 <= seen[0] < seen[-1] <= 1
-
-    fresh = replace(scores, memo={})
-    for stop in seen:
-
-        def cancel(share, step, stop=stop):
-            if share >= stop:
-                raise Cancelled
-
-        with pytest.raises(Cancelled):
-            refine(fresh, published, cancel)
-        assert not fresh.memo
-    assert (refine(fresh, published, silent).probabilities == result.probabilities).all()
-    assert refine(scores, published, cancel) is result
 
 
 @pytest.mark.parametrize(

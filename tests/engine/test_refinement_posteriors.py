@@ -8,13 +8,13 @@ import pytest
 
 from engine.common.progress import silent
 from engine.methods import empty_kmeans
-from engine.methods.refinement import model as model_module
 from engine.methods.refinement import refine
-from engine.methods.refinement.ability import ABILITIES, SkillCurves
-from engine.methods.refinement.exact import Exact
-from engine.methods.refinement.items import Items
-from engine.methods.refinement.model import Model, Structure
-from engine.methods.refinement.propagation import Propagation, batches
+from engine.methods.refinement.dina import model as model_module
+from engine.methods.refinement.dina.ability import ABILITIES, SkillCurves
+from engine.methods.refinement.dina.exact import Exact
+from engine.methods.refinement.dina.items import Items
+from engine.methods.refinement.dina.model import Dina, QIndex
+from engine.methods.refinement.dina.propagation import Propagation, batches
 from engine.study.simulation import Design, simulate
 from tests.samples import outside_sample, scores_of
 
@@ -29,8 +29,8 @@ TREE = np.array(
 def random_case(q, students=40):
     rng = np.random.default_rng(1)
     items, skills = q.shape
-    model = Model(
-        Structure(q),
+    model = Dina(
+        QIndex(q),
         Items(rng.uniform(0.05, 0.3, items), rng.uniform(0.05, 0.4, items), rng.uniform(1, 2, items)),
         SkillCurves(rng.normal(size=skills), rng.uniform(0.5, 2, skills)),
     )
@@ -41,7 +41,7 @@ def random_case(q, students=40):
 
 def enumerate_plainly(model, shares):
     """Every profile, and the posterior as (students, abilities, profiles)."""
-    q, items, curves = model.structure.q, model.items, model.curves
+    q, items, curves = model.q_index.q, model.items, model.curves
     profiles = np.array(list(product([False, True], repeat=q.shape[1])))
     joint = np.empty((len(shares), len(ABILITIES), len(profiles)))
     for (a, ability), (p, profile) in product(enumerate(ABILITIES), enumerate(profiles)):
@@ -58,11 +58,11 @@ def enumerate_plainly(model, shares):
 )
 def test_posteriors_equal_the_plain_sum(inference, q, tolerance):
     model, shares, evidence = random_case(q)
-    demands = model.structure.demands
-    got = inference(demands).posterior(evidence, model.curves)
+    distinct_rows = model.q_index.distinct_rows
+    got = inference(distinct_rows).posterior(evidence, model.curves)
 
     profiles, joint = enumerate_plainly(model, shares)
-    meets = np.array([[profile[needs].all() for needs in demands] for profile in profiles])
+    meets = np.array([[profile[needs].all() for needs in distinct_rows] for profile in profiles])
     assert got.skills == pytest.approx(joint.sum(axis=1) @ profiles, abs=tolerance)
     assert got.able == pytest.approx(joint.sum(axis=1) @ meets, abs=tolerance)
     assert got.students_by_ability == pytest.approx(joint.sum(axis=(0, 2)), abs=10 * tolerance)
@@ -86,17 +86,17 @@ def test_the_profile_is_the_most_likely_one_that_keeps_the_clear_calls():
 def test_overwhelming_and_conflicting_evidence_still_gives_probabilities(inference):
     model, _, evidence = random_case(LOOPY, students=200)
     with np.errstate(over="raise", invalid="raise", divide="raise"):
-        got = inference(model.structure.demands).posterior(300 * evidence, model.curves)
+        got = inference(model.q_index.distinct_rows).posterior(300 * evidence, model.curves)
     assert got.skills.min() >= 0
     assert got.skills.max() <= 1 + 1e-5
     assert got.students_by_ability.sum() == pytest.approx(200)
 
 
-def test_batches_hold_each_shared_demand_once_and_no_skill_twice():
-    demands = Structure(simulate(Design(students=1, items=200, skills=12), 1).q).demands
-    found = batches(demands)
-    assert sorted(np.concatenate(found)) == list(np.flatnonzero(demands.sum(axis=1) > 1))
-    assert all(demands[batch].sum(axis=0).max() == 1 for batch in found)
+def test_batches_hold_each_shared_row_once_and_no_skill_twice():
+    distinct_rows = QIndex(simulate(Design(students=1, items=200, skills=12), 1).q).distinct_rows
+    found = batches(distinct_rows)
+    assert sorted(np.concatenate(found)) == list(np.flatnonzero(distinct_rows.sum(axis=1) > 1))
+    assert all(distinct_rows[batch].sum(axis=0).max() == 1 for batch in found)
 
 
 def drift_of_a_whole_fit(shares, q, monkeypatch):

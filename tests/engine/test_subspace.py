@@ -6,13 +6,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score as ari
 
-from engine.common.progress import Cancelled
+from engine.common.progress import Cancelled, silent
 from engine.methods.profile_groups import build_grouping
-from engine.methods.subspace import WITHIN, cells, cluster
+from engine.methods.subspace import WITHIN, SubspaceCache, cache, cells
 from engine.model.levels import Level
 from engine.model.settings import SubspaceSettings
 from engine.study.simulation import Design, simulate
 from tests.samples import scores_of
+
+
+def cluster(scores, settings, progress=silent):
+    return cells.cluster(
+        scores if isinstance(scores, SubspaceCache) else SubspaceCache(scores), settings, progress
+    )
 
 
 def simulated(seed=0, **design):
@@ -99,21 +105,21 @@ def clustered(monkeypatch):
 
 
 def test_only_the_cells_that_changed_are_clustered_again(clustered):
-    scores, _ = simulated()
+    scores = SubspaceCache(simulated()[0])
     cluster(scores, only_first_cut(0.45, 0.75))
     clustered.clear()
     moved = cluster(scores, only_first_cut(0.45, 0.95))
     assert len(clustered) == 2
-    assert sum(clustered) == (scores.capability[:, 0] > 0.45).sum()
+    assert sum(clustered) == (scores.scores.capability[:, 0] > 0.45).sum()
     assert moved.labels.tolist() == cluster(simulated()[0], only_first_cut(0.45, 0.95)).labels.tolist()
 
 
 def test_the_memory_of_cells_is_bounded(clustered, monkeypatch):
-    monkeypatch.setattr(cells, "RUNS_REMEMBERED", 2)
-    scores, _ = simulated()
+    monkeypatch.setattr(cache, "RUNS_REMEMBERED", 2)
+    scores = SubspaceCache(simulated()[0])
     for cutpoint in (0.05, 0.15, 0.45, 0.75, 0.85):
         cluster(scores, only_first_cut(cutpoint, within="kmeans"))
-    assert sum(map(len, scores.memo["cells"].values())) <= 600
+    assert sum(map(len, scores.cell_labels.values())) <= 600
     clustered.clear()
     cluster(scores, only_first_cut(0.75, within="kmeans"))
     assert not clustered
@@ -125,7 +131,7 @@ def test_a_cancelled_run_does_not_spoil_the_next(within):
         if share > 0.6:
             raise Cancelled
 
-    scores, settings = simulated()[0], only_first_cut(0.15, 0.85, within=within)
+    scores, settings = SubspaceCache(simulated()[0]), only_first_cut(0.15, 0.85, within=within)
     with pytest.raises(Cancelled):
         cluster(scores, settings, cancel_late)
     assert cluster(scores, settings).labels.tolist() == cluster(simulated()[0], settings).labels.tolist()

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.common.errors import InputError
+from engine.methods.subspace import SubspaceCache
 from engine.methods.subspace.bands import bands_between, nudged, read_cutpoints, snapped, spare_cutpoint
 from engine.methods.subspace.cuts import Reason, find_cuts, separating_first
 from engine.methods.subspace.histograms import students_between
@@ -26,7 +27,7 @@ def one_skill(students_by_mark):
 
 
 def cuts_of(scores, **settings):
-    return find_cuts(scores, SubspaceSettings(**settings))[0]
+    return find_cuts(SubspaceCache(scores), SubspaceSettings(**settings))[0]
 
 
 def in_tenths(counts):
@@ -99,7 +100,8 @@ def test_one_population_is_never_cut_on_a_short_test(blanks, halves, bin_width):
     shares[rng.random(shares.shape) < halves] = 0.5
     shares[rng.random(shares.shape) < blanks] = np.nan
     assert not any(
-        c.cutpoints for c in find_cuts(scores_of(shares, q), SubspaceSettings(bin_width=bin_width))
+        c.cutpoints
+        for c in find_cuts(SubspaceCache(scores_of(shares, q)), SubspaceSettings(bin_width=bin_width))
     )
 
 
@@ -135,7 +137,7 @@ def test_separating_skills_come_first_and_hand_edits_move_none():
     flat, split = one_skill([10, 10, 10]), one_skill([15, 0, 15])
     scores = scores_of(np.hstack([flat.shares, split.shares]), np.repeat(np.eye(2), 2, axis=0))
     for by_hand in ({}, {"Skill 1": (0.5,), "Skill 2": ()}):
-        ranked = separating_first(find_cuts(scores, SubspaceSettings(by_hand=by_hand)))
+        ranked = separating_first(find_cuts(SubspaceCache(scores), SubspaceSettings(by_hand=by_hand)))
         assert [cuts.skill for cuts in ranked] == ["Skill 2", "Skill 1"]
 
 

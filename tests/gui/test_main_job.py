@@ -2,12 +2,10 @@
 
 import csv
 import threading
-from dataclasses import replace
 
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from engine.methods.catalogue import METHODS
 from engine.study.examples import EXAMPLES
 from gui.app.jobs import WRITING
 from tests.gui.driving import (
@@ -121,11 +119,11 @@ def test_cancel_stops_a_run_and_the_old_result_is_not_shown_as_current(window, q
     load(window, EXAMPLES[0].project())
     tab = open_tab(window, "Cluster")
 
-    def endless(scores, settings, progress):
+    def endless(scores, progress):
         while not threading.Event().wait(0.005):
             progress(0.5, "Still going")
 
-    monkeypatch.setitem(METHODS, "kmeans", replace(METHODS["kmeans"], run=endless))
+    monkeypatch.setattr("engine.methods.empty_kmeans.cluster", endless)
     click(tab.refine)
     qtbot.waitUntil(lambda: "Still going" in visible_text(window.result_bar))
     click(window.result_bar.cancel)

@@ -68,7 +68,7 @@ class Search:
     def flips(self, points: Floats, profiles: Bools) -> Flips:
         return joined([self.bounds.flips(points[rows], profiles[rows]) for rows in self.blocks(len(points))])
 
-    def settle(self, points: Floats, ceilings: Floats) -> Branches:
+    def decide_forced(self, points: Floats, ceilings: Floats) -> Branches:
         """A branch for each point, with every skill decided that needs no fork."""
         active = np.arange(len(points))
         branches = Branches(active, np.zeros(points.shape, bool), np.ones(points.shape, bool))

@@ -30,7 +30,7 @@ def search_nearest(search: Search, points: Floats) -> tuple[Bools, Bools]:
     pieces = [Parts(np.zeros(0, np.intp), settled[:0], settled[:0])]
     for rows in row_blocks(len(points), search.bounds.cells):
         guesses[rows], ceilings = guess(search, points[rows])
-        branches = search.settle(points[rows], ceilings)
+        branches = search.decide_forced(points[rows], ceilings)
         settled[rows] = branches.yes
         pieces += split(search, points[rows], branches, rows.start)
         search.done = PREPARING * rows.stop / len(points)

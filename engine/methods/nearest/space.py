@@ -12,8 +12,7 @@ from engine.model.scores import Scores
 class Space:
     """A row for each tested student, and a column for each skill that has an item."""
 
-    def __init__(self, scores: Scores, corners: bool, sum_scores: bool, tick: Tick) -> None:
-        self.name = f"corners={corners} sum_scores={sum_scores}"
+    def __init__(self, scores: Scores, tick: Tick, corners: bool = False, sum_scores: bool = False) -> None:
         self.full_shape = scores.capability.shape
         self.students, self.skills = np.flatnonzero(scores.tested), np.flatnonzero(scores.q.any(axis=0))
         q = scores.q[:, self.skills]

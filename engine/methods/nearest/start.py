@@ -35,22 +35,12 @@ class Start:
 
 def nearest_profiles(scores: Scores, progress: Progress) -> Bools:
     """(students, skills): the profile of each student's nearest starting centre."""
-    if "nearest profiles" not in scores.memo:
-        space = Space(scores, False, False, lambda _: progress(0, FINDING))
-        start = first_assignment(scores, space, progress)
-        profiles = space.for_everyone(start.profiles, start.labels, lambda _: progress(1, FINDING))
-        scores.memo["nearest profiles"] = profiles
-    return scores.memo["nearest profiles"]
+    space = Space(scores, lambda _: progress(0, FINDING))
+    start = first_assignment(space, lambda share: progress(share, FINDING))
+    return space.for_everyone(start.profiles, start.labels, lambda _: progress(1, FINDING))
 
 
-def first_assignment(scores: Scores, space: Space, progress: Progress) -> Start:
-    key = f"first assignment {space.name}"
-    if key not in scores.memo:
-        scores.memo[key] = assign(space, lambda share: progress(share, FINDING))
-    return scores.memo[key]
-
-
-def assign(space: Space, tick: Tick) -> Start:
+def first_assignment(space: Space, tick: Tick) -> Start:
     bounds = Bounds(space.q, space.scale)
     if (profiles := profiles_if_few(space.q, MOST_LISTED)) is not None:
         return from_list(space, bounds, profiles, tick)

@@ -46,7 +46,7 @@ def search_unused(
     search: Search, points: Floats, own: Bools, distances: Floats, used: Container[int]
 ) -> tuple[Bools, Bools]:
     """Each point's nearest unused profile, or its `own` where that wins; and which are unproven."""
-    best, roots = own.copy(), search.settle(points, distances)
+    best, roots = own.copy(), search.decide_forced(points, distances)
 
     def improve(chosen: Ints, width: int) -> Bools:
         scores, ceilings = points[chosen], distances[chosen]

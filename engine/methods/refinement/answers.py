@@ -1,6 +1,7 @@
 """The answers that refinement works on, in an order that owes nothing to the order of the rows."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -23,7 +24,14 @@ class Answers:
     counts: Ints  # of the answers to each of those items
     patterns: Ints  # one student for each distinct row of answers
     pattern_of: Ints  # (students,)
-    sample: Ints  # the tested students to fit on
+    tested: Bools  # (students,)
+
+    @cached_property
+    def sample(self) -> Ints:
+        """The tested students to fit on."""
+        tested = self.patterns[np.sort(self.pattern_of[self.tested])]
+        size = round(len(tested) * min(1, ENOUGH_ANSWERS_AN_ITEM / np.median(self.counts)))
+        return tested[np.arange(size) * len(tested) // size]
 
     def credit(self, students: Ints) -> tuple[Floats, Floats]:
         """(students, items) twice: the shares earned and lost, both 0 for an unknown answer."""
@@ -31,7 +39,8 @@ class Answers:
         return np.fmax(shares, 0), np.fmax(1 - shares, 0)
 
 
-def gather_answers(scores: Scores, progress: Progress) -> Answers:
+def gather_answers(scores: Scores, progress: Progress, items: Ints | None = None) -> Answers:
+    """On the `items` that a model knows, or else on all that have a skill and an answer."""
     students, count = scores.shares.shape
     tagged = scores.q.any(axis=1)
     multipliers = scrambled(np.arange(1, count + 1, dtype=np.uint64)) * tagged
@@ -43,13 +52,11 @@ def gather_answers(scores: Scores, progress: Progress) -> Answers:
         answered += np.count_nonzero(codes, axis=0)
     _, patterns, pattern_of = np.unique(fingerprints, return_index=True, return_inverse=True)
 
-    items = np.flatnonzero(tagged & (answered > 0))
+    if items is None:
+        items = np.flatnonzero(tagged & (answered > 0))
     skills = np.flatnonzero(scores.q[items].any(axis=0))
-    tested = patterns[np.sort(pattern_of[scores.tested])]
-    size = round(len(tested) * min(1, ENOUGH_ANSWERS_AN_ITEM / np.median(answered[items])))
-    sample = tested[np.arange(size) * len(tested) // size]
     q = scores.q[items][:, skills]
-    return Answers(scores.shares, items, skills, q, answered[items], patterns, pattern_of, sample)
+    return Answers(scores.shares, items, skills, q, answered[items], patterns, pattern_of, scores.tested)
 
 
 def scrambled(numbers: Ints) -> Ints:

@@ -7,9 +7,10 @@ import numpy as np
 from engine.common.arrays import Bools, Floats, Ints, row_blocks
 from engine.common.progress import Progress, portion
 from engine.methods import empty_kmeans
-from engine.methods.refinement.answers import Answers
-from engine.methods.refinement.model import Model
-from engine.methods.refinement.refining import MEMO_KEY, Refined, obstacle, refined
+from engine.methods.refinement.answers import Answers, gather_answers
+from engine.methods.refinement.dina.model import Dina
+from engine.methods.refinement.refining import obstacle, refine
+from engine.model.fitted import DinaModel
 from engine.model.grouping import Grouping
 from engine.model.scores import Scores
 
@@ -35,12 +36,12 @@ def suggest(scores: Scores, progress: Progress, estimate: Grouping | None = None
     """At most one change for an item, the best supported first. `estimate` may spare a new fit."""
     if obstacle(scores):
         return ()
-    known = fit_at_hand(scores, estimate)
-    if known is None:
-        published = empty_kmeans.cluster(scores, portion(progress, 0, 0.2))
-        known = refined(scores, published, portion(progress, 0.2, 0.6))
-        progress = portion(progress, 0.6, 1)
-    answers, model = known.answers, known.model
+    published = empty_kmeans.cluster(scores, portion(progress, 0, 0.2))
+    saved = refine(scores, published, portion(progress, 0.2, 0.6)).model
+    progress = portion(progress, 0.6, 1)
+    assert isinstance(saved, DinaModel)
+    answers = gather_answers(scores, lambda _share, _step: progress(0, STEP), saved.items)
+    model = Dina.of(saved, answers.q)
     if len(answers.skills) == 1:
         return ()
     # The more changes are tried, the more the luckiest of them gains.
@@ -48,7 +49,7 @@ def suggest(scores: Scores, progress: Progress, estimate: Grouping | None = None
 
     found = []
     # In this order, items that need the same skills go to different folds.
-    folds = [model.structure.order[first::FOLDS] for first in range(min(FOLDS, len(answers.q)))]
+    folds = [model.q_index.order[first::FOLDS] for first in range(min(FOLDS, len(answers.q)))]
     for number, fold in enumerate(folds):
         covered = portion(progress, number / len(folds), (number + 1) / len(folds))
         chances = chances_without(fold, answers, model, portion(covered, 0, 0.7))
@@ -64,20 +65,14 @@ def suggest(scores: Scores, progress: Progress, estimate: Grouping | None = None
     return tuple(sorted(found, key=lambda suggestion: -suggestion.gain))
 
 
-def fit_at_hand(scores: Scores, estimate: Grouping | None) -> Refined | None:
-    if estimate and estimate.scores.shares is scores.shares and np.array_equal(estimate.scores.q, scores.q):
-        return estimate.scores.memo.get(MEMO_KEY) or scores.memo.get(MEMO_KEY)
-    return scores.memo.get(MEMO_KEY)
-
-
-def chances_without(items: Ints, answers: Answers, model: Model, progress: Progress) -> Floats:
+def chances_without(items: Ints, answers: Answers, model: Dina, progress: Progress) -> Floats:
     """(sample, skills) probabilities from the other items, so that no item vouches for its own skills."""
     chances = np.empty((len(answers.sample), len(answers.skills)))
-    for rows in model.structure.blocks(len(chances)):
+    for rows in model.q_index.blocks(len(chances)):
         progress(rows.start / len(chances), STEP)
         right, wrong = answers.credit(answers.sample[rows])
         right[:, items] = wrong[:, items] = 0
-        chances[rows] = model.structure.inference.posterior(model.evidence(right, wrong), model.curves).skills
+        chances[rows] = model.q_index.inference.posterior(model.evidence(right, wrong), model.curves).skills
     return chances.clip(1e-6, 1 - 1e-6, out=chances)
 
 

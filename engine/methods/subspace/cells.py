@@ -1,6 +1,7 @@
 """The whole method: cut the skills, then cluster each cell on the skills that are left."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from hashlib import blake2b
 
 import numpy as np
@@ -8,52 +9,54 @@ import numpy as np
 from engine.common.arrays import Bools, Floats, Ints, label_rows
 from engine.common.progress import Progress, portion, silent
 from engine.methods.levels import calls_from_profiles
-from engine.methods.nearest import nearest_profiles
 from engine.methods.subspace import within
 from engine.methods.subspace.bands import band_levels
+from engine.methods.subspace.cache import SubspaceCache
 from engine.methods.subspace.cuts import find_cuts
 from engine.methods.subspace.histograms import band_of
 from engine.methods.subspace.marks import score_spacing
 from engine.methods.subspace.wording import notes_on
+from engine.model.fitted import BandsModel
 from engine.model.partition import Partition
 from engine.model.scores import Scores
 from engine.model.settings import SubspaceSettings
 
-# The labels of this many students for each one in the results are kept, which covers a few undo steps.
-RUNS_REMEMBERED = 8
 
-
-def cluster(scores: Scores, settings: SubspaceSettings, progress: Progress = silent) -> Partition:
-    cuts = find_cuts(scores, settings, portion(progress, 0, 0.1))
-    is_cut = np.array([bool(cut.cutpoints) for cut in cuts])
-    uncut = ~is_cut & scores.answered.any(axis=0)
-    calls: Ints = np.zeros(scores.capability.shape, np.int8)
-    if uncut.any():
-        calls = calls_from_profiles(nearest_profiles(scores, portion(progress, 0.1, 0.4)))
-
-    bands = np.zeros(calls.shape, np.int16, order="F")
-    for skill in np.flatnonzero(is_cut):
-        progress(0.4, "Putting students in bands")
-        cutpoints = cuts[skill].cutpoints
-        bands[:, skill] = band_of(scores.capability[:, skill], cutpoints)
-        calls[:, skill] = np.take(band_levels(cutpoints), bands[:, skill])
-    cells = label_rows(bands)
-
+def cluster(cache: SubspaceCache, settings: SubspaceSettings, progress: Progress = silent) -> Partition:
+    scores, cuts = cache.scores, find_cuts(cache, settings, portion(progress, 0, 0.1))
+    by_hand = np.array([cut.by_hand and bool(cut.cutpoints) for cut in cuts])
+    model = BandsModel(tuple(cut.cutpoints for cut in cuts), by_hand)
+    banded = predict(model, cache, portion(progress, 0.1, 0.4))
+    cells, uncut = banded.labels, uncut_skills(model, scores)
     notes = notes_on(cuts, settings)
     inner = np.zeros(len(cells), np.intp)
     if settings.within != "none" and uncut.any():
         large = cells_to_split(cells, scores.tested)
-        found = remembered_labels(scores, large, uncut, settings.within, portion(progress, 0.4, 1))
+        found = remembered_labels(cache, large, uncut, settings.within, portion(progress, 0.4, 1))
         for members, labels in zip(large, found, strict=True):
             inner[members] = labels
         notes += notes_on_size(max(map(len, large), default=0), int(uncut.sum()), settings.within)
-    return Partition(
-        labels=cells * within.MOST_CLUSTERS + inner,
-        calls=calls,
-        notes=tuple(notes),
-        cutpoints={cut.skill: cut.cutpoints for cut in cuts if cut.cutpoints},
-        set_by_hand=is_cut & np.array([cut.by_hand for cut in cuts]),
-    )
+    return replace(banded, labels=cells * within.MOST_CLUSTERS + inner, notes=tuple(notes))
+
+
+def predict(model: BandsModel, cache: SubspaceCache, progress: Progress) -> Partition:
+    """The labels are those of the cells."""
+    scores = cache.scores
+    calls: Ints = np.zeros(scores.capability.shape, np.int8)
+    if uncut_skills(model, scores).any():
+        calls = calls_from_profiles(cache.profiles(progress))
+    bands, cutpoints = np.zeros(calls.shape, np.int16, order="F"), {}
+    for skill, cuts in enumerate(model.cutpoints):
+        progress(1, "Putting students in bands")
+        if cuts:
+            cutpoints[scores.skills[skill]] = cuts
+            bands[:, skill] = band_of(scores.capability[:, skill], cuts)
+            calls[:, skill] = np.take(band_levels(cuts), bands[:, skill])
+    return Partition(label_rows(bands), calls, cutpoints=cutpoints, set_by_hand=model.by_hand, model=model)
+
+
+def uncut_skills(model: BandsModel, scores: Scores) -> Bools:
+    return np.array([not cuts for cuts in model.cutpoints]) & scores.answered.any(axis=0)
 
 
 def cells_to_split(cells: Ints, tested: Bools) -> list[Ints]:
@@ -67,29 +70,24 @@ def cells_to_split(cells: Ints, tested: Bools) -> list[Ints]:
 
 
 def remembered_labels(
-    scores: Scores, cells: list[Ints], uncut: Bools, way: str, progress: Progress
+    cache: SubspaceCache, cells: list[Ints], uncut: Bools, way: str, progress: Progress
 ) -> list[Ints]:
     """Each cell's labels. A cell that was clustered lately is not clustered again."""
     question = way.encode() + uncut.tobytes()
     keys = [blake2b(question + members.tobytes()).digest() for members in cells]
     # A copy, since a cancelled run may still be finishing in another thread.
-    known: dict[bytes, Ints] = scores.memo.get("cells", {}).copy()
+    known = cache.cell_labels.copy()
     new = [cell for cell, key in enumerate(keys) if key not in known]
-    points = [scores.capability[np.ix_(cells[cell], uncut)] for cell in new]
+    spacing = score_spacing(each.marks for each in cache.distributions())[uncut]
+    points = [cache.scores.capability[np.ix_(cells[cell], uncut)] for cell in new]
     try:
-        for cell, labels in cluster_cells(points, score_spacing(scores)[uncut], way, progress):
+        for cell, labels in cluster_cells(points, spacing, way, progress):
             known[keys[new[cell]]] = labels.astype(np.int16)
         for key in keys:
             known[key] = known.pop(key)
         return [known[key] for key in keys]
     finally:
-        scores.memo["cells"] = newest(known, RUNS_REMEMBERED * len(scores.tested))
-
-
-def newest(known: dict[bytes, Ints], students: int) -> dict[bytes, Ints]:
-    """The last entries, up to so many students in all."""
-    held = np.cumsum([len(labels) for labels in reversed(known.values())])
-    return dict(list(known.items())[np.count_nonzero(held > students) :])
+        cache.keep_newest(known)
 
 
 def cluster_cells(
@@ -105,14 +103,14 @@ def cluster_cells(
         yield cell, label(points, within.supported_clusters(*points.shape), share)
 
 
-def notes_on_size(largest_cell: int, uncut_skills: int, way: str) -> list[str]:
+def notes_on_size(largest_cell: int, skills: int, way: str) -> list[str]:
     notes = []
     if largest_cell > within.SAMPLE:
         notes.append(
             f"Where more than {within.SAMPLE:,} students share every band, their groups may be found on an "
             "even sample of that many. The others then join the group that fits them best."
         )
-    wanted = min(2**uncut_skills, largest_cell // within.STUDENTS_PER_CLUSTER)
+    wanted = min(2**skills, largest_cell // within.STUDENTS_PER_CLUSTER)
     if way != "mixture" and wanted > within.MOST_CLUSTERS:
         notes.append(f"Students who share every band were split into {within.MOST_CLUSTERS} groups at most.")
     return notes

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from engine.common.progress import Progress, silent
-from engine.methods.subspace.histograms import Histogram, histograms
+from engine.methods.subspace.cache import SubspaceCache
+from engine.methods.subspace.histograms import Histogram
 from engine.methods.subspace.valleys import Valley, scan
 from engine.model.levels import ROUNDING
-from engine.model.scores import Scores
 from engine.model.settings import SubspaceSettings
 
 
@@ -46,11 +46,11 @@ class SkillCuts:
 
 
 def find_cuts(
-    scores: Scores, settings: SubspaceSettings, progress: Progress = silent
+    cache: SubspaceCache, settings: SubspaceSettings, progress: Progress = silent
 ) -> tuple[SkillCuts, ...]:
-    """One for each skill. After the first call on these scores it is quick enough to follow a slider."""
-    made = histograms(scores, settings.bin_width, progress)
-    return tuple(cut_skill(*pair, settings) for pair in zip(scores.skills, made, strict=True))
+    """One for each skill. After the first call with this cache it is quick enough to follow a slider."""
+    made = cache.histograms(settings.bin_width, progress)
+    return tuple(cut_skill(*pair, settings) for pair in zip(cache.scores.skills, made, strict=True))
 
 
 def cut_skill(skill: str, histogram: Histogram, settings: SubspaceSettings) -> SkillCuts:

@@ -96,13 +96,11 @@ def students_between(capability: Floats, cuts: Floats | tuple[float, ...], index
 
 
 def distributions(scores: Scores, progress: Progress = silent) -> tuple[Distribution, ...]:
-    if "distributions" not in scores.memo:
-        found = []
-        for skill, marks in enumerate(usual_marks(scores, portion(progress, 0, 0.5))):
-            progress(0.5 + 0.5 * skill / len(scores.skills), "Counting the scores")
-            found.append(distribution_of(scores.capability[:, skill], scores.answered[:, skill], marks))
-        scores.memo["distributions"] = tuple(found)
-    return scores.memo["distributions"]
+    found = []
+    for skill, marks in enumerate(usual_marks(scores, portion(progress, 0, 0.5))):
+        progress(0.5 + 0.5 * skill / len(scores.skills), "Counting the scores")
+        found.append(distribution_of(scores.capability[:, skill], scores.answered[:, skill], marks))
+    return tuple(found)
 
 
 def distribution_of(capability: Floats, answered: Ints, marks: ScoreSteps) -> Distribution:
@@ -134,12 +132,3 @@ def histogram_of(distribution: Distribution, bin_width: float) -> Histogram:
     bins, first, held = np.unique(bin_of, return_index=True, return_counts=True)
     spans = np.column_stack([first, first + held - 1])
     return Histogram(distribution, bin_width, tuple(bins.tolist()), (first[1:] - 0.5) / steps, spans)
-
-
-def histograms(scores: Scores, bin_width: float, progress: Progress = silent) -> tuple[Histogram, ...]:
-    """Only the first call on these scores passes over the students."""
-    key = f"histograms of width {bin_width}"
-    if key not in scores.memo:
-        made = tuple(histogram_of(each, bin_width) for each in distributions(scores, progress))
-        scores.memo.setdefault(key, made)
-    return scores.memo[key]

@@ -1,5 +1,6 @@
 """The scores that a test can give on each skill."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,15 +28,13 @@ class ScoreSteps:
 
 
 def usual_marks(scores: Scores, progress: Progress = silent) -> tuple[ScoreSteps, ...]:
-    if "marks" not in scores.memo:
-        on_parts = answers_on_parts(scores.shares, progress) @ scores.q
-        enough = on_parts >= USUAL_SHARE * scores.answered.sum(axis=0)
-        enough[-1] = True
-        scores.memo["marks"] = tuple(
-            ScoreSteps(int(np.bincount(answered, minlength=2)[1:].argmax()) + 1, int(fits.argmax()) + 1)
-            for answered, fits in zip(scores.answered.T, enough.T, strict=True)
-        )
-    return scores.memo["marks"]
+    on_parts = answers_on_parts(scores.shares, progress) @ scores.q
+    enough = on_parts >= USUAL_SHARE * scores.answered.sum(axis=0)
+    enough[-1] = True
+    return tuple(
+        ScoreSteps(int(np.bincount(answered, minlength=2)[1:].argmax()) + 1, int(fits.argmax()) + 1)
+        for answered, fits in zip(scores.answered.T, enough.T, strict=True)
+    )
 
 
 def answers_on_parts(shares: Floats, progress: Progress) -> Floats:
@@ -55,6 +54,6 @@ def answers_on_parts(shares: Floats, progress: Progress) -> Floats:
     return counts
 
 
-def score_spacing(scores: Scores) -> Floats:
+def score_spacing(skills: Iterable[ScoreSteps]) -> Floats:
     """(skills,): the usual gap between one possible score and the next."""
-    return np.array([1 / marks.steps for marks in usual_marks(scores)])
+    return np.array([1 / marks.steps for marks in skills])

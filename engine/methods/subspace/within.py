@@ -12,12 +12,10 @@ import numpy as np
 from engine.common.arrays import Floats, Ints, means_by_label, row_blocks
 from engine.common.errors import InputError
 from engine.common.progress import Progress, silent
+from engine.methods.lloyd import lloyd
 from engine.methods.subspace.linkage import link
-from engine.methods.subspace.marks import score_spacing
 from engine.methods.subspace.mixture import best_mixtures, stack_cells
 from engine.methods.subspace.points import distinct_points, even_sample, mean_square_gaps, nearest_centre
-
-__all__ = ["kmeans_labels", "linkage_labels", "mixture_labels", "score_spacing"]
 
 STUDENTS_PER_CLUSTER = 5
 MOST_CLUSTERS = 256
@@ -27,7 +25,6 @@ SAMPLE = 2048
 MOST_LINKED = 5000
 STACK_CELLS = 1 << 18
 KMEANS_STARTS = 3
-KMEANS_ROUNDS = 100
 STEP = "Clustering within the bands"
 
 
@@ -98,8 +95,9 @@ def kmeans_labels(points: Floats, clusters: int, progress: Progress = silent) ->
     tries = []
     for start in range(KMEANS_STARTS):
         progress(start / KMEANS_STARTS, STEP)
-        tries.append(settle(sample, spread_centres(sample, clusters, random)))
-    _, centres = min(tries, key=lambda tried: tried[0])
+        first = spread_centres(sample, clusters, random)
+        tries.append(lloyd(sample, first, lambda at, _: mean_square_gaps(sample, at).argmin(axis=1))[1])
+    centres = min(tries, key=lambda tried: mean_square_gaps(sample, tried).min(axis=1).sum())
     return nearest_centre(distinct, centres, lambda _, step: progress(1, step))[index]
 
 
@@ -114,16 +112,3 @@ def spread_centres(points: Floats, clusters: int, random: np.random.Generator) -
         chosen.append(row := reach.searchsorted(draw * reach[-1]))
         gaps = np.minimum(gaps, np.abs(squares - 2 * (filled @ filled[row]) + squares[row]))
     return filled[chosen]
-
-
-def settle(points: Floats, centres: Floats) -> tuple[float, Floats]:
-    """Lloyd's loop. Gives the students' total distance from their centres, and the centres."""
-    labels = np.full(len(points), -1)
-    for _ in range(KMEANS_ROUNDS):
-        gaps = mean_square_gaps(points, centres)
-        previous, labels = labels, gaps.argmin(axis=1)
-        if (previous == labels).all():
-            break
-        means = means_by_label(labels, points, len(centres))
-        centres = np.where(np.isnan(means), centres, means)
-    return float(gaps.min(axis=1).sum()), centres

@@ -6,9 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QSplitter, QStackedLayout
 
 from engine.common.arrays import NOBODY, Floats, Ints
+from engine.methods.subspace import SubspaceCache
 from engine.methods.subspace.bands import Cutpoints
 from engine.methods.subspace.cuts import SkillCuts, find_cuts, separating_first
-from engine.methods.subspace.histograms import Histogram, distributions, students_between
+from engine.methods.subspace.histograms import Histogram, students_between
 from engine.methods.subspace.wording import headline, points
 from engine.model.scores import Scores
 from gui.app.document import Document
@@ -43,6 +44,7 @@ class CutpointsTab(View):
         self.skill = ""  # the enlarged one
         self._scores: Scores | None = None  # those whose histograms are ready
         self._counting: Scores | None = None
+        self._cache: SubspaceCache
         self._cuts: list[SkillCuts] = []
         self._before_click = self._after_click = NOBODY  # the selection
         self._highlighted: dict[EditableHistogram, tuple[Histogram, Ints]] = {}
@@ -110,7 +112,7 @@ class CutpointsTab(View):
             self._pages.setCurrentWidget(self._waiting)
             self._count(scores)
             return
-        self._cuts = separating_first(find_cuts(scores, settings))
+        self._cuts = separating_first(find_cuts(self._cache, settings))
         self.headline.setText(headline(self._cuts))
         self.bin_width.setCurrentIndex(self.bin_width.findData(settings.bin_width))
         self.reset_all.setEnabled(bool(settings.by_hand))
@@ -125,8 +127,8 @@ class CutpointsTab(View):
             self.refresh()
 
         if scores and not (scores is self._counting and self.document.jobs.is_running(COUNTING)):
-            self._counting = scores
-            self.document.jobs.start(COUNTING, "Counting the scores", partial(distributions, scores), show)
+            self._counting, self._cache = scores, SubspaceCache(scores)
+            self.document.jobs.start(COUNTING, "Counting the scores", self._cache.distributions, show)
 
     def _enlarge(self, skill: str) -> None:
         index = next((index for index, cuts in enumerate(self._cuts) if cuts.skill == skill), 0)

@@ -3,24 +3,24 @@
 import numpy as np
 
 from engine.common.arrays import Bools, Floats
-from engine.methods.refinement.ability import SkillCurves
-from engine.methods.refinement.posterior import Posterior
+from engine.methods.refinement.dina.ability import SkillCurves
+from engine.methods.refinement.dina.posterior import Posterior
 
 NEGLIGIBLE = -40  # smaller log weights are raised to this, as arithmetic on tiny floats is slow
 
 
 class Exact:
-    """Profiles that meet the same demands are of one kind. Only the prior tells them apart."""
+    """Profiles that meet the same rows are of one kind. Only the prior tells them apart."""
 
-    def __init__(self, demands: Bools) -> None:
-        bits = 1 << np.arange(demands.shape[1])
-        numbers, masks = np.arange(2 * bits[-1]), demands @ bits
+    def __init__(self, distinct_rows: Bools) -> None:
+        bits = 1 << np.arange(distinct_rows.shape[1])
+        numbers, masks = np.arange(2 * bits[-1]), distinct_rows @ bits
         useful = np.zeros_like(numbers)
         for mask in masks:
             useful |= mask * (numbers & mask == mask)
         kinds, self.kind_of = np.unique(useful, return_inverse=True)
         self.profiles = (numbers & bits[:, None] > 0).astype(float)  # (skills, profiles)
-        self.meets = (kinds[:, None] & masks == masks).astype(np.float32)  # (kinds, demands)
+        self.meets = (kinds[:, None] & masks == masks).astype(np.float32)  # (kinds, rows)
         self.cells = len(kinds)
         self.curves: SkillCurves | None = None
 

@@ -51,7 +51,7 @@ def starting_curves(mastery: Floats) -> SkillCurves:
     return SkillCurves(logit(mastery), np.full(len(mastery), USUAL_SLOPE))
 
 
-def improve_curves(curves: SkillCurves, students: Floats, masters: Floats) -> SkillCurves:
+def newton_step(curves: SkillCurves, students: Floats, masters: Floats) -> SkillCurves:
     """One Newton step, from the expected `students` (abilities,) and `masters` (abilities, skills)."""
     chance = logistic(curves.log_odds)
     surplus = masters - students[:, None] * chance

@@ -6,72 +6,72 @@ import numpy as np
 
 from engine.common.arrays import Floats
 from engine.common.progress import Progress, portion
-from engine.methods.refinement.ability import (
+from engine.methods.refinement.answers import Answers
+from engine.methods.refinement.dina.ability import (
     ABILITIES,
     SkillCurves,
-    improve_curves,
     logistic,
     logit,
+    newton_step,
     starting_curves,
 )
-from engine.methods.refinement.answers import Answers
-from engine.methods.refinement.items import discounted, estimate_items, starting_items, tally
-from engine.methods.refinement.model import Model, Structure
+from engine.methods.refinement.dina.items import discounted, estimate_items, starting_items, tally
+from engine.methods.refinement.dina.model import Dina, QIndex
+from engine.model.fitted import DinaModel
 
 MOST_STEPS = 60
 SETTLED = 1e-3  # the most that any chance moved in a step
-LONGEST_LEAP = 8
-LARGEST_JUMP = 1.0  # of any log odds in a leap
+LONGEST_EXTRAPOLATION = 8
+LARGEST_JUMP = 1.0  # of any log odds in an extrapolation
 
 
-def fit_model(answers: Answers, mastery: Floats, progress: Progress) -> Model:
+def fit_dina(answers: Answers, mastery: Floats, progress: Progress) -> DinaModel:
     """`mastery` is a first guess at the share of students with each skill."""
-    model = Model(Structure(answers.q), starting_items(len(answers.q)), starting_curves(mastery))
-    path: list[Model] = []
+    model = Dina(QIndex(answers.q), starting_items(len(answers.q)), starting_curves(mastery))
+    path: list[Dina] = []
     for step in range(MOST_STEPS):
         if len(path) == 3:
-            model, path = leap(*path), []
+            model, path = squarem_step(*path), []
         # The number of steps is not known, so each covers a tenth of what is left.
         covered = portion(progress, 1 - 0.9**step, 1 - 0.9 ** (step + 1))
-        before, model = model, improve(model, answers, covered)
+        before, model = model, em_step(model, answers, covered)
         if np.abs(chances(model) - chances(before)).max() < SETTLED:
             break
         path.append(model)
-    return replace(model, items=discounted(model.items, answers.counts))
+    items, curves = discounted(model.items, answers.counts), model.curves
+    return DinaModel(answers.items, items.slip, items.guess, items.worth, curves.intercepts, curves.slopes)
 
 
-def improve(model: Model, answers: Answers, progress: Progress) -> Model:
+def em_step(model: Dina, answers: Answers, progress: Progress) -> Dina:
     """One step of EM."""
-    structure = model.structure
+    q_index = model.q_index
     tallies = np.zeros((5, len(answers.q)))
     students, masters = np.zeros(len(ABILITIES)), np.zeros(model.curves.log_odds.shape)
-    for rows in structure.blocks(len(answers.sample)):
+    for rows in q_index.blocks(len(answers.sample)):
         progress(rows.start / len(answers.sample), "Learning how each item behaves")
         right, wrong = answers.credit(answers.sample[rows])
-        posterior = structure.inference.posterior(model.evidence(right, wrong), model.curves)
-        tallies += tally(right, wrong, posterior.able[:, structure.demand_of])
+        posterior = q_index.inference.posterior(model.evidence(right, wrong), model.curves)
+        tallies += tally(right, wrong, posterior.able[:, q_index.row_of])
         students += posterior.students_by_ability
         masters += posterior.masters_by_ability
-    return Model(
-        structure, estimate_items(tallies, answers.q), improve_curves(model.curves, students, masters)
-    )
+    return Dina(q_index, estimate_items(tallies, answers.q), newton_step(model.curves, students, masters))
 
 
-def chances(model: Model) -> Floats:
+def chances(model: Dina) -> Floats:
     return np.concatenate([model.items.slip, model.items.guess, logistic(model.curves.log_odds).ravel()])
 
 
-def leap(first: Model, second: Model, third: Model) -> Model:
+def squarem_step(first: Dina, second: Dina, third: Dina) -> Dina:
     """Carries on along the path of three successive models (SQUAREM), as plain EM crawls on real tests."""
     one, two, three = (
         np.concatenate([logit(m.items.slip), logit(m.items.guess), m.curves.intercepts, m.curves.slopes])
         for m in (first, second, third)
     )
     step, bend = two - one, three - 2 * two + one
-    length = np.clip(np.linalg.norm(step) / (np.linalg.norm(bend) + 1e-12), 1, LONGEST_LEAP)
+    length = np.clip(np.linalg.norm(step) / (np.linalg.norm(bend) + 1e-12), 1, LONGEST_EXTRAPOLATION)
     ahead = np.clip(one + 2 * length * step + length**2 * bend, three - LARGEST_JUMP, three + LARGEST_JUMP)
     rates, curves = np.split(ahead, [2 * len(third.items.slip)])
     slip, guess = logistic(rates).reshape(2, -1)
-    return Model(
-        third.structure, replace(third.items, slip=slip, guess=guess), SkillCurves(*curves.reshape(2, -1))
+    return Dina(
+        third.q_index, replace(third.items, slip=slip, guess=guess), SkillCurves(*curves.reshape(2, -1))
     )

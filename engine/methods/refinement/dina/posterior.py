@@ -4,21 +4,21 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from engine.common.arrays import Floats
-from engine.methods.refinement.ability import SkillCurves
+from engine.methods.refinement.dina.ability import SkillCurves
 
 
 @dataclass(frozen=True, eq=False)
 class Posterior:
-    """A demand is a distinct row of the Q-matrix: the skills that some item needs."""
+    """A row is a distinct row of the Q-matrix: the skills that some item needs."""
 
     skills: Floats  # (students, skills): the chance of having the skill
-    able: Floats  # (students, demands): the chance of having all of its skills
+    able: Floats  # (students, rows): the chance of having all of its skills
     students_by_ability: Floats  # (abilities,): expected counts
     masters_by_ability: Floats  # (abilities, skills): likewise
 
 
 class Inference(Protocol):
-    """`evidence` is (students, demands): the log likelihood ratio for having all of a demand's skills."""
+    """`evidence` is (students, rows): the log likelihood ratio for having all of a row's skills."""
 
     cells: int  # the work for one student, which sets the size of a block
 

@@ -1,0 +1,1 @@
+"""The all-or-nothing model (DINA): a student has a skill or lacks it."""

@@ -1,0 +1,36 @@
+"""What a method learnt from a test: enough to judge further students, with nothing fitted again."""
+
+from dataclasses import dataclass
+
+from engine.common.arrays import Bools, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class CentresModel:
+    """Empty k-means: the centres that moved. Every other profile's centre is where it started."""
+
+    profiles: Bools  # (centres, skills that have an item)
+    centres: Floats  # likewise
+
+
+@dataclass(frozen=True, eq=False)
+class DinaModel:
+    """All-or-nothing refinement."""
+
+    items: Ints  # those that had a skill and an answer
+    slip: Floats  # (items,): the share of points lost by students with all of the item's skills
+    guess: Floats  # (items,): the share earned by the others
+    worth: Floats  # (items,): how many right-or-wrong answers one answer is worth
+    intercepts: Floats  # (skills of those items,): the log odds of having the skill, at middling ability
+    slopes: Floats  # likewise: how they rise with ability
+
+
+@dataclass(frozen=True, eq=False)
+class BandsModel:
+    """Subspace clustering."""
+
+    cutpoints: tuple[tuple[float, ...], ...]  # for each skill; none where it is not cut
+    by_hand: Bools  # (skills,): cut where the user said
+
+
+FittedModel = CentresModel | DinaModel | BandsModel
