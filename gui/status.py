@@ -95,7 +95,12 @@ class ResultBar(QStatusBar):
         if analysis := document.analysis:
             groups = counted(len(analysis.grouping.groups), "profile group")
             students = counted(len(document.roster), "student")
-            self.result.setText(f"Current result: {analysis.method_title} · {students} · {groups}")
+            origin = (
+                "As an earlier release saved it (F5 runs it again)"
+                if analysis.is_migrated
+                else "Current result"
+            )
+            self.result.setText(f"{origin}: {analysis.method_title} · {students} · {groups}")
         elif document.is_updating:
             self.result.setText("Finding groups…")
         elif document.analyses:

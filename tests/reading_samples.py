@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.common.progress import silent
 from engine.model.project import Project
-from engine.pipeline.open_results import open_results, pasted_sources, read_sources
+from engine.pipeline.build import Inputs, build
+from engine.pipeline.open_results import open_files, pasted_results
 from engine.reading.ambiguous import AmbiguousLayout
 
 
@@ -18,7 +18,11 @@ def write(folder, text, name="results.csv"):
 
 
 def sources_of(text, skill_map=None):
-    return pasted_sources(text.replace("|", "\n"), skill_map, silent)
+    return pasted_results(text.replace("|", "\n"), Project.of(skill_map=skill_map)).sources
+
+
+def read_sources(sources, project):
+    return build(Inputs(tuple(sources), project.assessment.rosters, project.assessment.corrections), project)
 
 
 def read(text, skill_map=None):
@@ -26,7 +30,7 @@ def read(text, skill_map=None):
 
 
 def read_file(*paths):
-    return open_results(paths, Project())
+    return open_files(paths, Project())
 
 
 def shares_of(project):

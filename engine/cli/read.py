@@ -12,7 +12,7 @@ from engine.common.words import counted
 from engine.export.csv_file import LINE_END, csv_line, text_field, write_lines
 from engine.model.project import Project
 from engine.model.results import Results
-from engine.pipeline.open_results import open_results
+from engine.pipeline.open_results import open_files
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,8 +35,8 @@ def lines_of(results: Results) -> Iterator[str]:
 
 def execute(options: argparse.Namespace) -> None:
     refuse_overwriting(options.out, options.results)
-    results = open_results(options.results, Project()).results
+    results = open_files(options.results, Project()).results
     assert results is not None
     write_lines(options.out, lines_of(results))
     size = f"{counted(len(results.roster), 'student')} and {counted(len(results.items), 'item')}"
-    print(f"Read {size} from {results.source}.", *results.notes, sep="\n")
+    print(f"Read {size} from {results.source}.", *(note.text for note in results.notes), sep="\n")

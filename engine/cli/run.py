@@ -1,7 +1,9 @@
 """The `run` command: from results and a Q-matrix to the groups table."""
 
 import argparse
+import datetime
 import json
+from contextlib import ExitStack
 from pathlib import Path
 
 from engine.common.errors import InputError
@@ -14,10 +16,9 @@ from engine.methods.subspace import WITHIN
 from engine.model.project import Project
 from engine.model.settings import Settings, SubspaceSettings, TeachingPlan
 from engine.pipeline.analysis import analyse
-from engine.pipeline.open_results import open_results
+from engine.pipeline.open_results import open_files
+from engine.project_file import save_project
 from engine.qmatrix.checks import check_q
-from engine.qmatrix.matching import fits, with_skill_map
-from engine.reading.skill_maps.open_map import read_skill_maps
 from engine.tables.run_summary import summarise
 
 
@@ -33,6 +34,13 @@ def count(text: str) -> int:
     return int(text)
 
 
+def day(text: str) -> datetime.date:
+    try:
+        return datetime.date.fromisoformat(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text} is not a date such as 2026-10-05") from None
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add, default = parser.add_argument, SubspaceSettings()
     add("results", type=Path, nargs="+", help="the results; several files of one test are stacked")
@@ -44,6 +52,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--out", type=Path, required=True, metavar="GROUPS.csv", help="the groups table to write")
     add("--summary", type=Path, metavar="FILE.json", help="also write the settings and notes")
+    add("--roster", type=Path, metavar="FILE", help="names, classes and flags, joined by id")
+    add("--save", type=Path, metavar="PROJECT", help="also save the work as a project")
+    add("--name", default="", metavar="TEXT", help="the assessment's name in that project")
+    add("--date", type=day, metavar="YYYY-MM-DD", help="the day that it was sat")
     add("--method", choices=MAIN_METHODS, default=Settings().method, help="default: %(default)s")
     add("--no-refine", action="store_true", help="empty k-means as published")
     add("--depth", type=share, default=default.depth, help="subspace: least valley depth (%(default)s)")
@@ -61,12 +73,16 @@ def execute(options: argparse.Namespace) -> None:
         raise InputError("--by needs --teach, the number of teaching groups.")
     if options.suggest and not options.summary:
         raise InputError("--suggest needs --summary, the file that the suggestions go in.")
-    inputs = [path for path in (*options.results, options.q) if path]
-    refuse_overwriting(options.out, inputs)
-    if options.summary:
-        refuse_overwriting(options.summary, [*inputs, options.out])
+    inputs = [path for path in (*options.results, options.q, options.roster) if path]
+    outputs = [path for path in (options.out, options.summary, options.save) if path]
+    for number, path in enumerate(outputs):
+        refuse_overwriting(path, [*inputs, *outputs[:number]])
 
-    project = open_inputs(options.results, options.q)
+    project = open_files(options.results, Project(), options.q, options.roster)
+    if project.q is None:
+        name = options.results[0].name
+        raise InputError(f"{name} does not say which skills its items test. Give a Q-matrix with --q.")
+    project = project.edited(name=options.name, date=options.date)
     subspace = SubspaceSettings(options.depth, options.width, within=options.within)
     project = project.edited(settings=Settings(options.method, not options.no_refine, subspace))
     if options.teach:
@@ -75,37 +91,21 @@ def execute(options: argparse.Namespace) -> None:
         )
     analysis = analyse(project)
 
-    if options.summary:
-        # Nested, so that neither file changes unless both can be written.
-        with replacing(options.summary) as scratch:
-            summary = summarise(analysis, with_suggestions=options.suggest)
-            scratch.write_text(json.dumps(summary, indent=2, ensure_ascii=False), encoding="utf-8")
-            write_groups_csv(options.out, analysis)
-    else:
+    # Nested, so that no file changes unless all can be written.
+    with ExitStack() as files:
+        if options.summary:
+            summary = json.dumps(summarise(analysis, options.suggest), indent=2, ensure_ascii=False)
+            files.enter_context(replacing(options.summary)).write_text(summary, encoding="utf-8")
+        if options.save:
+            save_project(files.enter_context(replacing(options.save)), project, [analysis])
         write_groups_csv(options.out, analysis)
-    for note in (*analysis.results.notes, *(project.q.notes if project.q else ()), *analysis.grouping.notes):
+    for note in analysis.notes:
         print(note)
     for finding in check_q(project):
         if finding.is_serious:
             print(f"Warning: {finding.message}")
     students, groups = len(analysis.results.roster), len(analysis.grouping.groups)
     print(f"Wrote {counted(students, 'student')} in {counted(groups, 'profile group')} to {options.out}.")
-
-
-def open_inputs(results: list[Path], q: Path | None) -> Project:
-    """The skill map is read first, since it can say which columns are items and what they are worth."""
-    skill_map = read_skill_maps(q)[0] if q else None
-    project = open_results(results, Project.of(skill_map=skill_map))
-    assert project.results is not None
-    if q and skill_map:
-        if not fits(project.results.items, skill_map):
-            skill_map = read_skill_maps(q, items=project.results.items)[0]
-        return with_skill_map(project, skill_map)
-    if project.q is None:
-        raise InputError(
-            f"{results[0].name} does not say which skills its items test. Give a Q-matrix with --q."
-        )
-    return project
 
 
 def roster_column(project: Project, wanted: str | None) -> str | None:

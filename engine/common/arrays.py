@@ -59,3 +59,11 @@ def label_rows(rows: Ints | Bools) -> Ints:
     labels = np.zeros(len(rows), np.intp)
     labels[order[1:]] = np.cumsum((ranked[1:] != ranked[:-1]).any(axis=1))
     return labels
+
+
+def same_values(one: NDArray, other: NDArray) -> bool:
+    """Up to rounding, with NaN equal to NaN. It stops at the first block that differs."""
+    blocks = row_blocks(len(one), one[:1].size)
+    return one.shape == other.shape and all(
+        np.allclose(one[rows], other[rows], rtol=0, atol=1e-12, equal_nan=True) for rows in blocks
+    )

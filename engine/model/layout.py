@@ -76,6 +76,7 @@ class Layout:
     keys: Mapping[str, str] = field(default_factory=dict)  # likewise
     doubt: str = ""  # why the guess must not be used until the user has seen it
     notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
 
     def columns(self, *roles: Role) -> list[int]:
         return [column for column, use in enumerate(self.uses) if use.role in roles]

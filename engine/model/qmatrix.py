@@ -20,6 +20,7 @@ class SkillMap:
     maxima: Mapping[str, float] = field(default_factory=dict)  # points by item, where the file gives them
     keys: Mapping[str, str] = field(default_factory=dict)  # right answers by item, likewise
     notes: tuple[str, ...] = ()
+    tags_label: str = ""  # for the results' own tags: the row or column that holds them
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,9 +1,35 @@
 """Test results as read."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-from engine.common.arrays import Bools, Floats
+from engine.common.arrays import Bools, Floats, Ints
 from engine.model.roster import Roster
+from engine.model.text_column import TextColumn
+
+
+@dataclass(frozen=True)
+class Note:
+    """An assumption that was made in reading. It never holds a student's name or id."""
+
+    text: str
+    is_warning: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class ItemAnswers:
+    """What each student answered to an item that is marked by a key."""
+
+    given: TextColumn
+    key: TextColumn  # for each student, since files and forms can have their own
+
+
+@dataclass(frozen=True)
+class Unmatched:
+    """The ids that the results and the newest roster do not share."""
+
+    not_in_roster: tuple[str, ...] = ()
+    not_in_results: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,4 +40,20 @@ class Results:
     shares: Floats  # (students, items): the share of the item's points, 0 to 1, or NaN where unknown
     maxima: Floats  # (items,): the points on offer
     maxima_stated: Bools  # (items,): False where the maximum is only the highest score seen
-    notes: tuple[str, ...] = ()  # each assumption made in reading; never a student's name or id
+    notes: tuple[Note, ...] = ()
+    answers: Mapping[str, ItemAnswers] = field(default_factory=dict)  # by item
+    # (students,): the row of a source that each came from. It tells who is who when the ids change.
+    origins: Ints | None = None
+    # Student and item -> what the file has there, for the cells that the user typed over.
+    corrected: Mapping[tuple[int, int], str] = field(default_factory=dict)
+    unmatched: Unmatched = field(default_factory=Unmatched)
+
+    def cell(self, student: int, item: int) -> str:
+        """The answer where one was marked by a key, and otherwise the points."""
+        answers = self.answers.get(self.items[item])
+        points = float(self.shares[student, item] * self.maxima[item])
+        return (answers and answers.given[student].strip()) or points_text(points)
+
+
+def points_text(points: float) -> str:
+    return f"{round(points, 2):g}" if points >= 0 else ""

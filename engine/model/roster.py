@@ -18,6 +18,10 @@ SETTING_HEADER = re.compile(
     re.IGNORECASE,
 )
 WIDER_THAN_CLASS = re.compile(r"school|campus|grade|year|cohort", re.IGNORECASE)
+SCHOOL = re.compile(r"(student[ _]?)?(school|campus)([ _]?(name|code))?", re.IGNORECASE)
+TEACHER = re.compile(r"((class|homeroom|form)[ _]?)?(teacher|instructor|tutor)([ _]?name)?", re.IGNORECASE)
+# Every teacher has a period 1.
+TEACHERS_OWN = re.compile(r"period|section", re.IGNORECASE)
 FIRST_NAME = re.compile(r"(student[ _]?)?(first|given|fore)([ _]?names?)?", re.IGNORECASE)
 LAST_NAME = re.compile(r"(student[ _]?)?(last|family|sur)([ _]?name)?", re.IGNORECASE)
 WHOLE_NAME = re.compile(r"(student|pupil|learner|your|full)?[ _]?name|student|pupil", re.IGNORECASE)
@@ -46,7 +50,16 @@ class Roster:
     def class_column(self) -> str | None:
         """The column most likely to say which class a student is in."""
         settings = [header for header in self.columns if SETTING_HEADER.fullmatch(header.strip())]
-        return next((header for header in settings if not WIDER_THAN_CLASS.search(header)), None)
+        classes = [header for header in settings if not WIDER_THAN_CLASS.search(header)]
+        return next(iter(classes), self.teacher_column)
+
+    @cached_property
+    def teacher_column(self) -> str | None:
+        return next((header for header in self.columns if TEACHER.fullmatch(header.strip())), None)
+
+    @cached_property
+    def school_column(self) -> str | None:
+        return next((header for header in self.columns if SCHOOL.fullmatch(header.strip())), None)
 
     def name(self, student: int) -> str:
         """What a teacher calls the student: the name where there is one, else the id."""
@@ -75,7 +88,8 @@ class Roster:
     def classes(self, column: str | None) -> tuple[tuple[str, ...], Ints]:
         """The column's values in natural order, and each student's place among them.
 
-        Case and spacing do not make another class. With no such column everyone is in the class "".
+        Case and spacing do not make another class. Another school does, and so does another teacher of
+        a period, as in "7A, North". With no such column everyone is in the class "".
         """
         if column is None or column not in self.columns:
             return ("",), np.zeros(len(self), np.intp)
@@ -88,15 +102,38 @@ class Roster:
         return {}
 
     def _find_classes(self, column: str) -> tuple[tuple[str, ...], Ints]:
-        cells = self.columns[column]
-        key_of = {cell: " ".join(cell.casefold().split()) for cell in sorted(set(cells), reverse=True)}
-        spelling = {key: cell.strip() or f"(no {column})" for cell, key in key_of.items()}
-        place = {key: place for place, key in enumerate(sorted(spelling, key=natural_order))}
-        places = np.fromiter((place[key_of[cell]] for cell in cells), np.intp, len(cells))
-        return tuple(spelling[key] for key in place), places
+        names, places = distinct_values(self.columns[column], f"(no {column})")
+        for wider in self._told_apart_by(column):
+            wider_names, wider_places = distinct_values(self.columns[wider], f"(no {wider})")
+            pairs, places = np.unique(places * len(wider_names) + wider_places, return_inverse=True)
+            own, outer = np.divmod(pairs, len(wider_names))
+            is_shared = np.bincount(own)[own] > 1
+            names = tuple(
+                f"{names[name]}, {wider_names[other]}" if shared else names[name]
+                for name, other, shared in zip(own.tolist(), outer.tolist(), is_shared.tolist(), strict=True)
+            )
+        return names, places
+
+    def _told_apart_by(self, column: str) -> list[str]:
+        if column not in (self.class_column, self.teacher_column):
+            return []
+        teacher = self.teacher_column if TEACHERS_OWN.search(column) else None
+        return [header for header in (teacher, self.school_column) if header]
 
     @cached_property
     def anonymous(self) -> "Roster":
         """The same students, numbered, without any column that might identify one."""
         kept = {h: cells for h, cells in self.columns.items() if SETTING_HEADER.fullmatch(h.strip())}
+        if self.class_column and (teacher := self.teacher_column) in self._told_apart_by(self.class_column):
+            places = distinct_values(self.columns[teacher], "")[1]
+            kept[teacher] = tuple(f"Teacher {place + 1}" for place in places.tolist())
         return Roster(tuple(f"Student {number + 1}" for number in range(len(self))), kept)
+
+
+def distinct_values(cells: tuple[str, ...], blank: str) -> tuple[tuple[str, ...], Ints]:
+    """In natural order, with each cell's place among them. `blank` names the empty one."""
+    key_of = {cell: " ".join(cell.casefold().split()) for cell in sorted(set(cells), reverse=True)}
+    spelling = {key: cell.strip() or blank for cell, key in key_of.items()}
+    place = {key: place for place, key in enumerate(sorted(spelling, key=natural_order))}
+    places = np.fromiter((place[key_of[cell]] for cell in cells), np.intp, len(cells))
+    return tuple(spelling[key] for key in place), places

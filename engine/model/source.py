@@ -1,23 +1,34 @@
 """A table with the description of how to read it."""
 
-from dataclasses import dataclass
+import secrets
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
+import numpy as np
+
+from engine.common.arrays import Ints
+from engine.model.assessment import NOT_SAVED
 from engine.model.layout import Layout
+from engine.model.qmatrix import SkillMap
 from engine.model.source_table import SourceTable
 
 
-class Unmatched(NamedTuple):
-    not_in_roster: tuple[str, ...] = ()
-    not_in_results: tuple[str, ...] = ()
+def new_source_id() -> int:
+    return secrets.randbits(31)
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
     table: SourceTable
     layout: Layout
-    path: Path | None = None  # None for pasted cells
+    path: Path | None = field(default=None, metadata=NOT_SAVED)
     sheets: tuple[SourceTable, ...] = ()  # every sheet of the file, for the user to choose from
-    is_roster: bool = False  # it adds names and classes, and no scores
-    unmatched: Unmatched | None = None  # a roster's ids that found no partner
+    # Where `layout` differs from this, the user said so. None for a table that was made from bare scores.
+    detected: Layout | None = None
+    guided_by: SkillMap | None = None  # the map that detection had the help of
+    # It stays while the rows do. Opening a file again, or another file of its name, gives a new one.
+    id: int = field(default_factory=new_source_id)
+
+    def origins(self, rows: Ints) -> Ints:
+        """A number for each row that no row of another source has."""
+        return rows.astype(np.int64) + (self.id << 32)

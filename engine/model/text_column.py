@@ -44,6 +44,17 @@ class TextColumn:
             return TextColumn(codes, self.texts[kept[0] : kept[-1] + 1])
         return TextColumn((np.cumsum(used, dtype=np.intp) - 1).take(codes), self.texts[kept])
 
+    def with_cells(self, rows: Ints, cells: "TextColumn") -> "TextColumn":
+        """With `cells` in the place of these rows."""
+        texts = np.concatenate([self.texts.astype(object), cells.texts.astype(object)])
+        codes = self.codes.astype(np.min_scalar_type(len(texts)))
+        codes[rows] = cells.codes.astype(codes.dtype) + len(self.texts)
+        return TextColumn(codes, texts)
+
+    def narrowed(self) -> "TextColumn":
+        """In the least memory, for keeping."""
+        return TextColumn(self.codes.astype(np.min_scalar_type(len(self.texts))), self.texts)
+
     def each(self, function: Callable[[str], object], dtype: DTypeLike = bool) -> NDArray:
         """The function's value for every row."""
         return self._each_text(function, dtype).take(self.codes)
@@ -71,6 +82,10 @@ def column_of(cells: Sequence[str]) -> TextColumn:
     builder = ColumnBuilder()
     builder.extend(cells)
     return builder.build()
+
+
+def filled_with(text: str, rows: int) -> TextColumn:
+    return TextColumn(np.zeros(rows, np.uint8), np.array([text], object))
 
 
 def joined(columns: Sequence[TextColumn], separator: str) -> TextColumn:

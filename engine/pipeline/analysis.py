@@ -26,11 +26,20 @@ class Analysis:
     grouping: Grouping  # after the choice of focus skills: the one to show
     allocation: Allocation | None = None  # teaching groups before any hand edit
     teaching: Teaching | None = None  # teaching groups to show
+    is_migrated: bool = (
+        False  # an earlier release made the estimate, and it stands until the user runs it again
+    )
 
     @property
     def results(self) -> Results:
         assert self.project.results is not None
         return self.project.results
+
+    @property
+    def notes(self) -> list[str]:
+        """What was assumed in reading and matching, and what the method has to say."""
+        of_q = self.project.q.notes if self.project.q else ()
+        return [*(note.text for note in self.results.notes), *of_q, *self.grouping.notes]
 
     @property
     def method_title(self) -> str:
@@ -96,6 +105,7 @@ def analyse(
         analysis = Analysis(project, estimate, known.grouping)
     else:
         analysis = Analysis(project, estimate, focus_on(estimate, project.assessment.focus))
+    analysis = replace(analysis, is_migrated=bool(known and known.is_migrated))
     if project.assessment.teaching is None:
         return analysis
 

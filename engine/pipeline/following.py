@@ -1,6 +1,6 @@
 """Keeps the Q-matrix and its edits through a change of results."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 from itertools import compress
 
 from engine.common.names import folded, match_names
@@ -16,52 +16,35 @@ from engine.qmatrix.matching import (
     settle,
     with_skill_map,
 )
-from engine.teaching.remap_hand_edits import edits_for
 
 
-def with_results(project: Project, results: Results, tags: SkillMap | None) -> Project:
-    """New results keep the edited Q-matrix if it fits, else take the chosen map, else their own tags."""
-    if (
-        project.q is None
-        and project.assessment.set_aside
-        and project.assessment.set_aside.q
-        and results.items == project.assessment.set_aside.q.items
-    ):
-        project = project.with_assessment(project.assessment.set_aside)
-    project = project.edited(hand_edits=edits_for(results, project))
-    own = replace(tags, source=results.source) if tags and tags.skills else None
-    earlier = project.results.source if project.results else results.source
-    is_new_file = earlier not in results.source
-    q, skill_map, chosen = project.q, project.assessment.skill_map, project.assessment.skill_map
-    if skill_map and uses_own_tags(project):
+def with_results(project: Project, results: Results, tags: Sequence[SkillMap], is_new_test: bool) -> Project:
+    """New results keep the edited Q-matrix if it fits, else take the chosen map, else their own `tags`."""
+    aside = project.assessment.set_aside
+    if project.q is None and aside and aside.q and results.items == aside.q.items:
+        project = project.with_assessment(aside)
+    q, chosen, own = project.q, project.assessment.skill_map, next(iter(tags), None)
+    skill_map = chosen
+    if chosen and chosen.tags_label:
+        own = next((other for other in tags if other.tags_label == chosen.tags_label), own)
+        if own:
+            q, skill_map = (q if say_the_same(chosen, own) else None), own
         chosen = None
-        if own and (is_new_file or skill_map.source == earlier):
-            q, skill_map = (q if say_the_same(skill_map, own) else None), own
-        elif results.source != earlier:
-            skill_map = replace(skill_map, source=results.source)
 
     if q and (kept := carried_over(q, results.items, skill_map)):
-        reminder = (
-            f"The Q-matrix was kept from {earlier}. If {results.source} is another test, choose its own."
-        )
-        is_confirmed = not is_new_file or (own is not None and skill_map is own)
-        return settle(project, results, kept, skill_map, *([] if is_confirmed else [reminder]))
+        reminders = []
+        if is_new_test and project.results and not (own and skill_map is own):
+            reminders.append(
+                f"The Q-matrix was kept from {project.results.source}. "
+                f"If {results.source} is another test, choose its own."
+            )
+        return settle(project, results, kept, skill_map, *reminders)
 
     bare = project.edited(results=results, q=None, skill_map=chosen)
     for candidate in (chosen, own):
         if candidate and fits(results.items, candidate):
             return with_skill_map(bare, candidate)
-    return bare.edited(
-        set_aside=project.assessment if project.q and not is_new_file else project.assessment.set_aside
-    ).with_q(None)
-
-
-def uses_own_tags(project: Project) -> bool:
-    """Tags bear the name of their results, as in "Standards in quiz.csv"."""
-    if project.assessment.skill_map is None or project.results is None:
-        return False
-    source, results = project.assessment.skill_map.source, project.results.source
-    return source == results or source.endswith(f" in {results}")
+    return bare.edited(set_aside=project.assessment if project.q and not is_new_test else aside).with_q(None)
 
 
 def say_the_same(one: SkillMap, other: SkillMap) -> bool:

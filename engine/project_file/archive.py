@@ -2,19 +2,21 @@
 
 import json
 import math
+from collections.abc import Sequence
 from zipfile import ZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.common.arrays import Bools, Floats, Ints, row_blocks
+from engine.common.arrays import row_blocks
 from engine.common.progress import Progress
-from engine.project_file.record import require
+from engine.project_file.record import as_texts, require
 
-# An array's entry is named for its type, as in "results/shares.f2".
-FLOAT_TYPES = ("f2", "f4", "f8")
+# An array's entry is named for its type, as in "arrays/7.f2".
+WHOLE_TYPES = ("u1", "i1", "i2", "i4", "i8")
+STORED_TYPES = {"f": ("f2", "f4", "f8"), "i": WHOLE_TYPES, "u": WHOLE_TYPES, "b": ("u1",)}
+TEXTS_A_LINE = 20_000
 BLOCK_CELLS = 1 << 17
-SLACK = 1e-6  # a computed share may pass 0 or 1 by rounding
 
 
 class Writer:
@@ -30,21 +32,28 @@ class Writer:
 
     def json(self, name: str, value: object) -> None:
         self.progress(0, "Saving")
-        text = json.dumps(value, allow_nan=False)
+        text = json.dumps(value, separators=(",", ":"))
         self.entries[f"{name}.json"] = np.frombuffer(text.encode(), np.uint8), np.dtype(np.uint8)
 
-    def array(self, name: str, values: NDArray, stored: str) -> None:
-        self.entries[f"{name}.{stored}"] = values, np.dtype(f"<{stored}")
-
-    def floats(self, name: str, values: Floats) -> None:
+    def numbers(self, name: str, values: NDArray) -> None:
         """In the narrowest type that loses nothing. Right and wrong answers take two bytes each."""
-        self.array(name, values, next((t for t in FLOAT_TYPES[:-1] if self._is_exact(values, t)), "f8"))
+        flat, types = values.reshape(-1), STORED_TYPES[values.dtype.kind]
+        stored = next((kind for kind in types[:-1] if self._is_exact(flat, kind)), types[-1])
+        self.entries[f"{name}.{stored}"] = flat, np.dtype(f"<{stored}")
 
-    def _is_exact(self, values: Floats, stored: str) -> bool:
+    def texts(self, name: str, values: Sequence[str] | NDArray) -> None:
+        """A JSON list on each line, since one long call would hold up the window."""
+        lines = []
+        for rows in row_blocks(len(values), 1, TEXTS_A_LINE):
+            self.progress(0, "Saving")
+            lines.append(json.dumps(list(values[rows])).encode() + b"\n")
+        self.entries[f"{name}.jsonl"] = np.frombuffer(b"".join(lines), np.uint8), np.dtype(np.uint8)
+
+    def _is_exact(self, values: NDArray, stored: str) -> bool:
         for block in blocks_of(values):
             self.progress(0, "Saving")
             with np.errstate(over="ignore"):
-                if not ((block.astype(stored).astype(block.dtype) == block) | np.isnan(block)).all():
+                if not ((block.astype(stored) == block) | (block != block)).all():
                     return False
         return True
 
@@ -71,24 +80,18 @@ class Reader:
         require(entry in self.sizes, f"{entry} is missing")
         return json.loads(self._array(entry, (self.sizes[entry],), np.uint8, "u1").tobytes())
 
-    def flags(self, name: str, *shape: int) -> Bools:
-        return self._array(f"{name}.u1", shape, bool, "u1")
-
-    def counts(self, name: str, stored: str, shape: tuple[int, ...], allowed: range) -> Ints:
-        values = self._array(f"{name}.{stored}", shape, stored, stored)
-        in_range = values.size == 0 or allowed.start <= values.min() <= values.max() < allowed.stop
-        require(in_range, f"{name} holds a number that is out of range")
-        return values
-
-    def floats(self, name: str, *shape: int, high: float = 1) -> Floats:
-        """From 0 to `high`, or NaN."""
-        stored = next((kind for kind in FLOAT_TYPES if f"{name}.{kind}" in self.sizes), "f8")
-        values = self._array(f"{name}.{stored}", shape, float, stored)
-        for block in blocks_of(values):
+    def texts(self, name: str) -> tuple[str, ...]:
+        entry, texts = f"{name}.jsonl", list[str]()
+        require(entry in self.sizes, f"{entry} is missing")
+        for line in self._array(entry, (self.sizes[entry],), np.uint8, "u1").tobytes().splitlines():
             self.report()
-            outside = (block < -SLACK) | (block > high + SLACK)
-            require(not outside.any(), f"{name} holds a number that is out of range")
-        return values
+            texts += as_texts(json.loads(line), entry)
+        return tuple(texts)
+
+    def numbers(self, name: str, shape: tuple[int, ...], wanted: type | str) -> NDArray:
+        types = STORED_TYPES[np.dtype(wanted).kind]
+        stored = next((kind for kind in types if f"{name}.{kind}" in self.sizes), types[-1])
+        return self._array(f"{name}.{stored}", shape, wanted, stored)
 
     def _array(self, entry: str, shape: tuple[int, ...], wanted: type | str, stored: str) -> NDArray:
         kind = np.dtype(f"<{stored}")
@@ -96,13 +99,13 @@ class Reader:
         require(self.sizes[entry] == math.prod(shape) * kind.itemsize, f"{entry} has the wrong size")
         values = np.empty(shape, wanted)
         with self.archive.open(entry) as source:
-            for block in blocks_of(values):
+            for block in blocks_of(values.reshape(-1)):
                 self.report()
                 data = source.read(block.size * kind.itemsize)
-                block[...] = np.frombuffer(data, kind).reshape(block.shape)
+                block[...] = np.frombuffer(data, kind)
                 self._done += len(data)
         return values
 
 
 def blocks_of(values: NDArray) -> list[NDArray]:
-    return [values[rows] for rows in row_blocks(len(values), math.prod(values.shape[1:]), BLOCK_CELLS)]
+    return [values[rows] for rows in row_blocks(len(values), 1, BLOCK_CELLS)]

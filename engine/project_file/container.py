@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
@@ -10,25 +11,17 @@ from engine.common.errors import InputError
 from engine.common.files import replacing
 from engine.common.limits import check_bytes
 from engine.common.progress import Progress, silent
-from engine.methods.catalogue import METHODS
 from engine.model.project import Project
-from engine.pipeline.analysis import Analysis, same_scores, score_project
-from engine.project_file.analyses import read_analysis, write_analysis
+from engine.pipeline.analysis import Analysis, analyse, same_scores, score_project
 from engine.project_file.archive import Reader, Writer
-from engine.project_file.choices import read_choices, write_choices
-from engine.project_file.data import (
-    read_q,
-    read_results,
-    read_skill_map,
-    write_q,
-    write_results,
-    write_skill_map,
-)
 from engine.project_file.record import Damaged, Record, require
+from engine.project_file.validity import is_between
+from engine.project_file.values import Packer, Unpacker
+from engine.project_file.version_1 import read_version_1
 
 FORMAT = "Skill Profiler project"
 # Raise this only for a change that an older release would misread, and keep reading every earlier version.
-VERSION = 1
+VERSION = 2
 # What zipfile and json raise on broken bytes. RuntimeError covers unknown compression and endless nesting.
 BROKEN = (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
@@ -38,21 +31,35 @@ def save_project(
 ) -> None:
     """Of `analyses`, only those made from the project's own answers and Q-matrix are kept."""
     writer = Writer(progress)
-    kept = [analysis for analysis in analyses if same_scores(analysis.project, project)]
+    packer = Packer(writer)
     contents = {
         "format": FORMAT,
         "version": VERSION,
         "saved_by": __version__,
-        "results": project.results and write_results(writer, project.results),
-        "q_matrix": project.q and write_q(writer, project.q),
-        "skill_map": project.assessment.skill_map and write_skill_map(writer, project.assessment.skill_map),
-        "choices": write_choices(project),
-        "analyses": [write_analysis(writer, f"analysis-{n}", each, project) for n, each in enumerate(kept)],
+        "project": packer.pack(project),
+        "analyses": [packer.pack(kept) for analysis in analyses if (kept := to_keep(analysis, project))],
+        "objects": packer.objects,
     }
     writer.json("project", contents)
     check_bytes(f"{path.name} was not saved, because it could not be opened again. It", writer.size)
     with replacing(path) as scratch, ZipFile(scratch, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         writer.write(archive)
+
+
+def to_keep(analysis: Analysis, project: Project) -> Analysis | None:
+    """With the choices that it was made under, but none of the data that the project has since let go of."""
+    made_for = analysis.project
+    now = replace(project, chosen=made_for.chosen)
+    if made_for.chosen not in [each.id for each in project.assessments] or not same_scores(made_for, now):
+        return None
+    then = made_for.assessment
+    # Where the classes may have changed since, only the estimate still holds.
+    plan = then.teaching if now.results and now.results.roster is analysis.results.roster else None
+    now = now.edited(settings=then.settings, focus=then.focus, teaching=plan, hand_edits=then.hand_edits)
+    made_for = replace(made_for, assessments=now.assessments, rosters=now.rosters)
+    return replace(
+        analysis, project=made_for, allocation=analysis.allocation if plan else None, teaching=None
+    )
 
 
 def load_project(path: Path, progress: Progress = silent) -> tuple[Project, tuple[Analysis, ...]]:
@@ -82,20 +89,21 @@ def read_contents(reader: Reader, file_name: str) -> tuple[Project, tuple[Analys
             f"{file_name} was saved by a newer Skill Profiler, in format version {version}. "
             f"This one ({__version__}) reads up to version {VERSION}. Open it with the newer one."
         )
-    results = q = skill_map = None
-    if contents.has("results"):
-        results = read_results(reader, contents.record("results"), file_name)
-        if contents.has("q_matrix"):
-            q = read_q(reader, contents.record("q_matrix"), results.items, file_name)
-    if contents.has("skill_map"):
-        skill_map = read_skill_map(reader, contents.record("skill_map"))
-    project = read_choices(contents.record("choices"), Project.of(results=results, q=q, skill_map=skill_map))
+    if version == 1:
+        return read_version_1(reader, contents, file_name)
+    unpacker = Unpacker(reader, contents.records("objects"))
+    project = unpacker.unpack(contents.fields.get("project"), Project)
+    return project, tuple(read_analysis(unpacker, record.fields) for record in contents.records("analyses"))
 
-    records = contents.records("analyses")
-    if not records:
-        return project, ()
-    require(project.can_run and len(records) <= len(METHODS), "its results do not match its data")
-    scores = score_project(project, lambda _share, _step: reader.report())
-    return project, tuple(
-        read_analysis(reader, f"analysis-{n}", record, project, scores) for n, record in enumerate(records)
-    )
+
+def read_analysis(unpacker: Unpacker, packed: object) -> Analysis:
+    made_for: Project = unpacker.unpack(unpacker.record(packed).fields.get("project"), Project)
+    require(made_for.can_run, "its results do not match its data")
+    unpacker.scores = score_project(made_for, lambda _share, _step: unpacker.reader.report())
+    stored: Analysis = unpacker.unpack(packed, Analysis)
+    if stored.allocation is None:
+        return stored
+    last = len(stored.results.roster) - 1
+    require(is_between(stored.allocation.members, 0, last), "its teaching groups do not match its students")
+    # With the estimate and the allocation supplied, this only applies the hand edits.
+    return analyse(made_for, earlier=[stored])

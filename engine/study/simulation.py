@@ -12,7 +12,7 @@ from engine.common.limits import check_size
 from engine.common.progress import Progress, silent
 from engine.model.project import Project
 from engine.model.qmatrix import QMatrix
-from engine.model.results import Results
+from engine.model.results import Note, Results
 from engine.model.roster import Roster
 from engine.study.q_designs import random_q
 
@@ -71,7 +71,7 @@ class Simulated:
         items = tuple(f"Q{number + 1}" for number in range(count))
         names = tuple(skills) or tuple(f"Skill {number + 1}" for number in range(self.q.shape[1]))
         results = Results(
-            source, roster, items, self.shares, np.ones(count), np.ones(count, bool), (SIMULATED_NOTE,)
+            source, roster, items, self.shares, np.ones(count), np.ones(count, bool), (Note(SIMULATED_NOTE),)
         )
         return Project.of(results=results, q=QMatrix(items, names, self.q))
 

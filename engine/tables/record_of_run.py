@@ -54,7 +54,7 @@ def cutpoints_and_notes(handout: Handout) -> Iterator[tuple[str, str]]:
         for skill, cuts in {**by_hand, **(analysis.estimate.cutpoints or {})}.items():
             places = ", ".join(f"{round(cut * 100, 1):g}%" for cut in cuts) or "Not cut"
             yield f"Cutpoints: {skill}", places + " (set by hand)" * (skill in by_hand)
-    for note in (*analysis.results.notes, *(project.q.notes if project.q else ()), *analysis.grouping.notes):
+    for note in analysis.notes:
         yield "Note", note
 
 

@@ -26,7 +26,7 @@ def summarise(analysis: Analysis, with_suggestions: bool = False) -> dict[str, A
         "items": len(results.items),
         "skills": grouping.skills,
         "groups": len(grouping.groups),
-        "notes": [*results.notes, *(project.q.notes if project.q else ()), *grouping.notes],
+        "notes": analysis.notes,
         "checks": [finding.message for finding in check_q(project)],
     }
     if grouping.cutpoints is not None:

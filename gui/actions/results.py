@@ -9,13 +9,8 @@ from engine.common.progress import Progress, portion
 from engine.model.project import Project
 from engine.model.qmatrix import SkillMap
 from engine.model.source import Source
-from engine.pipeline.open_results import (
-    add_roster,
-    load_sources,
-    pasted_sources,
-    read_sources,
-    stacked_sources,
-)
+from engine.pipeline.build import Inputs, build
+from engine.pipeline.open_results import another_roster, more_results, new_results, pasted_results
 from engine.reading.ambiguous import AmbiguousLayout
 from engine.reading.results.redetect import items_in
 from engine.reading.skill_maps.open_map import holds_skill_map, read_skill_maps
@@ -24,33 +19,41 @@ from gui.app.background import edit_in_background, open_in_background
 from gui.app.document import Document
 
 READING = "reading"
-Sources = tuple[Source, ...]
-Prepare = Callable[[Project, Progress], Sources]
+Prepare = Callable[[Project, Progress], Inputs]
 
 
 @dataclass(frozen=True, eq=False)
 class Draft:
-    sources: Sources
+    inputs: Inputs
     trouble: AmbiguousLayout
     items: tuple[str, ...]
     edit: str | None  # the undo step that it will make, or None if it will start new work
     set_up: Project | None  # what that new work starts from
     map_path: Path | None  # the troubled file, if it reads as a skill map
 
+    @property
+    def troubled(self) -> Source:
+        return self.inputs.sources[self.trouble.source]
+
 
 def start_reading(
-    document: Document, edit: str | None, prepare: Prepare, set_up: Project | None = None
+    document: Document,
+    edit: str | None,
+    prepare: Prepare,
+    set_up: Project | None = None,
+    kind: str = READING,
+    failed: Callable[[str], object] | None = None,
 ) -> None:
     """With no `set_up`, new work starts clean: another test's Q-matrix could match and still be wrong."""
 
     def work(base: Project, progress: Progress) -> Project | Draft:
-        sources = prepare(base, portion(progress, 0, 0.6))
+        inputs = prepare(base, portion(progress, 0, 0.6))
         try:
-            return indexed(read_sources(sources, base, portion(progress, 0.6, 1)), progress)
+            return indexed(build(inputs, base, portion(progress, 0.6, 1)), progress)
         except AmbiguousLayout as trouble:
-            source = sources[trouble.source]
+            source = inputs.sources[trouble.source]
             map_path = source.path if edit is None and holds_skill_map(source.table) else None
-            return Draft(sources, trouble.with_traceback(None), items_in(source), edit, set_up, map_path)
+            return Draft(inputs, trouble.with_traceback(None), items_in(source), edit, set_up, map_path)
 
     def done(outcome: Project | Draft) -> None:
         if isinstance(outcome, Draft):
@@ -64,22 +67,18 @@ def start_reading(
                 document.problem.emit("The Q-matrix was not kept, because these results have other items.")
 
     if edit:
-        edit_in_background(document, READING, "Reading the results", work, done)
+        edit_in_background(document, kind, "Reading the results", work, done, failed)
     else:
-        open_in_background(document, READING, "Reading the results", partial(work, set_up or Project()), done)
+        open_in_background(document, kind, "Reading the results", partial(work, set_up or Project()), done)
 
 
 def open_results_files(document: Document, paths: list[Path], set_up: Project | None = None) -> None:
-    start_reading(document, None, partial(load_sources, paths), set_up)
+    start_reading(document, None, partial(new_results, paths), set_up)
 
 
 def paste_results(document: Document, text: str) -> None:
     if text.strip():
-        start_reading(
-            document,
-            None,
-            lambda project, progress: pasted_sources(text, project.assessment.skill_map, progress),
-        )
+        start_reading(document, None, partial(pasted_results, text))
     else:
         document.problem.emit(
             "There is nothing to paste. Copy the cells in your spreadsheet, headings included."
@@ -87,26 +86,30 @@ def paste_results(document: Document, text: str) -> None:
 
 
 def stack_results_files(document: Document, paths: list[Path]) -> None:
-    start_reading(document, "Add results", partial(stacked_sources, paths))
+    start_reading(document, "Add results", partial(more_results, paths))
 
 
 def read_draft_with_map(document: Document, path: Path) -> None:
     """A blueprint can supply the key or the points that a draft lacks. It may be among the draft's files."""
-    draft = document.draft
-    others = tuple(source for source in draft.sources if source.path != path)
+    draft: Draft = document.draft
+    others = tuple(source for source in draft.inputs.sources if source.path != path)
+    inputs = replace(draft.inputs, sources=others or draft.inputs.sources)
 
     def read_again(maps: Sequence[SkillMap]) -> None:
-        set_up = replace(Project.of(skill_map=maps[0]), input_paths=frozenset([path]))
-        start_reading(document, None, lambda project, progress: others or draft.sources, set_up)
+        set_up = (draft.set_up or Project()).edited(skill_map=maps[0], q=None)
+        set_up = replace(set_up, input_paths=set_up.input_paths | {path})
+        # Not as a new map, which would have to fit: its items can be matched by hand later.
+        start_reading(
+            document,
+            None,
+            lambda _, progress: replace(inputs.with_map(maps[0], progress), new_map=None),
+            set_up,
+        )
 
     reading = partial(read_skill_maps, path, items=() if path == draft.map_path else draft.items)
     document.jobs.start(READING, "Reading the Q-matrix", reading, read_again)
 
 
 def add_roster_file(document: Document, path: Path) -> None:
-    def done(project: Project) -> None:
-        document.draft = None
-        document.edit("Add roster", project)
-
     if document.project.results is not None:
-        edit_in_background(document, READING, "Reading the roster", partial(add_roster, path), done)
+        start_reading(document, "Add roster", partial(another_roster, path))

@@ -1,4 +1,4 @@
-"""Bringing a skill map into the document. The readers are imported on first use, to keep start-up short."""
+"""Bringing a skill map into the document."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -13,8 +13,11 @@ from engine.common.progress import Progress
 from engine.common.words import counted, listed
 from engine.model.project import Project
 from engine.model.qmatrix import SkillMap
-from engine.qmatrix.matching import with_matches, with_skill_map
+from engine.pipeline.build import Inputs, inputs_of
+from engine.qmatrix.matching import with_matches
+from engine.reading.skill_maps.open_map import pasted_skill_maps, read_skill_maps
 from gui.actions.match_dialog import MatchDialog
+from gui.actions.results import start_reading
 from gui.app.background import edit_in_background
 from gui.app.document import Document
 from gui.widgets.basics import label
@@ -28,8 +31,6 @@ def open_q_file(window: QWidget, document: Document, path: Path) -> None:
     items = items_of(document.project)
 
     def read(progress: Progress) -> Sequence[SkillMap]:
-        from engine.reading.skill_maps.open_map import read_skill_maps
-
         return read_skill_maps(path, progress, items)
 
     document.jobs.start(READING_Q, STEP, read, partial(offer, window, document, paths=frozenset([path])))
@@ -39,8 +40,6 @@ def open_pasted_map(window: QWidget, document: Document, text: str) -> None:
     items = items_of(document.project)
 
     def read(progress: Progress) -> Sequence[SkillMap]:
-        from engine.reading.skill_maps.open_map import pasted_skill_maps
-
         return pasted_skill_maps(text, items, progress)
 
     document.jobs.start(READING_Q, STEP, read, partial(offer, window, document))
@@ -56,16 +55,14 @@ def offer(
     """Asks only what the file leaves open: which reading is meant, and how its items match."""
 
     def use(skill_map: SkillMap, matches: Mapping[str, str] | None = None) -> None:
-        def change(project: Project) -> Project:
-            return with_skill_map(
-                replace(project, input_paths=project.input_paths | paths), skill_map, matches
-            )
+        def prepare(project: Project, progress: Progress) -> Inputs:
+            return replace(inputs_of(project, progress).with_map(skill_map, progress, matches), paths=paths)
 
         def match_by_hand(problem: str) -> None:
             items = items_of(document.project)
             MatchDialog(window, items, skill_map, {}, partial(use, skill_map), problem).open()
 
-        match_in_background(document, "Choose the Q-matrix", change, match_by_hand)
+        start_reading(document, "Choose the Q-matrix", prepare, kind=READING_Q, failed=match_by_hand)
 
     if len(candidates) == 1:
         use(candidates[0])
@@ -81,28 +78,17 @@ def mend_matches(window: QWidget, document: Document) -> None:
         return
 
     def use(matches: Mapping[str, str]) -> None:
-        def change(latest: Project) -> Project:
+        def change(latest: Project, _: Progress) -> Project:
             if latest.q is None or latest.assessment.skill_map is not project.assessment.skill_map:
                 raise InputError("The Q-matrix changed while it was being matched. Please try again.")
             return with_matches(latest, matches)
 
         if project.q and matches != project.q.matches:
-            match_in_background(document, "Match items", change)
+            # A map's points can rescale every answer, which takes a while.
+            done = partial(document.edit, "Match items")
+            edit_in_background(document, READING_Q, "Matching the items", change, done)
 
     MatchDialog(window, project.q.items, project.assessment.skill_map, project.q.matches, use).open()
-
-
-def match_in_background(
-    document: Document,
-    label: str,
-    change: Callable[[Project], Project],
-    failed: Callable[[str], None] | None = None,
-) -> None:
-    """A map's points can rescale every answer, which takes a while."""
-    done = partial(document.edit, label)
-    edit_in_background(
-        document, READING_Q, "Matching the items", lambda project, _: change(project), done, failed
-    )
 
 
 class ChoiceDialog(Question):

@@ -126,7 +126,7 @@ class Document(QObject):
 
     def edit(self, label: str, project: Project, gesture: object = None) -> None:
         """One undo step. Successive edits with the same `gesture`, such as a slider's moves, share a step."""
-        if project != self.project or project.assessment.sources is not self.project.assessment.sources:
+        if project != self.project:
             self.undo_stack.push(Edit(self, label, project, gesture))
 
     def change_settings(self, label: str, settings: Settings, gesture: object = None) -> None:
@@ -141,6 +141,11 @@ class Document(QObject):
     def run(self) -> None:
         self._following, self.failure = True, ""
         self._catch_up()
+
+    def run_afresh(self) -> None:
+        """The user's own Find groups, which also replaces a result that an earlier release made."""
+        self.analyses = {key: analysis for key, analysis in self.analyses.items() if not analysis.is_migrated}
+        self.run()
 
     def set_draft(self, draft: object) -> None:
         self.draft = draft

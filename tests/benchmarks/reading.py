@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from engine.model.project import Project
-from engine.pipeline.open_results import open_results
+from engine.pipeline.open_results import open_files
 
 MOST_RATIO_FOR_A_LOG = 4
 ROWS = 1_000_000
@@ -52,7 +52,7 @@ def measure(label, table, folder):
         pd.read_csv(path)
         reports = [time.process_time()]
         bare.append(reports[0] - start)
-        open_results([path], Project(), lambda *_, reports=reports: reports.append(time.process_time()))
+        open_files([path], Project(), lambda *_, reports=reports: reports.append(time.process_time()))
         reports.append(time.process_time())
         ours.append(reports[-1] - reports[0])
         gaps.append(np.diff(reports).max())

@@ -3,9 +3,8 @@
 import numpy as np
 import pytest
 
-from engine.cli.run import open_inputs
 from engine.model.project import Project
-from engine.pipeline.open_results import open_results
+from engine.pipeline.open_results import open_files
 from engine.qmatrix.matching import with_skill_map
 from engine.reading.skill_maps.open_map import read_skill_maps
 from tests.reading_samples import write
@@ -39,12 +38,12 @@ MARKED = [
 @pytest.mark.parametrize("text", MARKED, ids=["ticks", "words", "truths", "ones", "points", "log"])
 def test_marked_results_keep_their_marks_in_either_order_of_opening(tmp_path, text, keys):
     results, skills = write(tmp_path, text), blueprint(tmp_path, keys)
-    map_first = open_inputs([results], skills)
-    map_last = with_skill_map(open_results([results], Project()), read_skill_maps(skills)[0])
+    map_first = open_files([results], Project(), skills)
+    map_last = with_skill_map(open_files([results], Project()), read_skill_maps(skills)[0])
     assert map_first.results.shares.tolist() == map_last.results.shares.tolist() == RIGHT.tolist()
 
 
 @pytest.mark.parametrize(("keys", "wrong"), [(KEYS["letters"], "C"), (KEYS["numbers"], "7")])
 def test_an_answer_that_matches_the_key_earns_all_of_the_items_points(tmp_path, keys, wrong):
-    project = open_inputs([write(tmp_path, grid(list(keys), wrong))], blueprint(tmp_path, keys))
+    project = open_files([write(tmp_path, grid(list(keys), wrong))], Project(), blueprint(tmp_path, keys))
     assert project.results.shares.tolist() == RIGHT.tolist()

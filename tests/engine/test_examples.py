@@ -10,7 +10,7 @@ def test_an_example_is_marked_as_simulated_matches_its_blurb_and_gives_groups(ex
     project = example.project()
     results = project.results
     assert "simulated" in results.source
-    assert "simulated" in results.notes[0]
+    assert "simulated" in results.notes[0].text
     assert f"{len(results.roster)} students" in example.blurb
     assert f"{len(project.q.skills)} skills" in example.blurb
     assert np.array_equal(results.shares, example.project().results.shares, equal_nan=True)

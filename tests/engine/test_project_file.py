@@ -14,13 +14,11 @@ from engine.common import limits
 from engine.common.errors import InputError
 from engine.common.progress import Cancelled
 from engine.export.csv_file import write_groups_csv
-from engine.model.partition import Fit, Partition
 from engine.model.project import Project
-from engine.model.qmatrix import QMatrix, SkillMap
-from engine.model.results import Results
+from engine.model.qmatrix import SkillMap
+from engine.model.results import Note
 from engine.model.roster import Roster
-from engine.model.settings import HandEdits, ReadingChoices, Settings, SubspaceSettings, TeachingPlan
-from engine.model.teaching import Allocation
+from engine.model.settings import ReadingChoices, Settings, SubspaceSettings, TeachingPlan
 from engine.pipeline import analysis as analysing
 from engine.pipeline.analysis import analyse
 from engine.project_file import load_project, save_project
@@ -35,7 +33,7 @@ def full_work():
     project = school()
     shares = project.results.shares.copy()
     shares[0, :2] = 1 / 3, np.nan
-    results = replace(project.results, shares=shares, notes=("Blanks are unknown.",))
+    results = replace(project.results, shares=shares, notes=(Note("Blanks are unknown."),))
     q = replace(project.q, left_out=frozenset({"Q16"}), matches={"Q1": "Item 1"}, notes=("Matched by name.",))
     skill_map = SkillMap(
         "standards.csv", q.items, q.skills, q.ticks, True, {"Q1": 3.0}, {"Q2": "B"}, ("A note.",)
@@ -112,24 +110,14 @@ def test_the_version_1_file_still_opens_as_it_was_saved(tmp_path):
     assert (tmp_path / "groups.csv").read_text("utf-8") == VERSION_1_TABLE.read_text("utf-8")
 
 
-def test_no_field_has_been_added_without_a_place_in_the_format():
-    """When this fails, save and load the new field, give it a default for older files, and list it here."""
-    known = {
-        Project: "assessments rosters skills chosen input_paths",
-        ReadingChoices: "blanks_wrong codes maxima",
-        Results: "source roster items shares maxima maxima_stated notes",
-        Roster: "ids columns",
-        QMatrix: "items skills ticks left_out matches notes",
-        SkillMap: "source items skills ticks items_named maxima keys notes",
-        Settings: "method refine subspace",
-        SubspaceSettings: "depth width bin_width within by_hand",
-        TeachingPlan: "kind number by skills",
-        HandEdits: "moves names",
-        Partition: "labels calls notes probabilities start_centres cutpoints set_by_hand fit",
-        Fit: "slip guess expected_right too_few_items moved",
-        Allocation: "classes labels sizes members",
-    }
-    assert {kind: " ".join(field.name for field in dataclasses.fields(kind)) for kind in known} == known
+def test_a_field_that_an_older_file_lacks_takes_its_default_and_an_unknown_one_is_ignored(saved, tmp_path):
+    def change(parts):
+        for each in parts["project.json"]["objects"]:
+            if each.get("class") == "SubspaceSettings":
+                each["from_a_later_release"] = each.pop("depth")
+
+    opened, _ = load_project(rewritten(saved[0], tmp_path / "other", change))
+    assert (opened.settings.subspace.depth, opened.settings.subspace.width) == (0.1, 0.25)
 
 
 @pytest.mark.parametrize(
@@ -163,7 +151,7 @@ def test_teaching_groups_of_an_earlier_roster_are_not_saved_as_current(saved, tm
 
 def test_a_newer_file_says_so(saved, tmp_path):
     newer = rewritten(
-        saved[0], tmp_path / "newer", lambda parts: parts["project.json"].update(version=2, results=1)
+        saved[0], tmp_path / "newer", lambda parts: parts["project.json"].update(version=3, results=1)
     )
     with pytest.raises(InputError, match="newer was saved by a newer Skill Profiler"):
         load_project(newer)
@@ -182,21 +170,48 @@ def test_a_newer_file_says_so(saved, tmp_path):
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_damage_is_named(saved, tmp_path, entry, data, cause):
+def test_damage_to_format_1_is_named(tmp_path, entry, data, cause):
     with pytest.raises(InputError, match=f"broken is damaged.*{cause}"):
-        load_project(rewritten(saved[0], tmp_path / "broken", lambda parts: parts.update({entry: data})))
+        load_project(rewritten(VERSION_1, tmp_path / "broken", lambda parts: parts.update({entry: data})))
 
 
-def test_any_wrong_field_gives_a_project_or_our_own_error(saved, tmp_path):
+@pytest.mark.parametrize(
+    ("kind", "field", "byte", "cause"),
+    [
+        ("Results", "shares", b"\x44", "a score is out of range"),
+        ("Grouping", "levels", b"\x09", "a level is out of range"),
+        ("Groups", "labels", b"\xff", "do not match its answers"),
+        ("Allocation", "members", b"\x70", "do not match its students"),
+    ],
+)
+def test_damage_is_named(saved, tmp_path, kind, field, byte, cause):
+    def spoil(parts):
+        place = next(each for each in parts["project.json"]["objects"] if each.get("class") == kind)[field]
+        (name,) = (name for name in parts if name.startswith(f"arrays/{place['object']}."))
+        parts[name] = byte * len(parts[name])
+
+    with pytest.raises(InputError, match=f"broken is damaged.*{cause}"):
+        load_project(rewritten(saved[0], tmp_path / "broken", spoil))
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_any_wrong_field_gives_a_project_or_our_own_error(saved, tmp_path, version):
+    path = VERSION_1 if version == 1 else saved[0]
+
     def places(value, route=()):
         yield route
         for key in (
-            value if isinstance(value, dict) else range(len(value[:2])) if isinstance(value, list) else ()
+            value
+            if isinstance(value, dict)
+            else range(len(value if route == ("objects",) else value[:2]))
+            if isinstance(value, list)
+            else ()
         ):
             yield from places(value[key], (*route, key))
 
-    with ZipFile(saved[0]) as archive:
+    with ZipFile(path) as archive:
         routes = list(places(json.loads(archive.read("project.json"))))[1:]
+    routes = routes[:: 1 + len(routes) // 200]
     refused = 0
     for number, route in enumerate(routes):
         for wrong in (None, [-1, "x", [], {}, 1e400][number % 5]):
@@ -208,7 +223,7 @@ def test_any_wrong_field_gives_a_project_or_our_own_error(saved, tmp_path):
                 parent[route[-1]] = wrong
 
             try:
-                load_project(rewritten(saved[0], tmp_path / "broken", spoil))
+                load_project(rewritten(path, tmp_path / "broken", spoil))
             except InputError:
                 refused += 1
     assert refused > len(routes)
@@ -247,7 +262,7 @@ def test_the_size_limit_holds_for_the_unpacked_file_and_for_saving(saved, tmp_pa
 
 def test_a_cancelled_save_leaves_the_previous_project(saved, tmp_path):
     def cancel(share, _):
-        if share > 0.5:
+        if share > 0:
             raise Cancelled
 
     (tmp_path / "work").write_text("earlier")

@@ -11,8 +11,8 @@ from engine.common.names import match_names
 from engine.common.progress import silent
 from engine.export.q_matrix import save_q
 from engine.model.project import Project
-from engine.pipeline.following import with_results
-from engine.pipeline.open_results import open_results
+from engine.pipeline import following as follow
+from engine.pipeline.open_results import open_files
 from engine.qmatrix import edits
 from engine.qmatrix.checks import check_q, item_rest_correlations
 from engine.qmatrix.matching import describe_matching, with_matches, with_skill_map, without_skill_map
@@ -24,6 +24,12 @@ from tests.samples import outside_sample, project_of
 
 def map_of(source="map.csv", **tags):
     return skill_map_from_tags(source, tags.items())
+
+
+def with_results(project, results, tags):
+    own = [replace(tags, tags_label="Skills")] if tags else []
+    is_new_test = project.results is not None and results.source != project.results.source
+    return follow.with_results(project, results, own, is_new_test)
 
 
 def results_of(*items, source="results.csv"):
@@ -145,7 +151,7 @@ def test_results_of_another_test_take_their_own_tags_or_nothing(project):
 def test_one_tests_tags_never_stand_in_for_the_next_ones(chosen):
     first = with_results(Project(), results_of("Q1", "Q2"), map_of(Q1="A", Q2="B"))
     if chosen:
-        first = with_skill_map(first, map_of("Topic in results.csv", Q1="A", Q2="B"))
+        first = with_skill_map(first, replace(map_of(Q1="A", Q2="B"), tags_label="Topic"))
     following = results_of("Q1", "Q2", source="next week.csv")
     edited = edits.merge_skills(first, [0], "R")
     assert needs(with_results(edited, following, map_of(Q1="A", Q2="B"))) == {"Q1": "R", "Q2": "B"}
@@ -235,7 +241,7 @@ def test_checks_cope_with_next_to_nothing(shares):
 @pytest.mark.parametrize("name", ["fraction-subtraction", "ecpe", "timss-2007", "timss-2011"])
 def test_published_tests_have_no_wrong_key(name):
     folder = outside_sample("data", name)
-    project = open_results([folder / "responses.csv"], Project())
+    project = open_files([folder / "responses.csv"], Project())
     findings = check_q(with_skill_map(project, read_skill_maps(folder / "qmatrix.csv")[0]))
     assert "Wrong key?" not in [finding.label for finding in findings]
     if name == "fraction-subtraction":

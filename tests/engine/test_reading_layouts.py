@@ -413,8 +413,8 @@ def test_the_more_telling_of_a_logs_skill_columns_is_used():
 
 def test_notes_name_no_student():
     project = read("Name,Date,Q1,Q2|Max,,2,3|Ann,2030-01-01,1,0|Ann,2030-01-02,2,1|Bob,,abs,")
-    assert not any(name in note for name in ("Ann", "Bob") for note in project.results.notes)
-    assert any("latest finished attempt" in note for note in project.results.notes)
+    assert not any(name in note.text for name in ("Ann", "Bob") for note in project.results.notes)
+    assert any("latest finished attempt" in note.text for note in project.results.notes)
 
 
 @pytest.mark.parametrize(

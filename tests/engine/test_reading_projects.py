@@ -10,19 +10,34 @@ from engine.cli.commands import run_command
 from engine.common import limits
 from engine.common.errors import InputError
 from engine.common.progress import silent
-from engine.model.layout import Attempt, Meaning
+from engine.model.layout import Attempt, Meaning, RowRole
 from engine.model.project import Project
 from engine.model.qmatrix import SkillMap
+from engine.model.results import Unmatched
 from engine.model.settings import GroupKey, HandEdits, TeachingPlan
-from engine.pipeline.open_results import add_roster, load_sources, open_results, read_sources, stacked_sources
+from engine.pipeline.build import build
+from engine.pipeline.open_results import another_roster, more_results, new_results, open_files
 from engine.qmatrix.edits import each_item_a_skill
 from engine.reading.privacy import may_show
 from engine.reading.results.redetect import turned_round
-from tests.reading_samples import answered, read, read_file, refusal, shares_of, sources_of, write
+from tests.reading_samples import (
+    answered,
+    read,
+    read_file,
+    read_sources,
+    refusal,
+    shares_of,
+    sources_of,
+    write,
+)
 
 
 def skill_map(*items, **given):
     return SkillMap("map.csv", items, ("Add",), np.ones((len(items), 1), bool), **given)
+
+
+def add_roster(path, project):
+    return build(another_roster(path, project), project)
 
 
 def switched(text, **switches):
@@ -74,7 +89,7 @@ def test_two_parts_of_a_test_join_by_student(tmp_path):
 
 def test_a_student_in_two_files_is_a_question(tmp_path):
     paths = write(tmp_path, "id,Q1|1,1|2,1", "5A.csv"), write(tmp_path, "id,Q1|1,0", "5B.csv")
-    sources = load_sources(paths, Project())
+    sources = new_results(paths, Project()).sources
     assert "5B.csv, row 2" in str(refusal(sources))
     assert shares_of(answered(sources, "They are different students")) == {"1": [1], "2": [1], "1 (2)": [0]}
     assert shares_of(answered(sources, "This file's scores count")) == {"1": [0], "2": [1]}
@@ -87,7 +102,7 @@ def test_another_test_cannot_be_stacked(tmp_path):
 
 def test_a_file_can_be_stacked_on_a_saved_project(tmp_path):
     saved = read("Name,Q1 /4,Q2|Ann,1,").edited(sources=())
-    sources = stacked_sources([write(tmp_path, "Name,Q1,Q2|Bob,2,1")], saved, silent)
+    sources = more_results([write(tmp_path, "Name,Q1,Q2|Bob,2,1")], saved).sources
     assert shares_of(read_sources(sources, saved)) == {"Ann": [0.25, None], "Bob": [0.5, 1]}
 
 
@@ -96,8 +111,8 @@ def test_choices_of_reading_hold_for_the_next_results_and_after_a_save(tmp_path)
     layout = replace(source.layout, blanks_wrong=True).with_code("9", Meaning.UNKNOWN).with_maxima(["Q1"], 2)
     set_up = read_sources([replace(source, layout=layout)], Project()).set_up()
     more = write(tmp_path, "Name,Q1,Q2,Q3|Bob,1,,9")
-    assert shares_of(open_results([more], set_up)) == {"Bob": [0.5, 0, None]}
-    stacked = read_sources(stacked_sources([more], set_up, silent), set_up)
+    assert shares_of(open_files([more], set_up)) == {"Bob": [0.5, 0, None]}
+    stacked = read_sources(more_results([more], set_up).sources, set_up)
     assert shares_of(stacked) == {"Ann": [0.5, 0, 0], "Bob": [0.5, 0, None]}
 
 
@@ -129,7 +144,12 @@ def test_a_move_never_passes_to_another_student_who_takes_over_the_id():
     project = read("Q1,Q2|1,0|0,1|1,1").edited(
         hand_edits=HandEdits({"1": (GroupKey("", "Group 1"),), "2": (GroupKey("", "Group 1"),)})
     )
-    assert list(read_sources(sources_of("Q1,Q2|1,0|1,1"), project).assessment.hand_edits.moves) == ["1"]
+    (source,) = project.assessment.sources
+    without_second = replace(source, layout=source.layout.with_row_role([2], RowRole.SKIP))
+    assert list(read_sources([without_second], project).assessment.hand_edits.moves) == ["1"]
+    without_first = replace(source, layout=source.layout.with_row_role([1], RowRole.SKIP))
+    assert list(read_sources([without_first], project).assessment.hand_edits.moves) == ["1"]
+    assert not read_sources(sources_of("Q1,Q2|1,0|1,1"), project).assessment.hand_edits.moves
 
 
 def test_a_table_that_is_turned_round_by_mistake_is_questioned_and_shows_no_names():
@@ -167,17 +187,17 @@ def test_a_workbook_with_a_sheet_for_each_class_is_stacked(tmp_path):
     project = read_workbook(tmp_path, sheets)
     assert shares_of(project) == {"Ann": [1, 0], "Bob": [0, 1]}
     assert project.results.roster.columns == {"Class": ("5A", "5B")}
-    assert any("Sheets not read: Skills and 5A retest" in note for note in project.results.notes)
+    assert any("Sheets not read: Skills and 5A retest" in note.text for note in project.results.notes)
 
 
 def test_a_roster_adds_details_lists_the_unmatched_and_outlasts_a_correction(tmp_path):
     before = read("Skill,Add|id,Q1|007,1|008,0|009,1")
-    path = write(tmp_path, "Year 5||Class,Name,Pupil ID|5A,Ann,7|5B,Bob,008|5B,Di,12", "roster.csv")
+    path = write(tmp_path, "Year 5||Class,Name,Pupil ID|5A,Ann,7|5B,Bob,008|5C,Di,12", "roster.csv")
     after = add_roster(path, before)
     expected = {"Class": ("5A", "5B", ""), "Name": ("Ann", "Bob", "")}
     assert after.results.roster.columns == expected
     assert after.results.shares is before.results.shares and after.q is before.q
-    assert after.assessment.sources[-1].unmatched == (("009",), ("12",))
+    assert after.results.unmatched == Unmatched(("009",), ("12",))
     assert read_sources(after.assessment.sources, after).results.roster.columns == expected
 
 

@@ -13,13 +13,13 @@ from engine.common.errors import InputError
 from engine.common.progress import silent
 from engine.model.layout import Attempt, Role, RowRole, Shape
 from engine.model.project import Project
-from engine.pipeline.open_results import pasted_sources, read_sources
+from engine.pipeline.open_results import pasted_results
 from engine.reading.ambiguous import AmbiguousLayout
 from engine.reading.cells import phrases
 from engine.reading.privacy import may_show
 from engine.reading.results import redetect
 from engine.reading.results.item_summary import item_summaries
-from tests.reading_samples import read_file, shares_of
+from tests.reading_samples import read_file, read_sources, shares_of
 
 HEADINGS = phrases(
     "Name, student, ID, Email, First name, Surname, Class, Q1, Q2, Q3, 1, 2, 3, Q1 [Score], Q1 Max, Q2 "
@@ -45,7 +45,7 @@ EXAMPLES = 80
 def sources_from(rows, separator=","):
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows(rows)
-    return pasted_sources(text.getvalue(), None, silent)
+    return pasted_results(text.getvalue(), Project()).sources
 
 
 def check_reading(sources, answers=3):

@@ -98,7 +98,7 @@ def test_one_student_one_item_and_one_skill_make_a_project():
     project = simulate(Design(1, 1, 1, single_share=0), 1).project()
     assert project.can_run
     assert project.results.roster.ids == ("S1",)
-    assert "simulated" in project.results.notes[0]
+    assert "simulated" in project.results.notes[0].text
 
 
 @pytest.mark.parametrize(

@@ -4,11 +4,15 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from engine.model.layout import Meaning
+from engine.model.settings import GroupKey, HandEdits, TeachingPlan
+from engine.project_file import save_project
 from tests.gui.driving import (
     LEFT,
     answering,
+    choose_from_menu,
     click,
     click_button,
     click_cell,
@@ -20,6 +24,7 @@ from tests.gui.driving import (
     type_path,
     visible_text,
 )
+from tests.handouts import VERSION_1
 from tests.reading_samples import read, shares_of, write
 from tests.samples import project_of
 
@@ -103,7 +108,7 @@ def test_questions_are_answered_one_after_another(window, opened):
     assert tab.scores.isVisible()
 
 
-def test_a_draft_shows_no_selection_from_the_open_results(window, opened):
+def test_a_draft_shows_no_selection_from_the_open_files(window, opened):
     opened(PLAIN)
     open_tab(window, "Cluster")
     load(window, project_of([[1, 0]] * 9, [[1], [1]]))
@@ -135,7 +140,7 @@ def test_a_skill_map_that_is_dropped_as_results_can_become_the_q_matrix(window, 
     assert (q.skills, q.ticks.tolist()) == (("Add", "Divide"), [[True, False], [False, True]])
 
 
-def test_a_failed_read_leaves_the_open_results(window, opened, tmp_path):
+def test_a_failed_read_leaves_the_open_files(window, opened, tmp_path):
     tab = opened(PLAIN)
     before = window.document.project
     for text in ("", "Name,Q1|Ann,-3"):
@@ -240,3 +245,71 @@ def test_a_click_on_a_student_selects_them_everywhere(window, opened):
     tab = opened(PLAIN)
     click_cell(tab.scores.table, 1)
     assert window.document.selection.tolist() == [1]
+
+
+def type_over(window, tab, row, column, text):
+    click_cell(tab.scores.table, row, column)
+    QTest.keyClick(tab.scores.table, Qt.Key.Key_F2)
+    type_into(window, QApplication.focusWidget(), text)
+
+
+def test_a_reopened_project_takes_a_key_and_a_typed_answer_and_keeps_its_roster_and_names(window, tmp_path):
+    project = read("Skill,Add,Add|Key,A,B|id,Q1,Q2|1,A,B|2,A,C|3,C,C")
+    edits = HandEdits({"1": (GroupKey("Abbott", "Group 1"),)}, {GroupKey("Abbott", "Group 1"): "Owls"})
+    load(window, project)
+    with answering(
+        type_path(write(tmp_path, "id,Teacher|1,Abbott|2,Abbott|3,Abbott|4,Abbott", "roster.csv"))
+    ):
+        choose_from_menu(window, "Add a roster")
+    settle(window)
+    path = tmp_path / "work.skillprofile"
+    save_project(
+        path, window.document.project.edited(teaching=TeachingPlan("count", 2, "Teacher"), hand_edits=edits)
+    )
+    load(window, project)
+    drop_files(window, path)
+    settle(window)
+
+    tab = open_tab(window, "Data")
+    turn_to(tab, tab.items)
+    type_into(window, tab.items.key, "AC")
+    turn_to(tab, tab.scores)
+    type_over(window, tab, 2, 2, "A")
+    assert shares(window) == {"1": [1, 0], "2": [1, 1], "3": [1, 1], "4": [None, None]}
+    assert cells(tab.scores.model)[2] == ["3", "Abbott", "A: 1 *", "C: 1"]
+    owls = window.document.analysis.teaching.groups[0]
+    assert (owls.name, owls.class_name) == ("Owls", "Abbott") and 0 in owls.members
+    assert window.document.analysis.teaching.untested.tolist() == [3]
+
+    turn_to(tab, tab.corrections)
+    assert cells(tab.corrections.list.model()) == [["3: Q1", "C", "A"], ["Right answer to Q2", "B", "C"]]
+    click_cell(tab.corrections.list, 0)
+    click_button(tab, "Take back")
+    assert shares(window)["3"] == [0, 1]
+    shortcut(window, "Ctrl+Z")
+    assert shares(window)["3"] == [1, 1]
+
+
+def test_a_typed_score_past_the_maximum_is_refused_and_changes_nothing(window, opened):
+    type_over(window, opened(PLAIN), 0, 2, "11")
+    assert "“11” cannot be a score for Q1" in visible_text(window.banner)
+    assert shares(window)["Ann Lee"] == [1, None]
+
+
+def test_a_map_chosen_later_brings_back_an_item_that_looked_like_a_time(window, opened, tmp_path):
+    opened("Name,Q1,Elapsed time,Q3|Ann,1,0,1|Bob,0,1,1")
+    open_tab(window, "Q-matrix")
+    drop_files(window, write(tmp_path, "Item,Skill|Q1,Add|Elapsed time,Time|Q3,Add", "map.csv"))
+    assert shares(window) == {"Ann": [1, 0, 1], "Bob": [0, 1, 1]}
+
+
+def test_a_format_1_result_stands_until_the_user_runs_it_again(window):
+    drop_files(window, VERSION_1)
+    settle(window)
+    saved = window.document.analysis.estimate
+    open_tab(window, "Data")
+    click_button(window, "Next")
+    assert window.document.analysis.estimate is saved and "earlier release" in window.result_bar.result.text()
+    shortcut(window, "F5")
+    settle(window)
+    assert window.document.analysis.estimate is not saved and not window.document.analysis.is_migrated

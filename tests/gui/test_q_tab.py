@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox
 
 from engine.model.project import Project
-from engine.pipeline.open_results import open_results
+from engine.pipeline.open_results import open_files
 from tests.gui.driving import (
     LEFT,
     PLAIN,
@@ -233,7 +233,7 @@ def test_the_saved_file_serves_next_time(tab, tmp_path):
 
 def test_the_results_own_tags_can_be_taken_again(window, tmp_path):
     (tmp_path / "quiz.csv").write_text("Standard,Add,Add,Halve\nStudent,Q1,Q2,Q3\nS1,1,0,1\nS2,0,1,1\n")
-    tab = show(window, open_results([tmp_path / "quiz.csv"], Project()))
+    tab = show(window, open_files([tmp_path / "quiz.csv"], Project()))
     click_button(tab, "Start again")
     click_button(tab, "Use the results' own tags")
     assert ticks(tab) == "10 10 01"

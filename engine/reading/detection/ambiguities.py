@@ -188,18 +188,19 @@ def _not_points(guess: Guess) -> str:
     return ""
 
 
-def warnings_about(
-    table: SourceTable, layout: Layout, words: list[HeaderKind], samples: list[Sample]
-) -> list[str]:
+def notes_about(table: SourceTable, layout: Layout) -> list[str]:
     notes = []
     if table.turned:
         notes.append("The file has a column for each student, so it is shown turned round.")
     if layout.header_row is None:
         notes.append("No row of headings was found, so the items are numbered in order.")
-    for column, word in enumerate(words):
-        if word is HeaderKind.VERSION and len(samples[column].texts) > 1:
-            notes.append(
-                f"Warning: the test has {len(samples[column].texts)} versions ({layout.uses[column].name}). "
-                "If they put the questions in different orders, one item here mixes different questions."
-            )
     return notes
+
+
+def warnings_about(layout: Layout, words: list[HeaderKind], samples: list[Sample]) -> tuple[str, ...]:
+    return tuple(
+        f"The test has {len(samples[column].texts)} versions ({layout.uses[column].name}). "
+        "If they put the questions in different orders, one item here mixes different questions."
+        for column, word in enumerate(words)
+        if word is HeaderKind.VERSION and len(samples[column].texts) > 1
+    )

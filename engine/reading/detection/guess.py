@@ -11,7 +11,7 @@ from engine.model.qmatrix import SkillMap
 from engine.model.source_table import SourceTable
 from engine.reading.attempts import NOT_THERE
 from engine.reading.cells import TICKS, CellKind, read_cell
-from engine.reading.detection.ambiguities import Guess, doubt_about, warnings_about
+from engine.reading.detection.ambiguities import Guess, doubt_about, notes_about, warnings_about
 from engine.reading.detection.evidence import Sample, sample_columns
 from engine.reading.detection.grid_facts import facts_about, unnamed_ids
 from engine.reading.detection.grid_roles import grid_uses
@@ -111,9 +111,12 @@ def layout_under(
         layout = layout.with_role([column], role)
     layout = _with_crosses(_with_order_and_status(table, layout, rows, words, samples), samples)
     notes = [f"Read as an export from {tool.name}."] if tool.name else []
-    notes += warnings_about(table, layout, words, samples)
+    notes += notes_about(table, layout)
     return replace(
-        layout, doubt=doubt_about(Guess(table, layout, headings, words, samples)), notes=tuple(notes)
+        layout,
+        doubt=doubt_about(Guess(table, layout, headings, words, samples)),
+        notes=tuple(notes),
+        warnings=warnings_about(layout, words, samples),
     )
 
 

@@ -10,16 +10,16 @@ from engine.common.progress import Progress, portion
 from engine.common.words import counted, listed
 from engine.model.layout import Layout, Meaning, Role, RowRole
 from engine.model.qmatrix import SkillMap
+from engine.model.results import ItemAnswers
 from engine.model.roster import Roster
 from engine.model.source_table import SourceTable
-from engine.model.text_column import TextColumn
+from engine.model.text_column import TextColumn, filled_with
 from engine.reading.ambiguous import AmbiguousLayout, quoted
 from engine.reading.attempts import FINISHED, NOT_THERE, UNFINISHED, has_status
 from engine.reading.cells import DATE, CellKind, read_cell
 from engine.reading.results.marks import FULL, Marks, common_scale, from_skill_map, mixed_scales, skipped
 from engine.reading.results.retakes import one_row_each
 from engine.reading.scoring import (
-    Scored,
     check_somebody_is_right,
     mark_answers,
     not_a_score,
@@ -53,12 +53,15 @@ def read_grid(
 
     points, maxima = np.empty((len(rows), len(columns))), np.empty(len(columns))
     absent, one_item = np.zeros(len(rows), bool), np.zeros(len(rows), np.intp)
+    answers = {}
     for item, (name, column) in enumerate(columns.items()):
         progress(0.2 + 0.7 * item / len(columns), "Reading the scores")
         is_answer = layout.uses[column].role is Role.ANSWER
         if is_answer:
             key_column = side_columns.get((name, Role.KEY))
-            scored = _marked(table, layout, rows, name, column, key_column, keys.get(name, ""))
+            key = _key(table, layout, rows, name, column, key_column, keys.get(name, ""))
+            answers[name] = ItemAnswers(table.columns[column].take(rows).narrowed(), key.narrowed())
+            scored = mark_answers(layout, answers[name].given, key)
         else:
             scored = read_scores(table, layout, column, rows)
         sides = (side_columns.get((name, role)) for role in (Role.OVERRIDE, Role.MAXIMUM))
@@ -74,8 +77,9 @@ def read_grid(
         absent |= scored.kinds == CellKind.ABSENT
 
     if keyed := [item for item, column in enumerate(places) if layout.uses[column].role is Role.ANSWER]:
-        answers = table.columns[places[keyed[0]]].take(rows)
-        check_somebody_is_right(table, layout, points[:ROWS_CHECKED, keyed], answers)
+        check_somebody_is_right(
+            table, layout, points[:ROWS_CHECKED, keyed], next(iter(answers.values())).given
+        )
     if layout.blanks_wrong is None and not (maxima > 1).any() and _marks_only_right_answers(points):
         fixes = {
             "They are wrong": replace(layout.with_code("-", Meaning.WRONG), blanks_wrong=True),
@@ -96,6 +100,8 @@ def read_grid(
         maxima,
         (*layout_notes(table, layout), *notes),
         lambda student, item: (int(rows[student]), places[item]),
+        rows,
+        answers,
     )
 
 
@@ -127,7 +133,7 @@ def _stated_maximum(table: SourceTable, layout: Layout, name: str, column: int) 
     return np.nan if maximum is None else maximum
 
 
-def _marked(
+def _key(
     table: SourceTable,
     layout: Layout,
     rows: Ints,
@@ -135,15 +141,13 @@ def _marked(
     column: int,
     key_column: int | None,
     mapped_key: str,
-) -> Scored:
-    answers = table.columns[column].take(rows)
+) -> TextColumn:
     if key_column is not None and name not in layout.keys:
-        return mark_answers(layout, answers, table.columns[key_column].take(rows))
+        return table.columns[key_column].take(rows)
     key = layout.keys.get(name) or key_in_rows(table, layout, column) or mapped_key
     if key:
-        return mark_answers(
-            layout, answers, TextColumn(np.zeros(len(rows), np.uint8), np.array([key], object))
-        )
+        return filled_with(key, len(rows))
+    answers = table.columns[column].take(rows)
     row = int(rows[answers.each(lambda text: read_cell(text).kind is CellKind.TEXT).argmax()])
     text = table.columns[column][row].strip()
     if DATE.fullmatch(text):

@@ -4,20 +4,28 @@ import re
 
 import numpy as np
 
-from engine.common.arrays import Bools, Ints
+from engine.common.arrays import Bools, Ints, rows_by_label
 from engine.common.limits import check_size
 from engine.common.names import tidy
 from engine.common.progress import Progress, portion
 from engine.common.words import counted, natural_order
 from engine.model.layout import Attempt, Layout, Role, RowRole
 from engine.model.qmatrix import SkillMap
+from engine.model.results import ItemAnswers
 from engine.model.roster import Roster
 from engine.model.source_table import SourceTable
 from engine.model.text_column import TextColumn, joined
 from engine.reading.ambiguous import AmbiguousLayout
 from engine.reading.attempts import NOT_THERE, UNFINISHED, has_status, leading_attempts, one_of_each, repeated
 from engine.reading.cells import CellKind, read_cell
-from engine.reading.results.marks import Marks, common_scale, from_skill_map, mixed_scales, skipped
+from engine.reading.results.marks import (
+    Marks,
+    common_scale,
+    from_skill_map,
+    mixed_scales,
+    skipped,
+    with_answers,
+)
 from engine.reading.results.retakes import first_positions
 from engine.reading.scoring import (
     Scored,
@@ -65,12 +73,13 @@ def read_log(
     cells = student_of * len(items) + item_of
 
     progress(0.4, "Reading the answers")
-    scored = _scored(table, layout, rows, column, names, skill_map)
+    is_answer = layout.uses[column].role is Role.ANSWER
+    keys = _keys(table, layout, rows, names, skill_map) if is_answer else None
+    scored = _scored(table, layout, rows, column, keys)
     stated = np.array([layout.maxima.get(item, layout.uses[column].maximum) for item in items], float)
     values, maxima = common_scale(
         scored, item_of, stated, lambda at: mixed_scales(table, layout, names[at], int(rows[at]), column)
     )
-    is_answer = layout.uses[column].role is Role.ANSWER
     values[skipped(scored, is_answer if layout.blanks_wrong is None else layout.blanks_wrong)] = 0
     unfinished = has_status(table, layout, rows, UNFINISHED)
     unfinished |= has_status(table, layout, rows, NOT_THERE) & ~(values > 0)
@@ -97,13 +106,23 @@ def read_log(
     progress(0.9, "Reading the answers")
     points = np.full((len(ids.texts), len(items)), np.nan)
     points.ravel()[cells[counts]] = values[counts]
+    answers = {}
+    if keys is not None:
+        given = table.columns[column].take(rows)
+        for item, at in zip(items, rows_by_label(item_of, len(items)), strict=True):
+            at = at[counts[at]]
+            answered = ItemAnswers(given.take(at), keys.take(at))
+            answers[item] = with_answers(None, len(points), student_of[at], answered)
+    origins = body[first_rows[student_order]]
     return Marks(
-        Roster(tuple(ids.texts[student_order]), details(table, layout, body[first_rows[student_order]])),
+        Roster(tuple(ids.texts[student_order]), details(table, layout, origins)),
         items,
         points,
         maxima,
         (*layout_notes(table, layout), *notes),
         lambda student, item: (int(rows[(counts & (cells == student * len(items) + item)).argmax()]), column),
+        origins,
+        answers,
     )
 
 
@@ -152,12 +171,10 @@ def order_of_items(names: TextColumn) -> Ints:
     return np.argsort(np.array([natural_order(name) + name for name in names.texts], object))
 
 
-def _scored(
-    table: SourceTable, layout: Layout, rows: Ints, column: int, names: TextColumn, skill_map: SkillMap | None
-) -> Scored:
-    if layout.uses[column].role is Role.ANSWER:
+def _scored(table: SourceTable, layout: Layout, rows: Ints, column: int, keys: TextColumn | None) -> Scored:
+    if keys is not None:
         answers = table.columns[column].take(rows)
-        scored = mark_answers(layout, answers, _keys(table, layout, rows, names, skill_map))
+        scored = mark_answers(layout, answers, keys)
         check_somebody_is_right(table, layout, scored.points, answers)
     else:
         scored = read_scores(table, layout, column, rows)

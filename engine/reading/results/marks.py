@@ -1,6 +1,6 @@
 """Points as one table gives them, before they are checked against the maxima and turned into shares."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,8 +8,10 @@ import numpy as np
 from engine.common.arrays import Bools, Floats, Ints
 from engine.model.layout import Layout
 from engine.model.qmatrix import SkillMap
+from engine.model.results import ItemAnswers
 from engine.model.roster import Roster
 from engine.model.source_table import SourceTable
+from engine.model.text_column import filled_with
 from engine.qmatrix.matching import match_items
 from engine.reading.ambiguous import AmbiguousLayout, quoted
 from engine.reading.cells import FULL_MARKS, CellKind
@@ -26,6 +28,8 @@ class Marks:
     maxima: Floats  # (items,), NaN where none is stated
     notes: tuple[str, ...]
     cell_of: Callable[[int, int], tuple[int, int]]  # student and item -> row and column
+    origins: Ints  # (students,): the first row of each; once the table's source is known, its origin
+    answers: Mapping[str, ItemAnswers]
 
 
 def from_skill_map(items: Sequence[str], skill_map: SkillMap | None, what: str) -> dict:
@@ -71,10 +75,18 @@ def mixed_scales(table: SourceTable, layout: Layout, item: str, row: int, column
 
 def without_items(marks: Marks, dropped: Bools) -> Marks:
     kept = np.flatnonzero(~dropped)
+    items = tuple(marks.items[item] for item in kept)
     return replace(
         marks,
-        items=tuple(marks.items[item] for item in kept),
+        items=items,
         points=marks.points.take(kept, axis=1),
         maxima=marks.maxima[kept],
+        answers={item: marks.answers[item] for item in items if item in marks.answers},
         cell_of=lambda student, item: marks.cell_of(student, kept[item]),
     )
+
+
+def with_answers(answers: ItemAnswers | None, count: int, rows: Ints, new: ItemAnswers) -> ItemAnswers:
+    """The answers of `count` students, with `new` for those at `rows`."""
+    old = answers or ItemAnswers(filled_with("", count), filled_with("", count))
+    return ItemAnswers(old.given.with_cells(rows, new.given), old.key.with_cells(rows, new.key))

@@ -1,6 +1,7 @@
 """Corrections after which the rest of the layout is guessed again."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
+from typing import Any
 
 import numpy as np
 
@@ -11,12 +12,11 @@ from engine.model.layout import ColumnSpec, Layout, Meaning, Role, Shape
 from engine.model.qmatrix import SkillMap
 from engine.model.results import Results
 from engine.model.settings import ReadingChoices
-from engine.model.source import Source
+from engine.model.source import Source, new_source_id
 from engine.model.source_table import SourceTable
 from engine.model.text_column import TextColumn, column_of
 from engine.reading.detection.guess import guess_layout, layout_under
 from engine.reading.detection.header import find_header
-from engine.reading.formats.open_tables import read_tables
 from engine.reading.results.grid import item_columns
 from engine.reading.results.log import item_names, main_rows, order_of_items
 from engine.reading.students import body_rows
@@ -35,13 +35,42 @@ def with_shape(shape: Shape, source: Source, skill_map: SkillMap | None, progres
 
 def with_sheet(sheet: SourceTable, source: Source, skill_map: SkillMap | None, progress: Progress) -> Source:
     table, layout = guess_layout(sheet, skill_map, progress)
-    return replace(source, table=table, layout=layout)
+    return replace(
+        source, table=table, layout=layout, detected=layout, guided_by=skill_map, id=new_source_id()
+    )
 
 
 def with_encoding(encoding: str, source: Source, skill_map: SkillMap | None, progress: Progress) -> Source:
-    assert source.path is not None
-    sheets = read_tables(source.path, progress, encoding)
-    return with_sheet(sheets[0], replace(source, sheets=sheets), skill_map, progress)
+    """The cells are turned back into the file's bytes, so the file itself need not be there."""
+    table = source.table
+
+    def recoded(text: str) -> str:
+        return text.encode(table.encoding).decode(encoding)
+
+    try:
+        columns = tuple(column.merged(recoded).narrowed() for column in table.columns)
+    except UnicodeError:
+        raise InputError(f"{table.title} is not text in that encoding.") from None
+    recoded_table = replace(table, columns=columns, encoding=encoding)
+    sheet = recoded_table.turn() if table.turned else recoded_table
+    return replace(with_sheet(sheet, source, skill_map, progress), sheets=(sheet,), id=source.id)
+
+
+def guided(source: Source, skill_map: SkillMap, progress: Progress) -> Source:
+    """Detects again with a map's help, as if it had been there first. What the user has said stands."""
+    was, own = source.detected, source.layout
+    if was is None or source.guided_by is skill_map or skill_map.tags_label:
+        return source
+    now = layout_under(source.table, was.header_row, was.shape, skill_map, progress)
+
+    def merged(before: Any, users: Any, after: Any) -> Any:
+        return after if users == before else users
+
+    parts = {
+        part.name: merged(*(getattr(each, part.name) for each in (was, own, now))) for part in fields(own)
+    }
+    parts["uses"] = tuple(map(merged, was.uses, own.uses, now.uses))
+    return replace(source, layout=Layout(**parts), detected=now, guided_by=skill_map)
 
 
 def turned_round(source: Source, skill_map: SkillMap | None, progress: Progress) -> Source:
@@ -50,7 +79,8 @@ def turned_round(source: Source, skill_map: SkillMap | None, progress: Progress)
     table = source.table.turn()
     header = 0 if table.turned else find_header(table)
     return keeping_choices(
-        replace(source, table=table), layout_under(table, header, None, skill_map, progress)
+        replace(source, table=table, id=new_source_id()),
+        layout_under(table, header, None, skill_map, progress),
     )
 
 
@@ -59,7 +89,7 @@ def keeping_choices(source: Source, guessed: Layout) -> Source:
     old = source.layout
     codes = {**guessed.codes, **old.codes}
     layout = replace(guessed, blanks_wrong=old.blanks_wrong, codes=codes, maxima=old.maxima, keys=old.keys)
-    return replace(source, layout=layout)
+    return replace(source, layout=layout, detected=guessed)
 
 
 def choices_in(layout: Layout) -> ReadingChoices:
@@ -87,7 +117,7 @@ def items_in(source: Source) -> tuple[str, ...]:
 
 
 def source_from_results(results: Results, progress: Progress) -> Source:
-    """A saved project keeps no tables, so its results become one when another file is stacked on them."""
+    """Simulated results, and those of a format 1 project, have no table until one is needed."""
     details = results.roster.columns
     columns = [column_of(["student", *results.roster.ids])]
     columns += [column_of([header, *cells]) for header, cells in details.items()]
@@ -95,11 +125,14 @@ def source_from_results(results: Results, progress: Progress) -> Source:
     for item, (name, maximum) in enumerate(zip(results.items, results.maxima.tolist(), strict=True)):
         progress(item / len(results.items), f"Reading {results.source}")
         points, codes = np.unique(results.shares[:, item] * maximum, return_inverse=True)
-        texts = [name, *("" if np.isnan(value) else f"{value:.7g}" for value in points)]
+        texts = [name, *("" if np.isnan(value) else f"{value:.15g}" for value in points)]
         columns.append(
             TextColumn(
                 np.append(0, codes + 1).astype(np.min_scalar_type(len(texts))), np.array(texts, object)
             )
         )
         uses.append(ColumnSpec(Role.SCORE, name, maximum if results.maxima_stated[item] else None))
-    return Source(SourceTable(results.source, "", tuple(columns)), Layout(Shape.GRID, 0, tuple(uses)))
+    return Source(
+        SourceTable(results.source, "", tuple(columns)),
+        Layout(Shape.GRID, 0, tuple(uses), blanks_wrong=False),
+    )

@@ -2,28 +2,51 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from pathlib import Path
 
+from engine.common.arrays import Ints
 from engine.common.errors import InputError
 from engine.common.names import folded, tidy
-from engine.common.words import counted, listed
+from engine.common.progress import Progress, silent
 from engine.model.layout import ColumnSpec, Layout, Role, Shape
-from engine.model.results import Results
 from engine.model.roster import Roster
-from engine.model.source import Unmatched
+from engine.model.source import Source
 from engine.model.source_table import SourceTable, column_letters
 from engine.reading.cells import unwrapped
 from engine.reading.detection.header import CANDIDATE_ROWS
+from engine.reading.formats.open_tables import read_tables
 from engine.reading.students import body_rows, details, told_apart
 from engine.reading.vocabulary import HeaderKind, word_for
+
+OTHER_IDS = (HeaderKind.SCHOOL_ID, HeaderKind.EMAIL, HeaderKind.USER)
 
 
 @dataclass(frozen=True, eq=False)
 class RosterMatch:
-    source: str
     by: str  # the roster's column that matched
-    columns: dict[str, tuple[str, ...]]  # a cell for each student of the results
-    unmatched: Unmatched
+    own_column: str | None  # the results' column that it matched, or None for their ids
+    theirs: Roster  # known by that column
+    rows: Ints  # of the table, for each of those
+    found: list[int | None]  # for each student of the results, their place among those
+
+    @property
+    def missing(self) -> list[int]:
+        """The places of those who are not in the results."""
+        used = {self.theirs.ids[place] for place in self.found if place is not None}
+        return list(
+            {who: place for place, who in enumerate(self.theirs.ids) if who and who not in used}.values()
+        )
+
+
+def read_roster(path: Path, progress: Progress = silent) -> Source:
+    sheets = read_tables(path, progress)
+    table = max(sheets, key=lambda sheet: (roster_layout(sheet).header_row is not None, sheet.height))
+    return Source(table, roster_layout(table), path)
+
+
+def gives_classes(source: Source) -> bool:
+    return Roster((), {use.name: () for use in source.layout.uses}).class_column is not None
 
 
 def roster_layout(table: SourceTable) -> Layout:
@@ -38,46 +61,24 @@ def roster_layout(table: SourceTable) -> Layout:
     return Layout(Shape.GRID, header, tuple(ColumnSpec(Role.DETAIL, name) for name in names))
 
 
-def match_roster(roster: Roster, table: SourceTable, layout: Layout) -> RosterMatch:
-    rows = body_rows(table, layout)
-    theirs = details(table, layout, rows)
-    ours = [
-        roster.ids,
-        *(
-            cells
-            for header, cells in roster.columns.items()
-            if word_for(header) in (HeaderKind.SCHOOL_ID, HeaderKind.EMAIL, HeaderKind.USER)
-        ),
-    ]
+def match_roster(roster: Roster, source: Source) -> RosterMatch | None:
+    """None if the two have no student in common."""
+    rows = body_rows(source.table, source.layout)
+    theirs = details(source.table, source.layout, rows)
+    ours: dict[str | None, tuple[str, ...]] = {None: roster.ids}
+    ours |= {header: cells for header, cells in roster.columns.items() if word_for(header) in OTHER_IDS}
     keys = {header: set(map(_loosely, cells)) - {""} for header, cells in theirs.items()}
-    own_keys = [set(map(_loosely, cells)) for cells in ours]
     options = [
         (len(own & keys[header]), word_for(header).is_identity, -place, header)
-        for place, own in enumerate(own_keys)
+        for place, own in enumerate(set(map(_loosely, cells)) for cells in ours.values())
         for header in keys
     ]
     overlap, _, place, by = max(options, default=(0, False, 0, ""))
     if not overlap:
-        raise InputError(
-            f"{table.title} has no column that holds the students' ids. "
-            f"It has {listed(list(theirs)) or 'no rows'}."
-        )
-    _refuse_conflicts(table, rows.tolist(), theirs, by)
-    found = _positions(ours[-place], theirs[by])
-    used = {theirs[by][position] for position in found if position is not None}
-    return RosterMatch(
-        table.title,
-        by,
-        {
-            header: tuple("" if position is None else cells[position] for position in found)
-            for header, cells in theirs.items()
-            if header != by
-        },
-        Unmatched(
-            tuple(student for student, position in zip(roster.ids, found, strict=True) if position is None),
-            tuple(dict.fromkeys(student for student in theirs[by] if student and student not in used)),
-        ),
-    )
+        return None
+    _refuse_conflicts(source.table, rows.tolist(), theirs, by)
+    own_column, ids = list(ours)[-place], theirs.pop(by)
+    return RosterMatch(by, own_column, Roster(ids, theirs), rows, _positions(ours[own_column], ids))
 
 
 def _loosely(text: str) -> str:
@@ -114,21 +115,21 @@ def _refuse_conflicts(
             )
 
 
-def with_roster(results: Results, match: RosterMatch) -> Results:
-    """The roster's cells take the place of the results' own, wherever it has any."""
-    columns = dict(results.roster.columns)
+def with_details(roster: Roster, match: RosterMatch) -> Roster:
+    """The roster file's cells take the place of the results' own, wherever it has any."""
+    columns = dict(roster.columns)
+    given = {
+        header: tuple("" if place is None else cells[place] for place in match.found)
+        for header, cells in match.theirs.columns.items()
+    }
     # Where the two spell names in different columns, a student would otherwise be named twice over.
-    theirs = Roster(results.roster.ids, match.columns)
-    for header in results.roster.name_columns:
-        named = zip(columns[header], *(match.columns[name] for name in theirs.name_columns), strict=True)
+    for header in roster.name_columns:
+        named = zip(columns[header], *(given[name] for name in match.theirs.name_columns), strict=True)
         columns[header] = tuple("" if any(new) else old for old, *new in named)
     headers = {folded(header): header for header in columns}
-    for header, cells in match.columns.items():
+    for header, cells in given.items():
         header = headers.get(folded(header), header)
         columns[header] = tuple(
             new or old for new, old in zip(cells, columns.get(header, cells), strict=True)
         )
-    columns = {header: cells for header, cells in columns.items() if any(cells)}
-    matched = counted(len(results.roster) - len(match.unmatched.not_in_roster), "student")
-    note = f"The roster {match.source} matched {matched} of {len(results.roster):,}, by {match.by}."
-    return replace(results, roster=Roster(results.roster.ids, columns), notes=(*results.notes, note))
+    return Roster(roster.ids, {header: cells for header, cells in columns.items() if any(cells)})

@@ -27,7 +27,8 @@ def sources_from_sheets(
     sources = []
     for number, sheet in enumerate(sheets):
         step = portion(progress, number / len(sheets), (number + 1) / len(sheets))
-        sources.append(Source(*guess_layout(sheet, skill_map, step), path, tuple(sheets)))
+        table, layout = guess_layout(sheet, skill_map, step)
+        sources.append(Source(table, layout, path, tuple(sheets), layout, skill_map))
     if len(sources) == 1:
         return sources
     # Of sheets that hold the same students, "Scores" comes before "Answers" and "Times".

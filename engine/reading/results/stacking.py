@@ -12,11 +12,11 @@ from engine.common.names import folded, match_names
 from engine.common.progress import Progress
 from engine.common.words import counted, listed
 from engine.model.layout import Attempt, Role
-from engine.model.results import Results
+from engine.model.results import ItemAnswers, Note, Results
 from engine.model.roster import Roster
 from engine.model.source import Source
 from engine.reading.ambiguous import AmbiguousLayout, quoted
-from engine.reading.results.marks import FULL, Marks
+from engine.reading.results.marks import FULL, Marks, with_answers
 from engine.reading.results.ranges import ROUNDING, extremes
 from engine.reading.students import told_apart
 
@@ -43,11 +43,20 @@ def as_results(marks: Marks, source: str, progress: Progress) -> Results:
     ]:
         notes.append(f"The file gives no maximum, so the highest score stands for it: {listed(guessed)}.")
     # "Right" is full marks whatever a skill map says that the item is worth.
-    return Results(source, marks.roster, marks.items, shares, maxima, stated | says_right, tuple(notes))
+    stated |= says_right
+    said = tuple(map(Note, notes))
+    return Results(
+        source, marks.roster, marks.items, shares, maxima, stated, said, marks.answers, marks.origins
+    )
 
 
-def stacked(sources: Sequence[Source], parts: Sequence[Marks], progress: Progress) -> Marks:
-    """Items match by name and students by id, so the tables may be classes or parts of the test."""
+def stacked(
+    sources: Sequence[Source], parts: Sequence[Marks], has_classes: bool, progress: Progress
+) -> Marks:
+    """Items match by name and students by id, so the tables may be classes or parts of the test.
+
+    `has_classes` says that a roster will give the classes.
+    """
     items: list[str] = []
     students: dict[str, int] = {}
     places = []
@@ -82,15 +91,34 @@ def stacked(sources: Sequence[Source], parts: Sequence[Marks], progress: Progres
             )
         except AmbiguousLayout as unclear:
             raise _about(number, unclear) from None
-    roster = Roster(tuple(students), _details(sources, parts, [rows for rows, _ in places], len(students)))
+    origins = np.empty(len(students), np.int64)
+    for part, (rows, _) in reversed(list(zip(parts, places, strict=True))):
+        origins[rows] = part.origins
+    details = _details(sources, parts, [rows for rows, _ in places], len(students), has_classes)
     return replace(
         parts[0],
-        roster=roster,
+        roster=Roster(tuple(students), details),
+        origins=origins,
+        answers=_answers(parts, places, items, points),
         items=tuple(items),
         points=points,
         maxima=maxima,
         notes=_notes(sources, parts, items, len(students)),
     )
+
+
+def _answers(
+    parts: Sequence[Marks], places: list[tuple[Ints, Ints]], items: list[str], points: Floats
+) -> dict[str, ItemAnswers]:
+    """Each from the table whose score counts."""
+    answers: dict[str, ItemAnswers] = {}
+    for part, (rows, columns) in zip(parts, places, strict=True):
+        for own, column in enumerate(columns.tolist()):
+            if given := part.answers.get(part.items[own]):
+                at = np.flatnonzero(np.isclose(points[rows, column], part.points[:, own], equal_nan=True))
+                new = ItemAnswers(given.given.take(at), given.key.take(at))
+                answers[items[column]] = with_answers(answers.get(items[column]), len(points), rows[at], new)
+    return answers
 
 
 def _about(source: int, unclear: AmbiguousLayout) -> AmbiguousLayout:
@@ -144,14 +172,16 @@ def _lay_in(
 
 
 def _details(
-    sources: Sequence[Source], parts: Sequence[Marks], places: list[Ints], count: int
+    sources: Sequence[Source], parts: Sequence[Marks], places: list[Ints], count: int, has_classes: bool
 ) -> dict[str, tuple[str, ...]]:
     """With no class column, each file is taken for a class, unless it holds the same students as another."""
-    are_classes = sum(map(len, places)) < 1.5 * count
-    class_header = next(filter(None, (part.roster.class_column for part in parts)), "Class")
+    are_classes = not has_classes and sum(map(len, places)) < 1.5 * count
+    # A teacher serves as the class, but a class is never the name of a teacher.
+    headers = (part.roster.class_column for part in parts if not _goes_by_teacher(part.roster))
+    class_header = next(filter(None, headers), "Class")
     columns: dict[str, tuple[str, np.ndarray]] = {}
     for source, part, rows in zip(sources, parts, places, strict=True):
-        own = part.roster.class_column
+        own = None if _goes_by_teacher(part.roster) else part.roster.class_column
         given = {
             class_header if header == own else header: cells for header, cells in part.roster.columns.items()
         }
@@ -163,6 +193,10 @@ def _details(
             _, column = columns.setdefault(folded(header), (header, np.full(count, "", object)))
             column[rows] = np.where(column[rows] == "", np.array(cells, object), column[rows])
     return {header: tuple(column) for header, column in columns.values()}
+
+
+def _goes_by_teacher(roster: Roster) -> bool:
+    return roster.class_column == roster.teacher_column
 
 
 def _notes(

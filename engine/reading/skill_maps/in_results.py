@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -20,16 +21,16 @@ Tags = list[tuple[str, str]]
 
 def tag_candidates(sources: Sequence[Source]) -> tuple[SkillMap, ...]:
     """Best first. One skill for everything, or one for each item, groups nobody usefully."""
-    scored = [source for source in sources if not source.is_roster]
     found: dict[str, Tags] = {}
-    for source in scored:
+    for source in sources:
         for label, tags in _in_log(source) if source.layout.shape is Shape.LOG else _in_grid(source):
             found.setdefault(label, []).extend(tags)
     maps = []
     for label, tags in found.items():
         # Tags past the limit on skills are no candidate, but the results are still good.
         with suppress(InputError):
-            maps.append(skill_map_from_tags(f"{label} in {scored[0].table.source}", tags))
+            skill_map = skill_map_from_tags(f"{label} in {sources[0].table.source}", tags)
+            maps.append(replace(skill_map, tags_label=label))
     maps = [skill_map for skill_map in maps if skill_map.skills]
     return tuple(sorted(maps, key=lambda tags: (len(tags.skills) == 1, len(tags.skills) >= len(tags.items))))
 

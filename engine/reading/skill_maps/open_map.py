@@ -49,7 +49,9 @@ def read_skill_maps(
             errors.append(error)
     if results or (not found and all(isinstance(error, NotAMap) for error in errors)):
         try:
-            found += tag_candidates(sources_from_sheets(tables, path, None, portion(progress, 0.3, 1)))
+            sources = sources_from_sheets(tables, path, None, portion(progress, 0.3, 1))
+            # They are tags of other results than those that they will serve.
+            found += [replace(tags, tags_label="") for tags in tag_candidates(sources)]
         except InputError as error:
             errors.append(error)
     if not found:

@@ -99,7 +99,7 @@ class ItemsPage(QWidget):
         return [self.model.items[row] for row in selected_rows(self.table)] or self.model.items
 
     def _show_choices(self) -> None:
-        items, can_edit = self._chosen(), self.corrector.source is not None
+        items = self._chosen()
         is_all = len(items) == len(self.model.items) > 1
         self.scope.setText(
             f"For {'all ' * is_all}{counted(len(items), 'item' if is_all else 'selected item')}:"
@@ -108,10 +108,9 @@ class ItemsPage(QWidget):
         self.maximum.setText(f"{maxima.pop():g}" if len(maxima) == 1 and None not in maxima else "")
         self.key.setText((items[0].key or "") if len(items) == 1 else "")
         self.key.setPlaceholderText("All in order, such as BDAC" if len(items) > 1 else "")
-        self.maximum.setEnabled(can_edit and bool(items))
-        self.key.setEnabled(can_edit)
+        self.maximum.setEnabled(bool(items))
         advice = "Select items, type a value and press Enter. An empty value goes back to what the file says."
-        self.hint.setText(advice if can_edit else "To change these, open the results file again.")
+        self.hint.setText(advice)
 
     def _set_maximum(self) -> None:
         if not self.maximum.isModified():

@@ -116,9 +116,9 @@ class Options(QWidget):
             field.editingFinished.connect(partial(self._set_codes, meaning))
 
     def show_source(self, source: Source) -> None:
-        table, layout, scored = source.table, source.layout, self.corrector.scored
+        table, layout, sources = source.table, source.layout, self.corrector.sources
         is_grid = layout.shape is Shape.GRID
-        self._fill(self.file, [other.table.title for other in scored], scored.index(source))
+        self._fill(self.file, [other.table.title for other in sources], sources.index(source))
         sheets = [sheet.sheet for sheet in source.sheets]
         self._fill(self.sheet, sheets, sheets.index(table.sheet) if sheets else -1)
         attempts = list(Attempt) if is_grid else [Attempt.LATEST, Attempt.FIRST]
@@ -135,7 +135,7 @@ class Options(QWidget):
         for meaning, field in self.codes.items():
             if not field.isModified():
                 field.setText(", ".join(text for text, its in layout.codes.items() if its is meaning))
-        self.form.setRowVisible(self.file_row, len(scored) > 1)
+        self.form.setRowVisible(self.file_row, len(sources) > 1)
         self.form.setRowVisible(self.sheet, len(sheets) > 1)
         self.form.setRowVisible(self.encoding, bool(table.encoding))
         self.form.setRowVisible(self.turned, is_grid)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QStringListModel
 from PySide6.QtWidgets import QListView, QWidget
 
 from engine.common.words import counted
-from engine.model.source import Unmatched
+from engine.model.results import Unmatched
 from gui.widgets.basics import column, label, row
 
 
@@ -27,7 +27,12 @@ class UnmatchedPage(QWidget):
         self._shown = unmatched, names_hidden
         places = ("in the results but not in the roster", "in the roster but not in the results")
         for ids, place, title, view, model in zip(
-            unmatched, places, self.titles, self.lists, self.models, strict=True
+            (unmatched.not_in_roster, unmatched.not_in_results),
+            places,
+            self.titles,
+            self.lists,
+            self.models,
+            strict=True,
         ):
             title.setText(f"{counted(len(ids), 'id')} {place}")
             view.setAccessibleName(title.text())

@@ -1,22 +1,23 @@
-"""The scores as they were read: a row for each student."""
+"""The scores as they were read: a row for each student. Any of them can be typed over."""
 
 from math import isnan
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, Qt
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QTableView, QWidget
 
 from engine.model.levels import Level
-from engine.model.results import Results
+from engine.model.results import Results, points_text
 from engine.model.roster import Roster
-from gui.app.document import Document
+from gui.tabs.data.corrector import Corrector
 from gui.tabs.data.tables import Index, Item, plain_table, selected_rows
 from gui.widgets import theme
 from gui.widgets.basics import column, label, tooltip
 
 ROWS_MEASURED, ITEMS_MEASURED = 30, 300
 NARROWEST, WIDEST = 72, 220
-LONGEST_HEADING = 25
+LONGEST_HEADING, LONGEST_ANSWER = 25, 4
 
 
 def shortened(name: str) -> str:
@@ -24,20 +25,52 @@ def shortened(name: str) -> str:
     return name if len(name) <= LONGEST_HEADING else f"{name[: LONGEST_HEADING - 9]}…{name[-8:]}"
 
 
+def score_text(results: Results, student: int, item: int) -> str:
+    """The points, after the answer where that is short."""
+    points, cell = (
+        points_text(results.shares[student, item] * results.maxima[item]),
+        results.cell(student, item),
+    )
+    is_answer = results.items[item] in results.answers and bool(
+        results.answers[results.items[item]].given[student]
+    )
+    return f"{cell}: {points}" if is_answer and points and len(cell) <= LONGEST_ANSWER else points
+
+
 class ScoresModel(QAbstractTableModel):
-    def __init__(self) -> None:
+    def __init__(self, corrector: Corrector) -> None:
         super().__init__()
+        self.corrector = corrector
         self.results: Results | None = None
         self.roster = Roster(())
         self.details: list[tuple[str, tuple[str, ...]]] = []
         self.highlighted = np.zeros(0, bool)
 
-    def show(self, results: Results, roster: Roster) -> None:
-        self.beginResetModel()
+    def show(self, results: Results, roster: Roster) -> bool:
+        """Whether the model was reset. A corrected score keeps the place, and any cell being typed."""
+        had = self.results and (self.results.items, self.roster.ids, list(self.roster.columns))
+        is_new = had != (results.items, roster.ids, list(roster.columns))
+        if is_new:
+            self.beginResetModel()
+            self.highlighted = np.zeros(len(roster), bool)
         self.results, self.roster = results, roster
         self.details = [("Student", roster.ids), *roster.columns.items()]
-        self.highlighted = np.zeros(len(roster), bool)
-        self.endResetModel()
+        if is_new:
+            self.endResetModel()
+        else:
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self.columnCount() - 1)
+        return is_new
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = super().flags(index)
+        return flags | Qt.ItemFlag.ItemIsEditable if index.column() >= len(self.details) else flags
+
+    def setData(self, index: Index, value: object, role: int = Item.EditRole) -> bool:
+        if self.results and value != self.data(index, Item.EditRole):
+            self.corrector.type_cell(
+                self.results, index.row(), index.column() - len(self.details), str(value)
+            )
+        return False
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.roster)
@@ -53,9 +86,20 @@ class ScoresModel(QAbstractTableModel):
             if role == Item.BackgroundRole and self.highlighted[student]:
                 return theme.blend(theme.paper(), theme.selected(), 0.25)
             return text if role == Item.DisplayRole else tooltip(text) if role == Item.ToolTipRole else None
-        share = float(self.results.shares[student, item])
+        return self._score_data(self.results, student, item, role)
+
+    def _score_data(self, results: Results, student: int, item: int, role: int) -> object:
+        share, as_read = float(results.shares[student, item]), results.corrected.get((student, item))
         if role == Item.DisplayRole:
-            return "" if isnan(share) else f"{round(share * self.results.maxima[item], 2):g}"
+            return score_text(results, student, item) + " *" * (as_read is not None)
+        if role == Item.EditRole:
+            return results.cell(student, item)
+        if role == Item.ToolTipRole and as_read is not None:
+            return tooltip(f"Typed by you. The file has {as_read or 'nothing'}.")
+        if role == Item.FontRole and as_read is not None:
+            font = QFont()
+            font.setBold(True)
+            return font
         if role == Item.TextAlignmentRole:
             return Qt.AlignmentFlag.AlignCenter
         if role == Item.BackgroundRole and not isnan(share):
@@ -75,9 +119,9 @@ class ScoresModel(QAbstractTableModel):
 
 
 class ScoresPage(QWidget):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, corrector: Corrector) -> None:
         super().__init__()
-        self.document, self.model = document, ScoresModel()
+        self.document, self.model = corrector.document, ScoresModel(corrector)
         self.table = plain_table(self.model, "Scores as read")
         self.table.verticalHeader().hide()
         self.table.horizontalHeader().setSectionsClickable(False)
@@ -87,13 +131,18 @@ class ScoresPage(QWidget):
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.table.selectionModel().selectionChanged.connect(self._share_selection)
         self._is_sharing = False
-        hint = label("Points scored on each item. An empty cell is unknown, and counts neither way.", "muted")
+        hint = label(
+            "Points on each item; an empty cell is unknown. Type over a score or answer to correct it (*).",
+            "muted",
+        )
         self.setLayout(column(self.table, hint))
 
     def show_results(self, results: Results, roster: Roster) -> None:
         if results is self.model.results and roster is self.model.roster:
             return
-        self.model.show(results, roster)
+        self.table.viewport().update()
+        if not self.model.show(results, roster):
+            return
         measure = self.fontMetrics().horizontalAdvance
         texts = [(shortened(header), *cells[:ROWS_MEASURED]) for header, cells in self.model.details]
         for item, maximum in zip(results.items[:ITEMS_MEASURED], results.maxima, strict=False):

@@ -5,13 +5,15 @@ from PySide6.QtWidgets import QTabWidget
 
 from engine.common.words import counted
 from engine.model.layout import Role
-from engine.model.results import Results
+from engine.model.results import Results, Unmatched
 from engine.qmatrix.matching import points_by_item
 from engine.reading.results.item_summary import item_summaries
+from engine.tables.corrections import list_corrections
 from gui.actions.file_actions import FileActions
 from gui.actions.results import READING, Draft
 from gui.app.document import Document
 from gui.tabs.base import View
+from gui.tabs.data.corrections import CorrectionsPage
 from gui.tabs.data.corrector import Corrector
 from gui.tabs.data.items import ItemsPage
 from gui.tabs.data.options import Options
@@ -52,7 +54,7 @@ class DataTab(View):
         opener = button("Open other results…", files.choose_results)
         self.trouble = TroubleBar(corrector, files.open_q)
 
-        self.scores, self.preview = ScoresPage(document), Preview(corrector)
+        self.scores, self.preview = ScoresPage(corrector), Preview(corrector)
         self.items, self.unmatched = ItemsPage(corrector), UnmatchedPage()
         self.pages = QTabWidget()
         self.pages.setAccessibleName("Views of the data")
@@ -60,6 +62,8 @@ class DataTab(View):
         self.pages.addTab(self.scores, "Scores as read")
         self.pages.addTab(self.preview, "Rows and columns")
         self.pages.addTab(self.items, "Points and key")
+        self.corrections = CorrectionsPage(corrector)
+        self.pages.addTab(self.corrections, "Corrections")
         self.pages.addTab(self.unmatched, "Unmatched ids")
 
         self.options, self.notes, self.warnings = Options(corrector), label(), label(role="warning")
@@ -98,11 +102,14 @@ class DataTab(View):
         if draft and draft is not self._draft:
             self.corrector.chosen = draft.trouble.source
         source = self.corrector.source
-        rosters = [other.unmatched for other in self.corrector.sources if other.unmatched and results]
+        unmatched = results.unmatched if results else Unmatched()
+        strangers = len(unmatched.not_in_roster) + len(unmatched.not_in_results)
+        corrections = list_corrections(document.project.assessment, document.roster) if results else []
         for page, is_shown in (
             (self.preview, source is not None),
             (self.scores, results is not None),
-            (self.unmatched, bool(rosters) and any(rosters[-1])),
+            (self.unmatched, strangers > 0),
+            (self.corrections, bool(corrections)),
         ):
             self.pages.setTabVisible(self.pages.indexOf(page), is_shown)
         self.trouble.setVisible(draft is not None)
@@ -111,18 +118,17 @@ class DataTab(View):
         for adder in self.adders:
             adder.setEnabled(results is not None)
         if source:
-            is_troubled = draft is not None and source is draft.sources[draft.trouble.source]
+            is_troubled = draft is not None and source is draft.troubled
             self.preview.show_source(
                 source, draft.trouble.cell if draft and is_troubled else None, document.names_hidden
             )
             self.options.show_source(source)
         mapped = points_by_item(document.project.q, document.project.assessment.skill_map)
         self.items.show_items(item_summaries(draft.items if draft else (), results, source, mapped))
-        if rosters:
-            self.unmatched.show_unmatched(rosters[-1], document.names_hidden)
-            self.pages.setTabText(
-                self.pages.indexOf(self.unmatched), f"Unmatched ids ({sum(map(len, rosters[-1])):,})"
-            )
+        self.unmatched.show_unmatched(unmatched, document.names_hidden)
+        self.pages.setTabText(self.pages.indexOf(self.unmatched), f"Unmatched ids ({strangers:,})")
+        self.corrections.show_corrections(corrections)
+        self.pages.setTabText(self.pages.indexOf(self.corrections), f"Corrections ({len(corrections):,})")
         if draft:
             self._show_draft(draft)
         elif results:
@@ -134,7 +140,7 @@ class DataTab(View):
             self.scores.show_selection()
 
     def _show_draft(self, draft: Draft) -> None:
-        source = draft.sources[draft.trouble.source]
+        source = draft.troubled
         self.title.setText(f"{source.table.title} needs your help")
         unchanged = (
             " Until then, the open results stay as they were." if self.document.project.results else ""
@@ -157,11 +163,11 @@ class DataTab(View):
         self.counts.setText(
             f"{counted(len(results.roster), 'student')} and {counted(len(results.items), 'item')}."
         )
-        warnings = [note for note in results.notes if "Warning: " in note]
+        warnings = [f"Warning: {note.text}" for note in results.notes if note.is_warning]
         self.warnings.setText("\n".join(warnings))
         self.warnings.setVisible(bool(warnings))
         self.notes.setText(
-            "\n".join(f"• {note}" for note in results.notes if note not in warnings) or "Nothing."
+            "\n".join(f"• {note.text}" for note in results.notes if not note.is_warning) or "Nothing."
         )
 
     def _choose_file(self, place: int) -> None:

@@ -44,7 +44,7 @@ class TroubleBar(QFrame):
         self.discard.setText("Back to the open results" if document.project.results else "Close this file")
 
     def _has_other_files(self, draft: Draft) -> bool:
-        return any(source.path != draft.map_path for source in draft.sources)
+        return any(source.path != draft.map_path for source in draft.inputs.sources)
 
     def _use_as_q(self) -> None:
         if (draft := self.corrector.draft) and draft.map_path:

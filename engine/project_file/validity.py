@@ -1,0 +1,151 @@
+"""What must hold of the values in a project file, beyond their types."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.common.limits import check_size
+from engine.methods.catalogue import METHODS
+from engine.methods.subspace import WITHIN
+from engine.model.assessment import Assessment
+from engine.model.grouping import UNTESTED, Grouping
+from engine.model.layout import Meaning
+from engine.model.levels import Level
+from engine.model.project import Project
+from engine.model.qmatrix import QMatrix, SkillMap
+from engine.model.results import Results
+from engine.model.settings import ReadingChoices, Settings, TeachingPlan
+from engine.model.source import Source
+from engine.model.source_table import SourceTable
+from engine.model.teaching import Allocation
+from engine.model.text_column import TextColumn
+from engine.project_file.record import require
+
+PLAN_KINDS = ("count", "size", "skill")
+SLACK = 1e-6  # a computed share may pass 0 or 1 by rounding
+
+Facts = Iterator[tuple[object, str]]  # something that must hold, and what to say if it does not
+
+
+def check(value: object) -> None:
+    for holds, otherwise in FACTS[type(value)](value) if type(value) in FACTS else ():
+        require(holds, otherwise)
+
+
+def is_between(values: NDArray, low: float, high: float) -> bool:
+    """NaN is anywhere."""
+    return values.size == 0 or not (np.fmin.reduce(values, None) < low or np.fmax.reduce(values, None) > high)
+
+
+def of_project(project: Project) -> Facts:
+    ids = [assessment.id for assessment in project.assessments]
+    yield project.chosen in ids and len(set(ids)) == len(ids), "its assessments cannot be told apart"
+
+
+def of_assessment(assessment: Assessment) -> Facts:
+    results, q = assessment.results, assessment.q
+    yield q is None or (results and results.items == q.items), "its Q-matrix does not match its items"
+
+
+def of_results(results: Results) -> Facts:
+    students, items = len(results.roster), len(results.items)
+    check_size("The project", students=students, items=items)
+    yield students, "it has no students"
+    yield results.shares.shape == (students, items), "its scores have the wrong size"
+    yield results.maxima.shape == results.maxima_stated.shape == (items,), "its maxima have the wrong size"
+    in_range = is_between(results.shares, -SLACK, 1 + SLACK) and is_between(results.maxima, 0, np.inf)
+    yield in_range, "a score is out of range"
+    columns: list[Any] = [
+        *results.roster.columns.values(),
+        *[results.origins] * (results.origins is not None),
+    ]
+    columns += [column for answers in results.answers.values() for column in (answers.given, answers.key)]
+    yield all(len(column) == students for column in columns), "a column does not have a cell for each student"
+    yield all(0 <= i < students and 0 <= j < items for i, j in results.corrected), "a cell is out of range"
+
+
+def of_ticks(q: QMatrix | SkillMap) -> Facts:
+    check_size("The project", skills=len(q.skills))
+    yield q.ticks.shape == (len(q.items), len(q.skills)), "its ticks have the wrong size"
+
+
+def of_column(column: TextColumn) -> Facts:
+    yield (
+        column.codes.ndim == 1 and is_between(column.codes, 0, len(column.texts) - 1),
+        "a cell is out of range",
+    )
+
+
+def of_table(table: SourceTable) -> Facts:
+    yield len(set(map(len, table.columns))) == 1, "a table's columns differ in length"
+
+
+def of_source(source: Source) -> Facts:
+    for layout in filter(None, (source.layout, source.detected)):
+        rows = [*layout.row_roles, layout.header_row or 0]
+        fits = len(layout.uses) == source.table.width and all(0 <= row < source.table.height for row in rows)
+        yield fits, "a layout does not match its table"
+
+
+def of_settings(settings: Settings) -> Facts:
+    subspace = settings.subspace
+    yield settings.method in METHODS and subspace.within in WITHIN, "a method is not one of the known choices"
+    shares = [subspace.depth, subspace.width, *(cut for cuts in subspace.by_hand.values() for cut in cuts)]
+    in_range = all(0 <= share <= 1 for share in shares) and 1e-4 <= subspace.bin_width <= 1
+    yield in_range, "a setting is out of range"
+
+
+def of_plan(plan: TeachingPlan) -> Facts:
+    yield plan.kind in PLAN_KINDS and plan.number >= 1, "its teaching plan is not one of the known choices"
+
+
+def of_reading(reading: ReadingChoices) -> Facts:
+    yield set(reading.codes.values()) <= {meaning.value for meaning in Meaning}, "a code has no known meaning"
+
+
+def of_grouping(grouping: Grouping) -> Facts:
+    groups, shape = grouping.groups, grouping.scores.capability.shape
+    by_student = (grouping.levels, grouping.check, grouping.probabilities)
+    yield (
+        all(values is None or values.shape == shape for values in by_student),
+        "its levels have the wrong size",
+    )
+    by_group = (groups.means, groups.levels, groups.needing)
+    yield (
+        all(values.shape == (len(groups), shape[1]) for values in by_group),
+        "its groups have the wrong size",
+    )
+    yield is_between(grouping.levels, 0, len(Level) - 1), "a level is out of range"
+    yield is_between(groups.labels, UNTESTED, len(groups) - 1), "a group is out of range"
+    yield (
+        np.array_equal(groups.labels != UNTESTED, grouping.scores.tested),
+        "its groups do not match its answers",
+    )
+
+
+def of_allocation(allocation: Allocation) -> Facts:
+    sizes = allocation.sizes
+    adds_up = is_between(sizes, 0, np.inf) and sizes.sum() == len(allocation.members)
+    yield (
+        adds_up and len(allocation.classes) == len(allocation.labels) == len(sizes),
+        "its teaching groups are broken",
+    )
+
+
+FACTS: dict[type, Callable[[Any], Facts]] = {
+    Project: of_project,
+    Assessment: of_assessment,
+    Results: of_results,
+    QMatrix: of_ticks,
+    SkillMap: of_ticks,
+    TextColumn: of_column,
+    SourceTable: of_table,
+    Source: of_source,
+    Settings: of_settings,
+    TeachingPlan: of_plan,
+    ReadingChoices: of_reading,
+    Grouping: of_grouping,
+    Allocation: of_allocation,
+}
