@@ -89,7 +89,12 @@ class Menus:
         self._add(menu, "&Copy students", self.files.copy_students, "Ctrl+Shift+C", self._has_groups)
         self._add(menu, "C&lear the selection", self.document.select, "Esc")
         menu.addSeparator()
-        self._add(menu, "&Find groups", find_groups, "F5", lambda: self.document.project.can_run)
+
+        def find_afresh() -> None:
+            self.document.forget_migrated()
+            find_groups()
+
+        self._add(menu, "&Find groups", find_afresh, "F5", lambda: self.document.project.can_run)
 
     def _fill_view(self, menu: QMenu, tabs: list[str]) -> None:
         for number, title in enumerate(tabs, start=1):

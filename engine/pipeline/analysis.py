@@ -26,9 +26,7 @@ class Analysis:
     grouping: Grouping  # after the choice of focus skills: the one to show
     allocation: Allocation | None = None  # teaching groups before any hand edit
     teaching: Teaching | None = None  # teaching groups to show
-    is_migrated: bool = (
-        False  # an earlier release made the estimate, and it stands until the user runs it again
-    )
+    is_migrated: bool = False  # an earlier release's estimate, which stands until the user runs it again
 
     @property
     def results(self) -> Results:

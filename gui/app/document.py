@@ -142,10 +142,9 @@ class Document(QObject):
         self._following, self.failure = True, ""
         self._catch_up()
 
-    def run_afresh(self) -> None:
-        """The user's own Find groups, which also replaces a result that an earlier release made."""
+    def forget_migrated(self) -> None:
+        """Lets the next run replace the results that an earlier release made."""
         self.analyses = {key: analysis for key, analysis in self.analyses.items() if not analysis.is_migrated}
-        self.run()
 
     def set_draft(self, draft: object) -> None:
         self.draft = draft

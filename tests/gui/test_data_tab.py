@@ -4,7 +4,6 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
 
 from engine.model.layout import Meaning
 from engine.model.settings import GroupKey, HandEdits, TeachingPlan
@@ -250,7 +249,7 @@ def test_a_click_on_a_student_selects_them_everywhere(window, opened):
 def type_over(window, tab, row, column, text):
     click_cell(tab.scores.table, row, column)
     QTest.keyClick(tab.scores.table, Qt.Key.Key_F2)
-    type_into(window, QApplication.focusWidget(), text)
+    type_into(window, tab.scores.table.indexWidget(tab.scores.table.currentIndex()), text)
 
 
 def test_a_reopened_project_takes_a_key_and_a_typed_answer_and_keeps_its_roster_and_names(window, tmp_path):
