@@ -15,8 +15,6 @@ if TYPE_CHECKING:
     from engine.model.results import Results
     from engine.model.source import Source
 
-NOT_SAVED = {"saved": False}  # a field's metadata
-
 
 @dataclass(frozen=True)
 class Correction:
@@ -44,7 +42,7 @@ class Assessment:
     teaching: TeachingPlan | None = None
     hand_edits: HandEdits = field(default_factory=HandEdits)
     # As it was before a change of layout left the items with no Q-matrix.
-    set_aside: Assessment | None = field(default=None, compare=False, metadata=NOT_SAVED)
+    set_aside: Assessment | None = field(default=None, compare=False, metadata={"saved": False})
 
     @property
     def title(self) -> str:

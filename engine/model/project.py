@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from engine.model.assessment import NOT_SAVED, Assessment
+from engine.model.assessment import Assessment
 from engine.model.settings import HandEdits, Settings
 from engine.model.skill import Skill, after_renaming
 
@@ -26,7 +26,7 @@ class Project:
     skills: tuple[Skill, ...] = ()  # those of which the user has said more than the name
     chosen: int = field(default=0, compare=False)  # an assessment's id
     # The files that an export must spare.
-    input_paths: frozenset[Path] = field(default=frozenset(), compare=False, metadata=NOT_SAVED)
+    input_paths: frozenset[Path] = field(default=frozenset(), compare=False, metadata={"saved": False})
 
     @staticmethod
     def of(**fields: Any) -> Project:

@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from engine.common.arrays import Ints
-from engine.model.assessment import NOT_SAVED
 from engine.model.layout import Layout
 from engine.model.qmatrix import SkillMap
 from engine.model.source_table import SourceTable
@@ -21,7 +20,7 @@ def new_source_id() -> int:
 class Source:
     table: SourceTable
     layout: Layout
-    path: Path | None = field(default=None, metadata=NOT_SAVED)
+    path: Path | None = field(default=None, metadata={"saved": False})
     sheets: tuple[SourceTable, ...] = ()  # every sheet of the file, for the user to choose from
     # Where `layout` differs from this, the user said so. None for a table that was made from bare scores.
     detected: Layout | None = None
