@@ -8,7 +8,7 @@ from typing import Any
 
 def main() -> int:
     # An installed copy nests `engine` and `gui` in one package; this makes them importable there too.
-    sys.path.insert(0, str(Path(__file__).resolve().parent))
+    sys.path.insert(0, str(Path(__file__).absolute().parent))
     from engine.cli.commands import is_command, run_command
     from engine.cli.streams import prepare_streams, run_visibly
 

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtWidgets import QCheckBox, QMainWindow, QTabWidget
 
+from engine.common.paths import PROJECT_SUFFIX
 from gui.actions.file_actions import FileActions, add_recent
-from gui.actions.file_dialogs import PROJECT_SUFFIX
 from gui.app.document import Document
 from gui.app.jobs import WRITING
 from gui.menus import Menus

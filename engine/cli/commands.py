@@ -53,6 +53,8 @@ def cannot_draw(*_: object) -> None:
 
 def run_command(arguments: list[str], write_pdf: Callable[..., None] = cannot_draw) -> int:
     """A command finds `write_pdf` among its options."""
+    from engine.common.leftovers import clear_leftovers
+
     parser = argparse.ArgumentParser(
         prog="skillprofiler",
         description="Turns test results into groups of students who need the same help.",
@@ -65,6 +67,7 @@ def run_command(arguments: list[str], write_pdf: Callable[..., None] = cannot_dr
         if name == arguments[0]:
             load_command(name).add_arguments(command)
     options = parser.parse_args(arguments, argparse.Namespace(write_pdf=write_pdf))
+    clear_leftovers()
     try:
         load_command(options.command).execute(options)
     except InputError as error:

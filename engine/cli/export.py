@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from engine.common.errors import InputError
-from engine.common.overwriting import refuse_overwriting
+from engine.common.overwriting import refuse_overwriting, refuse_project
 from engine.common.words import listed
 from engine.export.catalogue import EXPORTS, USUAL, Export, PdfWriter, write_export
 from engine.model.project import Project
@@ -43,12 +43,13 @@ def execute(options: argparse.Namespace) -> None:
 
 
 def check_out(out: Path, inputs: Iterable[Path], what: str | None = None) -> Export:
-    """What will be written, known before any long work. The suffix keeps it from replacing a project."""
+    """What will be written, known before any long work."""
     refuse_overwriting(out, inputs)
     suffix, suffixes = out.suffix.lower(), EXPORTS[what].suffixes if what else tuple(USUAL)
     if suffix not in suffixes:
         wanted = f"For --what {what}, the name" if what else "The name"
         raise InputError(f"{out} was not written. {wanted} must end in {' or '.join(suffixes)}.")
+    refuse_project(out)
     return EXPORTS[what] if what else USUAL[suffix]
 
 

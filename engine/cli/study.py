@@ -9,7 +9,7 @@ from typing import Any
 from engine.cli.run import count
 from engine.common.errors import InputError
 from engine.common.files import replacing
-from engine.common.overwriting import refuse_overwriting
+from engine.common.overwriting import refuse_overwriting, refuse_project
 from engine.common.progress import silent
 from engine.common.words import counted
 from engine.export.study_table import write_study_csv
@@ -53,6 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(options: argparse.Namespace) -> None:
     inputs = [options.q] if "q" in options else []
     refuse_overwriting(options.out, inputs)
+    refuse_project(options.out)
     if options.sample:
         refuse_overwriting(options.sample, [*inputs, options.out])
     study = chosen_study(options)

@@ -3,7 +3,6 @@
 import io
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from engine.common.arrays import Ints
 from engine.common.files import replacing
+from engine.common.leftovers import scratch_folder
 from engine.common.progress import Progress, portion, silent
 from engine.model.levels import LEVEL_WORDS
 from engine.tables.handout import Handout
@@ -36,8 +36,8 @@ def write_workbook(
         progress(0, WRITING)
         tables[name] = make(handout)
 
-    # Rows pass through scratch files, to bound memory. The folder goes even after a failure or Cancel.
-    with replacing(path) as scratch, TemporaryDirectory(ignore_cleanup_errors=True) as spool:
+    # Rows pass through scratch files, to bound memory. The folder goes even after a failure or a kill.
+    with replacing(path) as scratch, scratch_folder() as spool:
         packed = WatchedBytes(lambda: progress(0.9, "Packing the workbook"))
         book = Workbook(packed, {"constant_memory": True, "tmpdir": spool, "use_zip64": True})
         try:

@@ -11,9 +11,11 @@ from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QWidget
 
+from engine.common.paths import PROJECT_SUFFIX, full_path
+from engine.common.seen_files import SeenFiles
 from engine.model.project import Project
 from engine.study.examples import Example
-from gui.actions.file_dialogs import PROJECT_FILES, PROJECT_SUFFIX, ask_open_paths, remember_folder
+from gui.actions.file_dialogs import PROJECT_FILES, ask_open_paths, remember_folder
 from gui.app.document import Document
 
 MOST_RECENT = 8
@@ -27,7 +29,7 @@ def recent_files() -> list[Path]:
 
 
 def add_recent(path: Path) -> None:
-    paths = dict.fromkeys([path.resolve(), *recent_files()])
+    paths = dict.fromkeys([full_path(path), *recent_files()])
     QSettings().setValue("recent", [str(recent) for recent in paths][:MOST_RECENT])
     remember_folder(path)
 
@@ -36,6 +38,7 @@ class FileActions:
     def __init__(self, window: QWidget, document: Document, go_to: Callable[..., None]) -> None:
         """`go_to` takes a tab's title and, optionally, one of its parts."""
         self.window, self.document, self.go_to = window, document, go_to
+        self.seen_files = SeenFiles()  # of the open work
 
     def _finish_typing(self) -> None:
         """A box takes what was typed when the keyboard leaves it, which a shortcut does not make it do."""
@@ -57,7 +60,7 @@ class FileActions:
             return
         from gui.actions.projects import after_saving_work
 
-        after_saving_work(self.window, self.document, then)
+        after_saving_work(self.window, self.document, self.seen_files, then)
 
     def choose_results(self) -> None:
         self.open_paths(ask_open_paths(self.window, "Open results", several=True))
@@ -81,10 +84,13 @@ class FileActions:
         if len(paths) == 1:
             add_recent(paths[0])
         if paths[0].suffix.lower() == PROJECT_SUFFIX:
-            open_project(self.document, paths[0])
+            open_project(self.document, paths[0], self._take_seen_files)
         else:
             open_results_files(self.document, paths, set_up)
             self.go_to("Data")
+
+    def _take_seen_files(self, seen_files: SeenFiles) -> None:
+        self.seen_files = seen_files
 
     def paste_results(self) -> None:
         from gui.actions.results import paste_results
@@ -135,7 +141,7 @@ class FileActions:
         from gui.actions.projects import save
 
         self._finish_typing()
-        save(self.window, self.document, choose_path)
+        save(self.window, self.document, self.seen_files, choose_path)
 
     def export(self) -> None:
         from gui.actions.export_dialog import export

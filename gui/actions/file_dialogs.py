@@ -5,8 +5,9 @@ from pathlib import Path
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from engine.common.paths import PROJECT_SUFFIX, full_path
+
 TABLE_FILES = "Spreadsheets and text (*.csv *.tsv *.txt *.xlsx *.xlsm *.xls *.ods);;All files (*)"
-PROJECT_SUFFIX = ".skillprofile"
 PROJECT_FILES = f"Skill Profiler projects (*{PROJECT_SUFFIX})"
 
 
@@ -34,7 +35,7 @@ def ask_folder(parent: QWidget, title: str) -> Path | None:
 
 
 def remember_folder(path: Path) -> None:
-    QSettings().setValue("folder", str(path.resolve().parent))
+    QSettings().setValue("folder", str(full_path(path).parent))
 
 
 def _last_folder() -> str:

@@ -9,12 +9,15 @@ from PySide6.QtWidgets import QDialog, QLayout, QWidget
 
 from engine.export.catalogue import EXPORTS
 from engine.pipeline.analysis import Analysis
-from gui.actions.export_dialog import write_one_file
+from gui.actions.export_dialog import FILE_KINDS, write_one_file
 from gui.actions.options import Options
+from gui.actions.questions import choose_file
 from gui.app.document import Document
 from gui.app.jobs import WRITING
 from gui.pdf.report import MARGINS, draw_report, write_pdf
 from gui.widgets.basics import STRETCH, button, column, label, row
+
+NOT_YET_NAMED = "FILE:"  # Windows' print dialog leaves the asking to whoever prints
 
 
 class PrintOptionsDialog(QDialog):
@@ -43,8 +46,12 @@ def print_report(window: QWidget, document: Document) -> None:
         return
     if printer.outputFileName():
         # "Print to file" is an export, and gets the same care.
-        path = Path(printer.outputFileName())
-        write_one_file(window, document, EXPORTS["pages"], handout, path, partial(write_pdf, like=printer))
+        pages = EXPORTS["pages"]
+        path: Path | None = Path(printer.outputFileName())
+        if printer.outputFileName() == NOT_YET_NAMED:
+            path = choose_file(window, "Print to file", pages.name_for(analysis, ".pdf"), FILE_KINDS[".pdf"])
+        if path:
+            write_one_file(window, document, pages, handout, path, partial(write_pdf, like=printer))
         return
     document.jobs.start(
         WRITING,

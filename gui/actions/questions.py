@@ -48,7 +48,7 @@ def spared_files(document: Document) -> list[Path]:
 
 def may_replace_inputs(window: QWidget, inputs: Sequence[Path], paths: Sequence[Path]) -> bool:
     """A file dialog's own question does not say that the file is where the data came from."""
-    names = [path.name for path in paths if is_input(path, inputs)]
+    names = [path.name for path in paths if os.path.lexists(path) and is_input(path, inputs)]
     return not names or agrees_to_replace(
         window, f"Your data came from {listed(names)}.", "If you replace it, what it holds now will be lost."
     )

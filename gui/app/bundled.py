@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+from engine.common.paths import full_path
+
+ROOT = full_path(Path(__file__)).parents[2]
 MANUAL = ROOT / "docs"
 ICON = ROOT / "resources" / "icon.ico"
 LICENCES = ROOT / "resources" / "licences"

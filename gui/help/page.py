@@ -21,6 +21,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QTextBrowser, QTextEdit
 
+from engine.common.paths import full_path
 from gui.widgets import theme
 
 TEXT_SCALE = 1.1
@@ -93,7 +94,7 @@ class Page(QTextBrowser):
 
 
 def linked_file(page: Path, link: QUrl) -> Path:
-    return (page.parent / link.path()).resolve() if link.path() else page
+    return full_path(page.parent / link.path()) if link.path() else page
 
 
 def section_name(heading: str) -> str:

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from PySide6.QtGui import QImage
 
+from engine.common.paths import PROJECT_SUFFIX
 from engine.common.progress import silent
 from engine.export.csv_file import clipboard_text, write_table
 from engine.reading.formats.open_tables import LARGE_BYTES
 from engine.tables.groups_table import groups_table
 from engine.tables.handout import hand_out, usual_class_column
-from gui.actions.file_dialogs import PROJECT_SUFFIX
 from gui.self_test.driver import Driver, require
 
 # Invented students. Two have each pattern of skills, and answer as it says.

@@ -2,6 +2,7 @@
 
 import gc
 import sys
+import threading
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -9,7 +10,9 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from engine import __version__
+from gui.actions.recovery import Recovery
 from gui.app.bundled import ICON
+from gui.app.recovery_copies import recovery_folder
 from gui.help.menu import add_help_menu
 from gui.main_window import APPLICATION, MainWindow
 from gui.startup.crash import CrashReporter, log_path, surviving_faults
@@ -66,8 +69,23 @@ def run_window(arguments: list[str]) -> int:
     prepare(application)
     window = open_window()
     CrashReporter(window, log_path()).install()
-    QTimer.singleShot(0, lambda: window.files.open_paths([Path(name) for name in arguments]))
+    recovery = Recovery(window.files, recovery_folder())
+
+    def begin() -> None:
+        if not recovery.offer():
+            window.files.open_paths([Path(name) for name in arguments])
+
+    QTimer.singleShot(0, begin)
+    # A leftover may be on a network drive that is slow to answer.
+    threading.Thread(target=tidy_up, name="tidy-up", daemon=True).start()
     warm_up(window)
     code = surviving_faults(application.exec)
     window.document.jobs.shut_down()
+    recovery.finish()
     return code
+
+
+def tidy_up() -> None:
+    from engine.common.leftovers import clear_leftovers
+
+    clear_leftovers()

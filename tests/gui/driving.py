@@ -1,6 +1,7 @@
 """Using the window as a person does, with real mouse and key events."""
 
 import time
+import warnings
 from contextlib import contextmanager
 
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
@@ -81,7 +82,9 @@ def drop_files(window, *paths):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
     how = (Qt.DropAction.CopyAction, data, LEFT, PLAIN)
-    QApplication.sendEvent(window, QDragEnterEvent(QPointF(300, 300), *how))
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        entering = QDragEnterEvent(QPoint(300, 300), *how)  # older PySide takes no QPointF
+    QApplication.sendEvent(window, entering)
     QApplication.sendEvent(window, QDropEvent(QPointF(300, 300), *how))
 
 

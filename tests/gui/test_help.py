@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QImage, QTextCursor
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QMenu
 
 from engine import __version__
 from gui.app.bundled import MANUAL
@@ -15,6 +16,11 @@ from gui.help.page import Page, blocks, linked_file, runs
 from tests.gui.driving import LEFT, click_button, click_cell, visible_text
 
 FILLER = "\n\n".join(["More words."] * 80)
+
+
+def help_entries(window):
+    """Not through QAction.menu, whose result PySide 6.9 takes to be deleted with the action's wrapper."""
+    return next(menu for menu in window.findChildren(QMenu) if menu.title() == "&Help").actions()
 
 
 @pytest.fixture
@@ -46,7 +52,7 @@ def place_of(page, words):
 
 def test_f1_opens_one_manual_with_every_page(window):
     add_help_menu(window)
-    window.menuBar().actions()[-1].menu().actions()[0].trigger()
+    help_entries(window)[0].trigger()
     [opened] = window.findChildren(manual.Manual)
     opened.close()
     window.activateWindow()
@@ -121,7 +127,7 @@ def test_every_link_and_picture_works_offline(application, path):
 
 def test_about_gives_the_version_the_papers_and_the_licences(window):
     add_help_menu(window)
-    window.menuBar().actions()[-1].menu().actions()[1].trigger()
+    help_entries(window)[1].trigger()
     about = window.findChild(About)
     for words in (__version__, "Empty K-Means", "Conditional Subspace Clustering", "LGPL"):
         assert words in visible_text(about)
