@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum
 
+CHOSEN = "You chose this."
+
 
 class Shape(Enum):
     GRID = "A row for each student"
@@ -58,6 +60,29 @@ class ColumnSpec:
     role: Role
     name: str
     maximum: float | None = None  # where the header gives it
+    reason: str = field(default="", compare=False)  # why it has the role, as a sentence
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One way to settle a question, and what it changes. One that changes nothing accepts the guess."""
+
+    text: str
+    columns: Mapping[int, ColumnSpec] = field(default_factory=dict)
+    rows: Mapping[int, RowRole | None] = field(default_factory=dict)  # as for `Layout.with_chosen_rows`
+    shape: Shape | None = None
+    turns: bool = False  # the table must be turned round and guessed again, which no layout can do
+
+
+@dataclass(frozen=True)
+class Question:
+    """Something that the table does not settle, and that would change the results."""
+
+    rule: str  # names the kind of question, and stays the same when its text is reworded
+    text: str  # names the place, but neither the file nor a student
+    answers: tuple[Answer, ...]  # the likeliest first
+    rows: tuple[int, ...] = ()  # where to look
+    columns: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -74,7 +99,8 @@ class Layout:
     clip: bool = False  # extra credit counts as full marks, and a penalty as 0
     maxima: Mapping[str, float] = field(default_factory=dict)  # typed by the user, by item
     keys: Mapping[str, str] = field(default_factory=dict)  # likewise
-    doubt: str = ""  # why the guess must not be used until the user has seen it
+    row_reasons: Mapping[int, str] = field(default_factory=dict, compare=False)  # see `row_reason`
+    questions: tuple[Question, ...] = ()  # still open: the table must not be read until there are none
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
 
@@ -91,15 +117,52 @@ class Layout:
     def first_row(self) -> int:
         return 0 if self.header_row is None else self.header_row + 1
 
-    def with_role(self, columns: Iterable[int], role: Role) -> "Layout":
-        chosen = set(columns)
-        uses = (replace(use, role=role) if column in chosen else use for column, use in enumerate(self.uses))
-        return replace(self, uses=tuple(uses))
+    def row_reason(self, row: int) -> str:
+        """Why a row is the header or has its role, as a sentence. An ordinary row needs no reason."""
+        return self.row_reasons.get(row, CHOSEN if row in self.row_roles or row == self.header_row else "")
 
-    def with_row_role(self, rows: Iterable[int], role: RowRole | None) -> "Layout":
-        """None makes them ordinary rows again."""
-        roles = {**self.row_roles, **dict.fromkeys(rows, role)}
-        return replace(self, row_roles={row: its_role for row, its_role in roles.items() if its_role})
+    def with_role(self, columns: Iterable[int], role: Role, reason: str = CHOSEN) -> "Layout":
+        """This settles any question about the role of just these columns."""
+        chosen = set(columns)
+        uses = (
+            replace(use, role=role, reason=reason) if column in chosen else use
+            for column, use in enumerate(self.uses)
+        )
+        still_open = (
+            question
+            for question in self.questions
+            if not any(answer.columns and chosen.issuperset(answer.columns) for answer in question.answers)
+        )
+        return replace(self, uses=tuple(uses), questions=tuple(still_open))
+
+    def with_row_role(self, rows: Iterable[int], role: RowRole | None, reason: str = CHOSEN) -> "Layout":
+        """None makes them ordinary rows again. This settles any question about just these rows."""
+        chosen = set(rows)
+        roles = {**self.row_roles, **dict.fromkeys(sorted(chosen), role)}
+        reasons = {**self.row_reasons, **dict.fromkeys(sorted(chosen), reason)}
+        still_open = (
+            question
+            for question in self.questions
+            if not any(answer.rows and chosen.issuperset(answer.rows) for answer in question.answers)
+        )
+        return replace(
+            self,
+            row_roles={row: its_role for row, its_role in roles.items() if its_role},
+            row_reasons={row: text for row, text in reasons.items() if role or row not in chosen},
+            questions=tuple(still_open),
+        )
+
+    def answered(self, question: Question, answer: Answer) -> "Layout":
+        uses = (
+            replace(answer.columns[column], reason=CHOSEN) if column in answer.columns else use
+            for column, use in enumerate(self.uses)
+        )
+        # The other questions were asked of the old shape.
+        still_open = () if answer.shape else tuple(other for other in self.questions if other != question)
+        layout = replace(self, uses=tuple(uses), shape=answer.shape or self.shape, questions=still_open)
+        for role in dict.fromkeys(answer.rows.values()):
+            layout = layout.with_chosen_rows([row for row in answer.rows if answer.rows[row] is role], role)
+        return layout
 
     def with_chosen_rows(self, rows: list[int], role: RowRole | None) -> "Layout":
         """As `with_row_role`, but the rows may include the header, or be students above it."""

@@ -86,7 +86,7 @@ def test_any_layout_that_the_user_can_set(rows, data):
         header = data.draw(st.sampled_from([None, 0, 0, source.table.height - 1]))
         source = redetect.with_header_row(header, source, None, silent)
         source = redetect.with_shape(data.draw(st.sampled_from(Shape)), source, None, silent)
-        layout = replace(source.layout, doubt="", attempt=data.draw(st.sampled_from(Attempt)))
+        layout = replace(source.layout, questions=(), attempt=data.draw(st.sampled_from(Attempt)))
         likely = [Role.ID, Role.ITEM, Role.SCORE]
         for column in range(source.table.width):
             role = data.draw(st.sampled_from([*likely[column : column + 1] * 30, *Role]))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from engine.common.arrays import Ints
 from engine.common.limits import check_size
 from engine.common.progress import Progress, silent
-from engine.model.layout import Attempt, ColumnSpec, Layout, Meaning, Role, RowRole, Shape
+from engine.model.layout import Answer, Attempt, ColumnSpec, Layout, Meaning, Question, Role, RowRole, Shape
 from engine.model.qmatrix import SkillMap
 from engine.model.source_table import SourceTable
 from engine.reading.attempts import NOT_THERE
@@ -43,7 +43,7 @@ def guess_layout(
     }
     if not skill_map and not layout.row_roles and {text.casefold() for text in marks} <= {"", "0", "1", "x"}:
         doubt = "It has a row for each item. Are its columns students, or is it a Q-matrix?"
-        layout = replace(layout, doubt=doubt)
+        layout = replace(layout, questions=_asked(doubt))
     return turned, layout
 
 
@@ -114,10 +114,14 @@ def layout_under(
     notes += notes_about(table, layout)
     return replace(
         layout,
-        doubt=doubt_about(Guess(table, layout, headings, words, samples)),
+        questions=_asked(doubt_about(Guess(table, layout, headings, words, samples))),
         notes=tuple(notes),
         warnings=warnings_about(layout, words, samples),
     )
+
+
+def _asked(doubt: str) -> tuple[Question, ...]:
+    return (Question("layout", doubt, (Answer("Read it as shown"),)),) if doubt else ()
 
 
 def _has_items_down_the_side(table: SourceTable, header: int) -> bool:

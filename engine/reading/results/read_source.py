@@ -19,10 +19,11 @@ def read_marks(source: Source, skill_map: SkillMap | None, progress: Progress) -
     body = body_rows(table, layout)
     if not len(body):
         raise AmbiguousLayout(f"{table.title} has no students below its headings.")
-    if layout.doubt:
-        raise AmbiguousLayout(
-            f"{table.title}: {layout.doubt}", {"Read it as shown": replace(layout, doubt="")}
-        )
+    for question in layout.questions:
+        fixes = {
+            answer.text: layout.answered(question, answer) for answer in question.answers if not answer.turns
+        }
+        raise AmbiguousLayout(f"{table.title}: {question.text}", fixes)
     if (column := layout.column(Role.UNDECIDED)) is not None:
         row = int(body[table.columns[column].filled(body).argmax()])
         fixes = {

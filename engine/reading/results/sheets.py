@@ -90,7 +90,7 @@ def _kind(source: Source) -> tuple[bool, bool, bool]:
     """Higher for a sheet that has scores, names its students and raises no doubt."""
     layout = source.layout
     is_named = any(word_for(layout.uses[column].name).is_identity for column in layout.columns(Role.ID))
-    return _size(source) > 0, is_named, not layout.doubt and not source.table.turned
+    return _size(source) > 0, is_named, not layout.questions and not source.table.turned
 
 
 def _size(source: Source) -> int:
