@@ -1,6 +1,6 @@
 """The one way to an assessment's results and Q-matrix, for the window and the command line."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from engine.model.project import Project
 from engine.model.qmatrix import SkillMap
 from engine.model.results import Note, Results
 from engine.model.source import Source
+from engine.pipeline.assessments import check_cells, settled_in, with_empty_assessment
 from engine.pipeline.following import with_results
 from engine.pipeline.remap_hand_edits import remapped
 from engine.qmatrix.matching import with_skill_map
@@ -19,7 +20,7 @@ from engine.reading.ambiguous import AmbiguousLayout
 from engine.reading.results.absentees import with_rosters
 from engine.reading.results.marks import Marks
 from engine.reading.results.read_source import read_marks
-from engine.reading.results.redetect import choices_in, guided, source_from_results
+from engine.reading.results.redetect import choices_in, guided, source_from_results, with_sheet
 from engine.reading.results.roster_file import gives_classes
 from engine.reading.results.stacking import as_results, stacked
 from engine.reading.results.typed_cells import corrected
@@ -36,6 +37,7 @@ class Inputs:
     new_map: SkillMap | None = None  # to start the Q-matrix afresh from; with none, it is kept
     matches: Mapping[str, str] | None = None  # the user's own, where the map's names do not serve
     paths: frozenset[Path] = frozenset()  # of that map
+    is_later_test: bool = False  # they make a further assessment, and leave the chosen one as it is
 
     def with_map(
         self, skill_map: SkillMap, progress: Progress, matches: Mapping[str, str] | None = None
@@ -55,6 +57,8 @@ def inputs_of(project: Project, progress: Progress = silent) -> Inputs:
 
 def build(inputs: Inputs, project: Project, progress: Progress = silent) -> Project:
     """The project with its chosen assessment built from `inputs`. Raises AmbiguousLayout to ask the user."""
+    if inputs.is_later_test:
+        return add_assessment(inputs, project, progress)
     before = project.assessment
     added = tuple(roster for roster in inputs.rosters if roster not in before.rosters)
     marks = marks_of(inputs, inputs.new_map or before.skill_map, portion(progress, 0, 0.85))
@@ -65,6 +69,8 @@ def build(inputs: Inputs, project: Project, progress: Progress = silent) -> Proj
     results = as_results(marks, name, portion(progress, 0.9, 1))
     warnings = dict.fromkeys(Note(text, True) for source in inputs.sources for text in source.layout.warnings)
     results = replace(results, notes=(*warnings, *results.notes), corrected=as_read, unmatched=unmatched)
+
+    check_cells(project.edited(results=results))
 
     project = project.with_assessment(edited)
     if inputs.new_map:
@@ -83,6 +89,19 @@ def build(inputs: Inputs, project: Project, progress: Progress = silent) -> Proj
         corrections=edited.corrections,
         reading=choices_in(last.layout) if last.detected else before.reading,
     )
+
+
+def add_assessment(inputs: Inputs, project: Project, progress: Progress = silent) -> Project:
+    """The project with one more assessment, which is chosen. It has the project's rosters and settings."""
+    project = with_empty_assessment(project).edited(rosters=project.rosters)
+    rosters = tuple(dict.fromkeys((*project.rosters, *inputs.rosters)))
+    return settled_in(build(replace(inputs, rosters=rosters, is_later_test=False), project, progress))
+
+
+def as_later_test(sources: Sequence[Source], progress: Progress = silent) -> Inputs:
+    """Tables that were taken for more of the chosen test, read afresh without its key, maxima or map."""
+    afresh = tuple(with_sheet(source.table, source, None, progress) for source in sources)
+    return Inputs(afresh, is_later_test=True)
 
 
 def shares_a_file(sources: tuple[Source, ...], before: tuple[Source, ...]) -> bool:

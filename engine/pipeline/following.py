@@ -44,7 +44,9 @@ def with_results(project: Project, results: Results, tags: Sequence[SkillMap], i
     for candidate in (chosen, own):
         if candidate and fits(results.items, candidate):
             return with_skill_map(bare, candidate)
-    return bare.edited(set_aside=project.assessment if project.q and not is_new_test else aside).with_q(None)
+    bare = bare.edited(set_aside=project.assessment if project.q and not is_new_test else aside)
+    # Choices that came from an earlier test wait for this one's Q-matrix.
+    return bare.with_q(None) if project.q else bare
 
 
 def say_the_same(one: SkillMap, other: SkillMap) -> bool:

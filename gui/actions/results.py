@@ -9,6 +9,7 @@ from engine.common.progress import Progress, portion
 from engine.model.project import Project
 from engine.model.qmatrix import SkillMap
 from engine.model.source import Source
+from engine.pipeline.assessments import with_empty_assessment
 from engine.pipeline.build import Inputs, build
 from engine.pipeline.open_results import another_roster, more_results, new_results, pasted_results
 from engine.reading.ambiguous import AmbiguousLayout
@@ -87,6 +88,19 @@ def paste_results(document: Document, text: str) -> None:
 
 def stack_results_files(document: Document, paths: list[Path]) -> None:
     start_reading(document, "Add results", partial(more_results, paths))
+
+
+def add_later_test(document: Document, prepare: Prepare) -> None:
+    """`prepare` sees an empty assessment, so nothing about another test's items guides the reading."""
+
+    def later(project: Project, progress: Progress) -> Inputs:
+        return replace(prepare(with_empty_assessment(project), progress), is_later_test=True)
+
+    start_reading(document, "Add a later test", later)
+
+
+def add_later_files(document: Document, paths: list[Path]) -> None:
+    add_later_test(document, partial(new_results, paths))
 
 
 def read_draft_with_map(document: Document, path: Path) -> None:
