@@ -16,11 +16,12 @@ from engine.export.study_table import write_study_csv
 from engine.project_file import save_project
 from engine.reading.skill_maps.open_map import read_skill_maps
 from engine.study.presets import KMEANS_PAPER, PRESETS, chosen
-from engine.study.simulation import MODELS, Design
+from engine.study.simulation import GRADUAL_CORRELATION, MODELS, PAPERS_CORRELATION, Design
 from engine.study.studies import DEFAULT_SEED, Case, Study, run_study
 from engine.study.variants import VARIANTS
 
 CUSTOM, CUSTOM_REPETITIONS = "custom", 20
+CORRELATIONS = f"{PAPERS_CORRELATION}, or {GRADUAL_CORRELATION} if gradual"
 MADE_BY_Q = {"items", "skills", "single_share", "balanced"}
 
 
@@ -44,7 +45,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--single-share", type=float, metavar="SHARE", help=f"of one-skill items ({usual.single_share})")
     add("--unbalanced", dest="balanced", action="store_false", help="give some skills far more items")
     add("--q", type=Path, metavar="MAP", help="a Q-matrix file, in place of the four options above")
-    add("--correlation", type=float, metavar="R", help=f"between skills ({usual.correlation})")
+    add("--correlation", type=float, metavar="R", help=f"between skills ({CORRELATIONS})")
+    add("--ease", type=float, metavar="LOG_ODDS", help=f"of a typical gradual item ({usual.ease})")
     add("--remove", dest="removed", nargs="+", metavar="PROFILE", help="drop students with these, e.g. 011")
     add("--remove-at-random", action="store_true", help="drop up to half of the profiles")
     add("--blanks", type=float, metavar="SHARE", help=f"of answers made unknown ({usual.blanks})")
@@ -94,7 +96,9 @@ def custom_study(given: dict[str, Any]) -> Study:
         given["q"] = read_skill_maps(given["q"])[0].ticks
     given["removed"] = tuple(given.get("removed", ()))
     design = Design(**given)
+    if "ease" in given and design.model != "gradual":
+        raise InputError("--ease is only for --model gradual.")
     items, skills = design.shape
     sizes = counted(design.students, "student"), counted(items, "item"), counted(skills, "skill")
-    title = f"{design.model.upper()}, {', '.join(sizes)}"
+    title = f"{MODELS[design.model]}, {', '.join(sizes)}"
     return Study(title, "", (Case(title, design, KMEANS_PAPER),), CUSTOM_REPETITIONS)

@@ -1,7 +1,7 @@
 """Simulated students, whose true skills are known."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import NormalDist
 
 import numpy as np
@@ -14,10 +14,13 @@ from engine.model.project import Project
 from engine.model.qmatrix import QMatrix
 from engine.model.results import Note, Results
 from engine.model.roster import Roster
+from engine.study.gradual_items import GradualItems, true_scores
 from engine.study.q_designs import random_q
 
-MODELS = ("dina", "nida")
+MODELS = {"dina": "DINA", "nida": "NIDA", "gradual": "Gradual"}
+PAPERS_CORRELATION, GRADUAL_CORRELATION = 0.25, 0.8
 LARGEST_SLIP, LARGEST_GUESS = 0.30, 0.15
+STEP = "Simulating students"
 SIMULATED_NOTE = "These students and their answers are simulated. None of them is a real person."
 
 
@@ -30,11 +33,17 @@ class Design:
     balanced: bool = True
     q: Bools | None = None  # if given, it takes the place of the four settings above
     model: str = "dina"
-    correlation: float = 0.25  # between the normal variables behind any two skills
+    correlation: float | None = None  # between the normal variables behind any two skills; else the model's
     mastery: tuple[float, ...] | None = None  # the share of students with each skill; half if not given
     # One for each item (DINA) or skill (NIDA). Any that is not given, or is NaN, is drawn.
     slip: Floats | None = None
     guess: Floats | None = None
+    # The gradual model has these in place of the three above. A student has a skill if they can be expected
+    # to reach its pass mark.
+    ease: float = 0.5  # a typical item's log odds for a middling student
+    gradual_items: GradualItems | None = None  # if given, they take the place of `ease`
+    points: Ints | None = None  # (items,): one each if not given
+    pass_marks: Floats | float = 0.7
     removed: tuple[str, ...] = ()  # students with these profiles are dropped: "011" lacks the first skill
     remove_at_random: bool = False  # drops from one to half of the profiles that occur
     blanks: float = 0.0  # the chance that an answer is unknown
@@ -44,13 +53,19 @@ class Design:
         """(items, skills)"""
         return (self.items, self.skills) if self.q is None else (self.q.shape[0], self.q.shape[1])
 
+    @property
+    def skills_correlation(self) -> float:
+        usual = GRADUAL_CORRELATION if self.model == "gradual" else PAPERS_CORRELATION
+        return usual if self.correlation is None else self.correlation
+
 
 @dataclass(frozen=True, eq=False)
 class Simulated:
-    shares: Floats  # (students, items): 0, 1 or NaN
+    shares: Floats  # (students, items): the share of the item's points, or NaN
     q: Bools  # (items, skills)
     profiles: Bools  # (students, skills): the truth
-    slip: Floats
+    points: Ints  # (items,)
+    slip: Floats  # empty under the gradual model
     guess: Floats
 
     @property
@@ -71,7 +86,13 @@ class Simulated:
         items = tuple(f"Q{number + 1}" for number in range(count))
         names = tuple(skills) or tuple(f"Skill {number + 1}" for number in range(self.q.shape[1]))
         results = Results(
-            source, roster, items, self.shares, np.ones(count), np.ones(count, bool), (Note(SIMULATED_NOTE),)
+            source,
+            roster,
+            items,
+            self.shares,
+            self.points.astype(float),
+            np.ones(count, bool),
+            (Note(SIMULATED_NOTE),),
         )
         return Project.of(results=results, q=QMatrix(items, names, self.q))
 
@@ -83,23 +104,46 @@ def simulate(design: Design, seed: int | Sequence[int], progress: Progress = sil
     q = design.q
     if q is None:
         q = random_q(rng, design.items, design.skills, design.single_share, design.balanced)
+    answer = answer_gradually if design.model == "gradual" else answer_by_profile
+    simulated = answer(rng, design, q, progress)
+    for rows in row_blocks(*simulated.shares.shape):
+        block = simulated.shares[rows]
+        block[blank_rng.random(block.shape) < design.blanks] = np.nan
+    if not (design.removed or design.remove_at_random):
+        return simulated
+    kept = kept_students(removal_rng, simulated.profiles, design)
+    return replace(simulated, shares=simulated.shares[kept], profiles=simulated.profiles[kept])
+
+
+def answer_by_profile(rng: np.random.Generator, design: Design, q: Bools, progress: Progress) -> Simulated:
     items, skills = q.shape
     shape = (items if design.model == "dina" else skills,)
     slip = given_or_drawn(design.slip, rng.uniform(0, LARGEST_SLIP, shape))
     guess = given_or_drawn(design.guess, rng.uniform(0, LARGEST_GUESS, shape))
-    profiles = draw_profiles(rng, design.students, design.mastery or (0.5,) * skills, design.correlation)
-
+    mastery = design.mastery or (0.5,) * skills
+    profiles = draw_profiles(rng, design.students, mastery, design.skills_correlation)
     chances = dina_chances if design.model == "dina" else nida_chances
     shares = np.empty((design.students, items))
     for rows in row_blocks(design.students, items):
-        progress(rows.start / design.students, "Simulating students")
+        progress(rows.start / design.students, STEP)
         chance = chances(profiles[rows], q, slip, guess)
-        right = rng.random(chance.shape) < chance
-        shares[rows] = np.where(blank_rng.random(chance.shape) < design.blanks, np.nan, right)
-    if design.removed or design.remove_at_random:
-        kept = kept_students(removal_rng, profiles, design)
-        shares, profiles = shares[kept], profiles[kept]
-    return Simulated(shares, q, profiles, slip, guess)
+        shares[rows] = rng.random(chance.shape) < chance
+    return Simulated(shares, q, profiles, np.ones(items, int), slip, guess)
+
+
+def answer_gradually(rng: np.random.Generator, design: Design, q: Bools, progress: Progress) -> Simulated:
+    """Each of an item's points is earned or lost by itself."""
+    items, skills = q.shape
+    behaviour = design.gradual_items or GradualItems.drawn(rng, np.full(items, design.ease))
+    points = np.ones(items, int) if design.points is None else design.points
+    shares, profiles = np.empty((design.students, items)), np.empty((design.students, skills), bool)
+    for rows in row_blocks(design.students, items):
+        progress(rows.start / design.students, STEP)
+        strengths = correlated_normals(rng, rows.stop - rows.start, skills, design.skills_correlation)
+        chances = behaviour.chances(strengths, q)
+        profiles[rows] = true_scores(chances, q, points) >= design.pass_marks
+        shares[rows] = rng.binomial(points, chances) / points
+    return Simulated(shares, q, profiles, points, np.empty(0), np.empty(0))
 
 
 def given_or_drawn(given: Floats | None, drawn: Floats) -> Floats:
@@ -113,9 +157,13 @@ def draw_profiles(
     cuts = np.array([NormalDist().inv_cdf(1 - share) for share in mastery])
     profiles = np.empty((students, len(cuts)), bool)
     for rows in row_blocks(students, len(cuts)):
-        draws = rng.normal(size=(rows.stop - rows.start, len(cuts) + 1))
-        profiles[rows] = np.sqrt(correlation) * draws[:, :1] + np.sqrt(1 - correlation) * draws[:, 1:] > cuts
+        profiles[rows] = correlated_normals(rng, rows.stop - rows.start, len(cuts), correlation) > cuts
     return profiles
+
+
+def correlated_normals(rng: np.random.Generator, students: int, skills: int, correlation: float) -> Floats:
+    draws = rng.normal(size=(students, skills + 1))
+    return np.sqrt(correlation) * draws[:, :1] + np.sqrt(1 - correlation) * draws[:, 1:]
 
 
 def dina_chances(profiles: Bools, q: Bools, slip: Floats, guess: Floats) -> Floats:
@@ -151,12 +199,14 @@ def check_design(design: Design) -> None:
             raise InputError(f"The number of {what} is {count}; it must be at least 1.")
     check_size("The simulation", students=design.students, items=items, skills=skills)
     for what, share in (
-        ("correlation", design.correlation),
+        ("correlation", design.skills_correlation),
         ("share of one-skill items", design.single_share),
         ("share of blanks", design.blanks),
     ):
         if not 0 <= share <= 1:
             raise InputError(f"The {what} is {share:g}; it must be from 0 to 1.")
+    if not -5 <= design.ease <= 5:
+        raise InputError(f"The ease is {design.ease:g}; it must be from -5 to 5.")
     for profile in design.removed:
         if len(profile) != skills or set(profile) - {"0", "1"}:
             raise InputError(f'The profile "{profile}" must be a 0 or a 1 for each of the {skills} skills.')

@@ -11,6 +11,7 @@ from engine.study.variants import VARIANTS
 from gui.self_test.driver import Driver, require, tab_bars
 
 ONE_CLASS, YEAR_GROUP = EXAMPLES[:2]
+ABSENT = YEAR_GROUP.sittings[-1].absent
 
 
 def open_example(driver: Driver) -> None:
@@ -23,8 +24,11 @@ def require_everyone_grouped(driver: Driver, method: str) -> None:
     analysis = driver.analysis()
     sizes = analysis.grouping.groups.sizes
     require(analysis.project.settings.method == method, f"The result is from {analysis.method_title}.")
-    require(len(sizes) > 1, "Everyone is in one group.")
-    require(sizes.sum() == YEAR_GROUP.students - len(YEAR_GROUP.absent), "Not every student has a group.")
+    # Where no skill is cut, the cells alone are one group.
+    require(
+        len(sizes) > 1 or analysis.project.settings.subspace.within == "none", "Everyone is in one group."
+    )
+    require(sizes.sum() == YEAR_GROUP.students - len(ABSENT), "Not every student has a group.")
 
 
 def empty_kmeans(driver: Driver) -> None:
@@ -52,8 +56,9 @@ def move_cutpoint(driver: Driver) -> None:
     driver.turn_to("Cutpoints")
     plots = [plot for plot in driver.window.findChildren(EditableHistogram) if plot.isVisible()]
     plot = max(plots, key=EditableHistogram.width)
+    if not plot.cuts.cutpoints:
+        driver.click("Add")
     skill, before = plot.cuts.skill, plot.cuts.cutpoints
-    require(before, f"No cutpoint was found for {skill}.")
 
     def cutpoints_in_use() -> tuple[float, ...] | None:
         return (driver.analysis().grouping.cutpoints or {}).get(skill)
@@ -77,7 +82,7 @@ def teaching_groups(driver: Driver) -> None:
     groups = teaching.groups if teaching else ()
     require({group.class_name for group in groups} == set(YEAR_GROUP.classes), "A class has no groups.")
     placed = [student for group in groups for student in group.members.tolist()]
-    expected = sorted(set(range(YEAR_GROUP.students)) - set(YEAR_GROUP.absent))
+    expected = sorted(set(range(YEAR_GROUP.students)) - set(ABSENT))
     require(sorted(placed) == expected, "Not every tested student is in exactly one group.")
 
 

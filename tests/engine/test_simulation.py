@@ -1,10 +1,12 @@
 from dataclasses import replace
 from itertools import product
+from statistics import NormalDist
 
 import numpy as np
 import pytest
 
 from engine.common.errors import InputError
+from engine.study.gradual_items import GradualItems
 from engine.study.q_designs import paper_q1, paper_q2, random_q
 from engine.study.simulation import Design, simulate
 
@@ -116,3 +118,24 @@ def test_one_student_one_item_and_one_skill_make_a_project():
 def test_an_impossible_design_is_refused_with_its_value(change, message):
     with pytest.raises(InputError, match=message):
         simulate(replace(Design(), **change), 1)
+
+
+def test_gradual_items_are_answered_at_the_rate_that_integration_gives():
+    items = GradualItems(np.array([0.5, -1.0]), np.array([1.2, 2.0]), np.array([0.25, 0.0]))
+    q, points = np.array([[True, False], [True, True]]), np.array([1, 3])
+    made = simulate(Design(MANY, q=q, model="gradual", gradual_items=items, points=points), 3)
+    nodes, weights = np.polynomial.hermite_e.hermegauss(40)
+    # The mean of two strengths that correlate at 0.8 has a variance of 0.9.
+    for item, spread in enumerate([1, np.sqrt(0.9)]):
+        curve = 1 / (1 + np.exp(-items.intercepts[item] - items.slopes[item] * spread * nodes))
+        floor = items.floors[item]
+        assert_rate(made.shares[:, item], floor + (1 - floor) * weights @ curve / weights.sum())
+    assert set(np.unique(made.shares[:, 1] * 3).round(9)) == {0, 1, 2, 3}
+    assert made.project().results.maxima.tolist() == [1, 3]
+
+
+@pytest.mark.parametrize("mark", [0.5, 0.8])
+def test_a_gradual_student_has_a_skill_from_the_strength_that_reaches_the_mark(mark):
+    items = GradualItems(np.zeros(1), np.full(1, 2.0), np.zeros(1))
+    design = Design(MANY, q=np.ones((1, 1), bool), model="gradual", gradual_items=items, pass_marks=mark)
+    assert_rate(simulate(design, 4).profiles, 1 - NormalDist().cdf(np.log(mark / (1 - mark)) / 2))

@@ -111,14 +111,15 @@ def test_moves_and_names_apply_and_wait_while_their_group_is_missing():
 
 
 def test_the_order_of_rows_does_not_matter():
-    project = EXAMPLES[1].project().edited(teaching=TeachingPlan("count", 5, "class"))
+    project = EXAMPLES[1].project().edited(teaching=TeachingPlan("count", 5, "Class"))
     roster, order = project.results.roster, np.random.default_rng(1).permutation(len(project.results.roster))
     shuffled = project_of(
         project.results.shares[order],
         project.q.ticks,
         ids=[roster.ids[row] for row in order],
-        **{"class": [roster.columns["class"][row] for row in order]},
+        Class=[roster.columns["Class"][row] for row in order],
     )
+    shuffled = shuffled.edited(results=replace(shuffled.results, maxima=project.results.maxima))
     again = members(analyse(shuffled.edited(teaching=project.assessment.teaching)))
     assert {key: sorted(order[rows]) for key, rows in again.items()} == members(analyse(project))
 
