@@ -83,7 +83,7 @@ class MainWindow(QMainWindow):
 
     def _refresh(self) -> None:
         document, project = self.document, self.document.project
-        name = document.path.stem if document.path else project.results.source if project.results else ""
+        name = document.path.stem if document.path else document.title if project.results else ""
         self.setWindowTitle(f"{name}[*] – {APPLICATION}" if name else f"{APPLICATION}[*]")
         self.setWindowModified(document.has_unsaved_work)
         self.hide_names.setChecked(document.names_hidden)

@@ -63,7 +63,7 @@ def write_out(
 ) -> None:
     """`out` has passed `check_out`. Pages are split by the first of `by`, or else by class."""
     export = export or USUAL[out.suffix.lower()]
-    class_column = None if export.table else by[0] if by else usual_class_column(analysis)
+    class_column = (by[0] if by else usual_class_column(analysis)) if export.has_pages else None
     write_export(export, out, hand_out(analysis, hide_names, class_column=class_column, by=by), write_pdf)
 
 

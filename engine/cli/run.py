@@ -6,11 +6,11 @@ import json
 from contextlib import ExitStack
 from pathlib import Path
 
+from engine.cli.export import OUT_HELP, check_out, roster_column, write_out
 from engine.common.errors import InputError
 from engine.common.files import replacing
 from engine.common.overwriting import refuse_overwriting
-from engine.common.words import counted, listed
-from engine.export.csv_file import write_groups_csv
+from engine.common.words import counted
 from engine.methods.catalogue import MAIN_METHODS
 from engine.methods.subspace import WITHIN
 from engine.model.project import Project
@@ -50,7 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="MAP",
         help="the Q-matrix or list of standards, unless the results carry tags",
     )
-    add("--out", type=Path, required=True, metavar="GROUPS.csv", help="the groups table to write")
+    add("--out", type=Path, required=True, metavar="FILE", help=OUT_HELP)
     add("--summary", type=Path, metavar="FILE.json", help="also write the settings and notes")
     add("--roster", type=Path, metavar="FILE", help="names, classes and flags, joined by id")
     add("--save", type=Path, metavar="PROJECT", help="also save the work as a project")
@@ -77,6 +77,7 @@ def execute(options: argparse.Namespace) -> None:
     outputs = [path for path in (options.out, options.summary, options.save) if path]
     for number, path in enumerate(outputs):
         refuse_overwriting(path, [*inputs, *outputs[:number]])
+    check_out(options.out, inputs)
 
     project = open_files(options.results, Project(), options.q, options.roster)
     if project.q is None:
@@ -87,7 +88,7 @@ def execute(options: argparse.Namespace) -> None:
     project = project.edited(settings=Settings(options.method, not options.no_refine, subspace))
     if options.teach:
         project = project.edited(
-            teaching=TeachingPlan("count", options.teach, roster_column(project, options.by))
+            teaching=TeachingPlan("count", options.teach, options.by and roster_column(project, options.by))
         )
     analysis = analyse(project)
 
@@ -98,7 +99,7 @@ def execute(options: argparse.Namespace) -> None:
             files.enter_context(replacing(options.summary)).write_text(summary, encoding="utf-8")
         if options.save:
             save_project(files.enter_context(replacing(options.save)), project, [analysis])
-        write_groups_csv(options.out, analysis)
+        write_out(options.out, analysis, options.write_pdf)
     for note in analysis.notes:
         print(note)
     for finding in check_q(project):
@@ -106,14 +107,3 @@ def execute(options: argparse.Namespace) -> None:
             print(f"Warning: {finding.message}")
     students, groups = len(analysis.results.roster), len(analysis.grouping.groups)
     print(f"Wrote {counted(students, 'student')} in {counted(groups, 'profile group')} to {options.out}.")
-
-
-def roster_column(project: Project, wanted: str | None) -> str | None:
-    if wanted is None or project.results is None:
-        return None
-    headers = list(project.results.roster.columns)
-    for header in headers:
-        if header.strip().casefold() == wanted.strip().casefold():
-            return header
-    known = f"Its roster columns are {listed(headers, 10)}." if headers else "It has no roster columns."
-    raise InputError(f"{project.results.source} has no roster column '{wanted}'. {known}")

@@ -7,10 +7,13 @@ from pathlib import Path
 from engine.common.errors import InputError
 from engine.common.progress import Progress, portion, silent
 from engine.export.csv_file import write_table
-from engine.export.file_names import class_file_names, source_stem
+from engine.export.file_names import class_file_names, file_stem
 from engine.pipeline.analysis import Analysis
 from engine.tables.groups_table import groups_table
 from engine.tables.handout import Handout
+from engine.tables.hidden_names import (
+    shown_title,
+)
 from engine.tables.summaries import profile_groups_table, skills_table, teaching_groups_table
 from engine.tables.table import Table
 
@@ -31,14 +34,21 @@ class Export:
     obstacle: Callable[[Analysis], str] = lambda analysis: ""
     in_workbook: bool = True  # for a table: whether the whole workbook has a sheet of it
     uses_by: bool = False  # whether it is split by the roster columns in `Handout.by`
+    names_students: bool = True
+    for_each_class: bool = True  # whether it can be written as one file for each class
 
-    def name_for(self, analysis: Analysis, suffix: str) -> str:
-        return f"{source_stem(analysis.results)} {self.file_name}{suffix}"
+    @property
+    def has_pages(self) -> bool:
+        """Pages are split by class. Tables and the workbook are not."""
+        return XLSX not in self.suffixes
+
+    def name_for(self, analysis: Analysis, suffix: str, names_hidden: bool = False) -> str:
+        return f"{file_stem(shown_title(analysis.project, names_hidden))} {self.file_name}{suffix}"
 
     def class_paths(self, folder: Path, handout: Handout, suffix: str) -> list[Path]:
         """One for each of `handout.classes`."""
         classes = [each.class_name for each in handout.classes]
-        stem = self.name_for(handout.analysis, "")
+        stem = self.name_for(handout.analysis, "", handout.names_hidden)
         return [folder / name for name in class_file_names(stem, classes, suffix)]
 
 
@@ -83,7 +93,7 @@ def write_export(
 
         write_workbook(path, handout, sheets_of(export, handout), progress)
     elif export.table:
-        write_table(path, export.table(handout), progress)
+        write_table(path, export.table(handout), progress, handout.numbers)
     else:
         write_pdf(export.key, path, handout, progress)
 

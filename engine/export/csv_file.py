@@ -1,6 +1,7 @@
 """CSV that Excel opens with its accents intact, and without running any cell."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from engine.tables.groups_table import (
     groups_table,
 )
 from engine.tables.handout import hand_out
+from engine.tables.number_format import COMMAND_LINE, NumberFormat
 from engine.tables.table import (
     Column,
     ColumnKind,
@@ -27,27 +29,32 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 LINE_END = "\r\n"
 
 
-def text_field(text: str, separator: str = ",") -> str:
-    if text.startswith(FORMULA_STARTS):
-        text = f"'{text}"
-    if separator in text or '"' in text or "\n" in text or "\r" in text:
-        return '"' + text.replace('"', '""') + '"'
-    return text
+def text_fields(texts: Iterable[str], numbers: NumberFormat) -> list[str]:
+    needs_quotes = re.compile(f'["\n\r{numbers.separator}{numbers.other_separators}]').search
+    safe = [f"'{text}" if text.startswith(FORMULA_STARTS) else text for text in texts]
+    return ['"' + text.replace('"', '""') + '"' if needs_quotes(text) else text for text in safe]
 
 
-def csv_line(cells: Iterable[object], separator: str = ",") -> str:
+def text_field(text: str, numbers: NumberFormat = COMMAND_LINE) -> str:
+    return text_fields([text], numbers)[0]
+
+
+def csv_line(cells: Iterable[object], numbers: NumberFormat = COMMAND_LINE) -> str:
     """Text stays text and numbers stay numbers. None and NaN are empty cells."""
 
     def field(cell: object) -> str:
         if isinstance(cell, str):
-            return text_field(cell, separator)
-        return "" if cell is None or math.isnan(cell) else str(cell)  # type: ignore[arg-type]
+            return text_field(cell, numbers)
+        is_empty = cell is None or math.isnan(cell)  # type: ignore[arg-type]
+        return "" if is_empty else str(cell).replace(".", numbers.decimal_mark)
 
-    return separator.join(map(field, cells)) + LINE_END
+    return numbers.separator.join(map(field, cells)) + LINE_END
 
 
-def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    write_lines(path, (csv_line(row) for part in ([header], rows) for row in part))
+def write_csv(
+    path: Path, header: Sequence[str], rows: Iterable[Iterable[object]], numbers: NumberFormat = COMMAND_LINE
+) -> None:
+    write_lines(path, (csv_line(row, numbers) for part in ([header], rows) for row in part))
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:
@@ -57,33 +64,38 @@ def write_lines(path: Path, lines: Iterable[str]) -> None:
 
 MOST_COPIED_CELLS = 4_000_000  # handing more to the clipboard would freeze the window
 # Looking a number's text up is many times quicker than formatting it. The last entry stands for NaN.
-SHARE_TEXTS = np.array([*(f"{step / 1000:.3f}" for step in range(1001)), ""], object)
+SHARE_TEXTS = {
+    mark: np.array([*(f"{step // 1000}{mark}{step % 1000:03}" for step in range(1001)), ""], object)
+    for mark in ".,"
+}
 LEVEL_TEXTS = np.array(LEVEL_WORDS, object)
 
 
-def fields(column: Column, rows: Ints, separator: str) -> list[str]:
+def fields(column: Column, rows: Ints, numbers: NumberFormat) -> list[str]:
     cells = column.cells(rows)
     if column.kind is ColumnKind.SHARE:
-        return SHARE_TEXTS[thousandths(cells)].tolist()
+        return SHARE_TEXTS[numbers.decimal_mark][thousandths(cells)].tolist()
     if column.kind is ColumnKind.LEVEL:
         return LEVEL_TEXTS[cells].tolist()
     if column.kind is ColumnKind.COUNT:
         return list(map(str, cells.tolist()))
-    return [text_field(cell, separator) for cell in cells]
+    return text_fields(cells, numbers)
 
 
-def table_lines(table: Table, separator: str, progress: Progress) -> Iterator[str]:
-    yield csv_line((column.header for column in table.columns), separator)
+def table_lines(table: Table, numbers: NumberFormat, progress: Progress) -> Iterator[str]:
+    yield csv_line((column.header for column in table.columns), numbers)
     for rows in table.blocks(progress, "Writing the table"):
-        by_column = [fields(column, rows, separator) for column in table.columns]
-        yield LINE_END.join(map(separator.join, zip(*by_column, strict=True))) + LINE_END
+        by_column = [fields(column, rows, numbers) for column in table.columns]
+        yield LINE_END.join(map(numbers.separator.join, zip(*by_column, strict=True))) + LINE_END
 
 
-def write_table(path: Path, table: Table, progress: Progress = silent) -> None:
-    write_lines(path, table_lines(table, ",", progress))
+def write_table(
+    path: Path, table: Table, progress: Progress = silent, numbers: NumberFormat = COMMAND_LINE
+) -> None:
+    write_lines(path, table_lines(table, numbers, progress))
 
 
-def clipboard_text(table: Table, progress: Progress = silent) -> str:
+def clipboard_text(table: Table, progress: Progress = silent, numbers: NumberFormat = COMMAND_LINE) -> str:
     """The table as a spreadsheet pastes it."""
     cells = len(table.rows) * len(table.columns)
     if cells > MOST_COPIED_CELLS:
@@ -91,7 +103,7 @@ def clipboard_text(table: Table, progress: Progress = silent) -> str:
             f"That is {cells:,} cells, and at most {MOST_COPIED_CELLS:,} can be copied. "
             "Select fewer students, or export a file."
         )
-    return "".join(table_lines(table, "\t", progress))
+    return "".join(table_lines(table, numbers.for_clipboard(), progress))
 
 
 def write_groups_csv(path: Path, analysis: Analysis, progress: Progress = silent) -> None:

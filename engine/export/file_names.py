@@ -4,8 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from engine.model.results import Results
-
 FORBIDDEN = re.compile(r'[<>:"/\\|?*]')
 TABLE_SUFFIX = re.compile(r"\.(csv|tsv|txt|xlsx|xlsm|xls|ods)(?=$|,| and )", re.IGNORECASE)
 DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
@@ -18,8 +16,8 @@ def safe_part(text: str) -> str:
     return f"_{part}" if DEVICE.match(part) else part or "unnamed"
 
 
-def source_stem(results: Results) -> str:
-    return safe_part(TABLE_SUFFIX.sub("", results.source))
+def file_stem(title: str) -> str:
+    return safe_part(TABLE_SUFFIX.sub("", title))
 
 
 def class_file_names(stem: str, classes: Iterable[str], suffix: str) -> list[str]:

@@ -7,13 +7,16 @@ from engine.common.arrays import Bools
 from engine.export.csv_file import write_csv
 from engine.model.project import Project
 from engine.qmatrix.matching import points_by_item
+from engine.tables.number_format import COMMAND_LINE, NumberFormat
 
 
-def save_q(project: Project, path: Path) -> None:
+def save_q(project: Project, path: Path, numbers: NumberFormat = COMMAND_LINE) -> None:
     """An item that is left out is saved with no skill, so that it takes no part next time either."""
     q = project.q
     assert q is not None
-    write_ticks(path, q.items, q.skills, q.used_ticks, points_by_item(q, project.assessment.skill_map))
+    write_ticks(
+        path, q.items, q.skills, q.used_ticks, points_by_item(q, project.assessment.skill_map), numbers
+    )
 
 
 def write_ticks(
@@ -22,6 +25,7 @@ def write_ticks(
     skills: Sequence[str],
     ticks: Bools,
     points: Mapping[str, float] | None = None,
+    numbers: NumberFormat = COMMAND_LINE,
 ) -> None:
     header = ["item", *skills]
     rows = [[item, *row.astype(int).tolist()] for item, row in zip(items, ticks, strict=True)]
@@ -30,4 +34,4 @@ def write_ticks(
         for item, row in zip(items, rows, strict=True):
             # The unit keeps a column of 1s and blanks from reading as one more skill.
             row.append(f"{points[item]:g} pts" if item in points else None)
-    write_csv(path, header, rows)
+    write_csv(path, header, rows, numbers)

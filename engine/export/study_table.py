@@ -5,11 +5,12 @@ from pathlib import Path
 
 from engine.export.csv_file import write_csv
 from engine.study.studies import StudyRow
+from engine.tables.number_format import COMMAND_LINE, NumberFormat
 
 
-def write_study_csv(path: Path, rows: Sequence[StudyRow]) -> None:
+def write_study_csv(path: Path, rows: Sequence[StudyRow], numbers: NumberFormat = COMMAND_LINE) -> None:
     table = [cells_of(row) for row in rows]
-    write_csv(path, list(table[0]), (cells.values() for cells in table))
+    write_csv(path, list(table[0]), (cells.values() for cells in table), numbers)
 
 
 def cells_of(row: StudyRow) -> dict[str, object]:

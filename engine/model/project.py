@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -25,6 +26,8 @@ class Project:
     rosters: tuple[Source, ...] = ()  # they apply to any results added from now on
     skills: tuple[Skill, ...] = ()  # those of which the user has said more than the name
     chosen: int = field(default=0, compare=False)  # an assessment's id
+    # It shuffles the students' numbers while names are hidden.
+    secret: str = field(default_factory=lambda: os.urandom(16).hex(), compare=False, repr=False)
     # The files that an export must spare.
     input_paths: frozenset[Path] = field(default=frozenset(), compare=False, metadata={"saved": False})
 

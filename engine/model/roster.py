@@ -61,14 +61,24 @@ class Roster:
     def school_column(self) -> str | None:
         return next((header for header in self.columns if SCHOOL.fullmatch(header.strip())), None)
 
+    @cached_property
+    def _name_parts(self) -> list[list[tuple[str, ...]]]:
+        return [
+            [cells for header, cells in self.columns.items() if kind.fullmatch(header.strip())]
+            for kind in (FIRST_NAME, LAST_NAME, WHOLE_NAME)
+        ]
+
     def name(self, student: int) -> str:
         """What a teacher calls the student: the name where there is one, else the id."""
-        cells = {header.strip(): self.columns[header][student] for header in self.name_columns}
-        first, last, whole = (
-            next((cell for header, cell in cells.items() if cell and kind.fullmatch(header)), "")
-            for kind in (FIRST_NAME, LAST_NAME, WHOLE_NAME)
-        )
+        first, last, whole = [
+            next(filter(None, [cells[student] for cells in columns]), "") if columns else ""
+            for columns in self._name_parts
+        ]
         return f"{first} {last}" if first and last else whole or first or last or self.ids[student]
+
+    def in_order(self, students: Ints) -> Ints:
+        """As they are listed when nothing else sorts them."""
+        return np.sort(students)
 
     @cached_property
     def search_lines(self) -> list[str]:
@@ -103,7 +113,7 @@ class Roster:
 
     def _find_classes(self, column: str) -> tuple[tuple[str, ...], Ints]:
         names, places = distinct_values(self.columns[column], f"(no {column})")
-        for wider in self._told_apart_by(column):
+        for wider in self.told_apart_by(column):
             wider_names, wider_places = distinct_values(self.columns[wider], f"(no {wider})")
             pairs, places = np.unique(places * len(wider_names) + wider_places, return_inverse=True)
             own, outer = np.divmod(pairs, len(wider_names))
@@ -114,20 +124,11 @@ class Roster:
             )
         return names, places
 
-    def _told_apart_by(self, column: str) -> list[str]:
+    def told_apart_by(self, column: str) -> list[str]:
         if column not in (self.class_column, self.teacher_column):
             return []
         teacher = self.teacher_column if TEACHERS_OWN.search(column) else None
         return [header for header in (teacher, self.school_column) if header]
-
-    @cached_property
-    def anonymous(self) -> "Roster":
-        """The same students, numbered, without any column that might identify one."""
-        kept = {h: cells for h, cells in self.columns.items() if SETTING_HEADER.fullmatch(h.strip())}
-        if self.class_column and (teacher := self.teacher_column) in self._told_apart_by(self.class_column):
-            places = distinct_values(self.columns[teacher], "")[1]
-            kept[teacher] = tuple(f"Teacher {place + 1}" for place in places.tolist())
-        return Roster(tuple(f"Student {number + 1}" for number in range(len(self))), kept)
 
 
 def distinct_values(cells: tuple[str, ...], blank: str) -> tuple[tuple[str, ...], Ints]:

@@ -11,6 +11,9 @@ from engine.model.grouping import UNTESTED, Grouping
 from engine.model.levels import Level, is_needed
 from engine.model.project import Project
 from engine.model.roster import Roster
+from engine.tables.hidden_names import (
+    hidden_roster,
+)
 
 SORTED_LETTERS = 80
 # The place of each Level in a list that starts with the greatest need.
@@ -31,7 +34,7 @@ def find_students(roster: Roster, text: str = "", column: str | None = None, val
 
 def indexed(project: Project, progress: Progress) -> Project:
     """Works out ahead of time what its roster keeps for searching, filtering and hiding names."""
-    for view in (project.results.roster, project.results.roster.anonymous) if project.results else ():
+    for view in (project.results.roster, hidden_roster(project)) if project.results else ():
         for column in view.filter_columns:
             progress(1, "")
             view.classes(column)

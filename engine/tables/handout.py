@@ -1,51 +1,60 @@
 """An analysis as it is handed over: which students, under which names, in which classes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from engine.common.arrays import Ints, rows_by_label
+from engine.common.arrays import Ints
 from engine.model.roster import Roster
 from engine.pipeline.analysis import Analysis
-from engine.tables.memberships import Memberships, memberships_of
+from engine.tables.hidden_names import hidden_roster, hidden_teaching, shown_title, with_columns
+from engine.tables.memberships import Memberships, memberships_of, places_by_label
+from engine.tables.number_format import COMMAND_LINE, NumberFormat
 from engine.tables.skill_counts import SkillCounts, skill_counts
 
 
 @dataclass(frozen=True, eq=False)
 class Handout:
-    analysis: Analysis
+    analysis: Analysis  # its teaching groups are as they may be shown
     roster: Roster  # the only source of names in an export
-    students: Ints  # in the file's order
+    students: Ints  # in the order to list them
     memberships: Memberships
     names_hidden: bool
     is_selection: bool
     class_column: str | None  # the roster column that splits pages and files
-    stand_ins: Mapping[str, str]  # for the teaching groups' classes, where those are hidden
     by: tuple[str, ...] = ()  # the roster columns that a breakdown is split by
+    beside_names: tuple[str, ...] = ()  # the roster columns that pages were asked to show
+    numbers: NumberFormat = COMMAND_LINE
     class_name: str = ""  # set when this is one class of a larger handout
+    part_name: str = ""  # set when this is one school's or teacher's share of a larger handout
+
+    @property
+    def title(self) -> str:
+        return shown_title(self.analysis.project, self.names_hidden)
+
+    @cached_property
+    def counts(self) -> SkillCounts:
+        return skill_counts(self.analysis.grouping, self.students)
 
     @cached_property
     def classes(self) -> tuple["Handout", ...]:
         """A handout for each class that has any of the students, in the order of their names."""
         if self.class_column is None or self.class_name:
             return (self,)
-        names, class_of = self.roster.classes(self.class_column)
-        members = rows_by_label(class_of[self.students], len(names))
-        return tuple(
-            replace(self, students=self.students[rows], class_name=name)
-            for name, rows in zip(names, members, strict=True)
-            if len(rows)
-        )
+        split = self.students_by(self.class_column)
+        return tuple(replace(self, students=students, class_name=name) for name, students in split.items())
 
-    @cached_property
-    def counts(self) -> SkillCounts:
-        return skill_counts(self.analysis.grouping, self.students)
+    def parts(self, column: str) -> list["Handout"]:
+        """A handout for each school or teacher, which may hold several classes."""
+        split = self.students_by(column)
+        return [replace(self, students=students, part_name=name) for name, students in split.items()]
 
-    def shown_class(self, name: str) -> str:
-        """A teaching group's class."""
-        return self.stand_ins.get(name, name)
+    def students_by(self, column: str) -> dict[str, Ints]:
+        names, place_of = self.roster.classes(column)
+        places = places_by_label(place_of[self.students])
+        return {names[place]: self.students[rows] for place, rows in places.items()}
 
 
 def hand_out(
@@ -54,31 +63,27 @@ def hand_out(
     selection: Ints | None = None,
     class_column: str | None = None,
     by: Sequence[str] = (),
+    beside_names: Sequence[str] = (),
+    numbers: NumberFormat = COMMAND_LINE,
 ) -> Handout:
     """With no `selection`, everyone is in it."""
-    real, stand_ins = analysis.results.roster, {}
-    roster = real.anonymous if hide_names else real
-    for header in (teaching_column(analysis), class_column, *by):
-        # Pages and groups need the column that splits them, so a hidden one stays, as numbers.
-        if header is not None and header not in roster.columns:
-            names, class_of = real.classes(header)
-            numbers = [f"{header} {number + 1}" for number in range(len(names))]
-            numbered = tuple(numbers[place] for place in class_of.tolist())
-            roster = Roster(roster.ids, {**roster.columns, header: numbered})
-            if header == teaching_column(analysis):
-                stand_ins = dict(zip(names, numbers, strict=True))
-    students = np.arange(len(roster)) if selection is None else np.unique(selection)
-    memberships = memberships_of(analysis.teaching)
+    roster = real = analysis.results.roster
+    if hide_names:
+        splitting = filter(None, [teaching_column(analysis), class_column, *by, *beside_names])
+        roster = with_columns(hidden_roster(analysis.project), real, splitting)
+        analysis = replace(analysis, teaching=hidden_teaching(analysis, roster))
+    students = roster.in_order(np.arange(len(roster)) if selection is None else np.unique(selection))
     return Handout(
         analysis,
         roster,
         students,
-        memberships,
+        memberships_of(analysis.teaching),
         hide_names,
         len(students) < len(roster),
         class_column,
-        stand_ins,
         tuple(by),
+        tuple(beside_names),
+        numbers,
     )
 
 

@@ -10,6 +10,9 @@ from engine.methods.subspace import WITHIN
 from engine.model.grouping import SKILL_SEPARATOR
 from engine.model.settings import TeachingPlan
 from engine.tables.handout import Handout, teaching_column
+from engine.tables.hidden_names import (
+    shown_notes,
+)
 
 
 def today() -> str:
@@ -20,7 +23,7 @@ def today() -> str:
 def method_and_settings(handout: Handout) -> Iterator[tuple[str, str]]:
     analysis = handout.analysis
     project, grouping = analysis.project, analysis.grouping
-    yield "Results", analysis.results.source
+    yield "Results", handout.title if handout.names_hidden else analysis.results.source
     used = counted(int(grouping.scores.q.any(axis=1).sum()), "item")
     yield "Estimated from", f"{counted(int(grouping.scores.tested.sum()), 'student')} and {used}"
     if project.assessment.skill_map:
@@ -54,7 +57,7 @@ def cutpoints_and_notes(handout: Handout) -> Iterator[tuple[str, str]]:
         for skill, cuts in {**by_hand, **(analysis.estimate.cutpoints or {})}.items():
             places = ", ".join(f"{round(cut * 100, 1):g}%" for cut in cuts) or "Not cut"
             yield f"Cutpoints: {skill}", places + " (set by hand)" * (skill in by_hand)
-    for note in analysis.notes:
+    for note in shown_notes(analysis, handout.names_hidden):
         yield "Note", note
 
 

@@ -109,7 +109,7 @@ def class_page(handout: Handout, alive: Callable[[], None] = lambda: None) -> Cl
     sections.append(builder.section("Not tested", "No answers, so nothing is known yet", untested))
     return ClassPage(
         title=class_title(handout),
-        source=handout.analysis.results.source,
+        source=handout.title,
         size=len(students),
         facts=facts(handout, groups),
         counts=handout.counts,
@@ -185,7 +185,7 @@ class SectionBuilder:
         handout = self.handout
         assert handout.analysis.teaching is not None
         group, here = handout.analysis.teaching.groups[number], len(memberships.student)
-        name, its_class = group.name, handout.shown_class(group.class_name)
+        name, its_class = group.name, group.class_name
         on_own_page = (
             handout.class_column == teaching_column(handout.analysis) and its_class == handout.class_name
         )

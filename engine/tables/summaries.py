@@ -95,14 +95,14 @@ def teaching_groups_table(handout: Handout) -> Table:
         names_column(SPARE, [taken.student[taken.spare] for taken in memberships]),
     ]
     if any(group.class_name for group in groups):
-        columns.insert(0, text_column("class", [handout.shown_class(group.class_name) for group in groups]))
+        columns.insert(0, text_column("class", [group.class_name for group in groups]))
     return Table(columns, np.arange(len(groups)))
 
 
 def students_in_no_group(handout: Handout) -> Iterator[TeachingGroup]:
     """Class by class, so that a teacher's rows account for all of their students."""
-    names, class_of = handout.analysis.results.roster.classes(teaching_column(handout.analysis))
-    unplaced = np.setdiff1d(handout.students, handout.memberships.taken_by(handout.students).student)
+    names, class_of = handout.roster.classes(teaching_column(handout.analysis))
+    unplaced = handout.students[~np.isin(handout.students, handout.memberships.student)]
     for place, rows in places_by_label(class_of[unplaced]).items():
         nobody = np.zeros(len(rows), bool)
         title = "Not tested, or no clear need"

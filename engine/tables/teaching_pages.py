@@ -8,6 +8,11 @@ import numpy as np
 
 from engine.model.teaching import TeachingGroup
 from engine.pipeline.analysis import Analysis
+from engine.tables.hidden_names import (
+    hidden_roster,
+    hidden_teaching,
+    with_columns,
+)
 
 MOST_ON_A_PAGE = 18
 
@@ -22,6 +27,9 @@ def class_pages(analysis: Analysis, hide_names: bool) -> list[Page]:
     teaching, plan, roster = analysis.teaching, analysis.project.assessment.teaching, analysis.results.roster
     if teaching is None or plan is None:
         return []
+    if hide_names:
+        roster = with_columns(hidden_roster(analysis.project), roster, {plan.by or ""} & set(roster.columns))
+        teaching = hidden_teaching(analysis, roster) or teaching
     names, class_of = roster.classes(plan.by)
     by_class: dict[str, list[TeachingGroup]] = {name: [] for name in names}
     for name, in_class in groupby(teaching.groups, attrgetter("class_name")):
@@ -34,12 +42,11 @@ def class_pages(analysis: Analysis, hide_names: bool) -> list[Page]:
         )
         by_class[names[place]].append(apart)
 
-    numbered = hide_names and plan.by in roster.columns and plan.by not in roster.anonymous.columns
     pages = []
-    for number, (name, groups) in enumerate(by_class.items(), start=1):
+    for name, groups in by_class.items():
         for start in range(0, len(groups), MOST_ON_A_PAGE):
             portion = groups[start : start + MOST_ON_A_PAGE]
-            title = f"{plan.by} {number}" if numbered else name
+            title = name
             if len(groups) > MOST_ON_A_PAGE:
                 title = f"{title or 'Groups'} {start + 1}–{start + len(portion)}"
             pages.append(Page(title, tuple(portion)))

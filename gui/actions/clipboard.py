@@ -11,6 +11,7 @@ from engine.export.csv_file import clipboard_text
 from engine.tables.groups_table import groups_table
 from engine.tables.handout import Handout, hand_out
 from engine.tables.table import Table
+from gui.actions.number_formats import number_format
 from gui.app.document import Document
 
 COPYING = "copying"
@@ -24,9 +25,11 @@ def copy_students(document: Document) -> None:
 
 
 def copy_table(document: Document, make: Callable[[Handout], Table], handout: Callable[[], Handout]) -> None:
+    numbers = number_format()
+
     def work(progress: Progress) -> tuple[str, int]:
         table = make(handout())
-        return clipboard_text(table, progress), len(table.rows)
+        return clipboard_text(table, progress, numbers), len(table.rows)
 
     def done(copied: tuple[str, int]) -> None:
         QGuiApplication.clipboard().setText(copied[0])

@@ -6,8 +6,6 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import (
-    QButtonGroup,
-    QCheckBox,
     QDialog,
     QFrame,
     QGridLayout,
@@ -21,72 +19,91 @@ from engine.common.words import counted
 from engine.export.catalogue import CSV, EXPORTS, PDF, XLSX, Export, PdfWriter, write_each_class, write_export
 from engine.pipeline.analysis import Analysis
 from engine.tables.handout import Handout
+from engine.tables.spreadsheet_changes import changed_by_spreadsheets
 from gui.actions.clipboard import copy_table
 from gui.actions.file_dialogs import ask_folder
+from gui.actions.number_formats import formats_on_offer, remember_format
 from gui.actions.options import Options
 from gui.actions.questions import choose_file, may_replace_files, may_replace_inputs, spared_files
 from gui.app.document import Document
 from gui.app.jobs import WRITING
 from gui.pdf.report import write_pdf
-from gui.widgets.basics import STRETCH, button, column, label, row
+from gui.widgets.basics import STRETCH, button, choice, column, label, row
 
 FILE_KINDS = {CSV: "CSV files (*.csv)", XLSX: "Excel workbooks (*.xlsx)", PDF: "PDF files (*.pdf)"}
+CAUTION = "Excel would change “{}” in a CSV file or a paste. The workbook keeps it as it is."
 COPY = 2  # a dialog result, beside Qt's Rejected and Accepted
 
 
 class ExportDialog(QDialog):
+    """One choice for each document, and one for all of the tables."""
+
     def __init__(self, window: QWidget, document: Document, analysis: Analysis) -> None:
         super().__init__(window)
         self.setWindowTitle("Export")
-        self.formats = QButtonGroup(self)
+        on_offer = [each for each in EXPORTS.values() if not each.obstacle(analysis)]
+        self.tables, self.format = choice("Table", 16), choice("Format of the table", 22)
+        for each in filter(lambda each: each.table, on_offer):
+            self.tables.addItem(each.title, each.key)
+        self.numbers = formats_on_offer()
+        self.format.addItems([f"CSV, numbers like 0{each.decimal_mark}667" for each in self.numbers])
+        self.format.addItem("Excel (.xlsx)")
+        self.one_table, self.purpose = QRadioButton("One &table"), label(role="muted", wrap=False)
+        self.documents = {each.key: QRadioButton(each.title) for each in on_offer if not each.table}
+
         grid = QGridLayout()
         grid.setHorizontalSpacing(20)
-        for number, each in enumerate(EXPORTS.values()):
-            if not each.obstacle(analysis):
-                choice = QRadioButton(f"{each.title} ({each.suffixes[0]})")
-                choice.setChecked(number == 0)
-                choice.setAccessibleDescription(each.purpose)
-                self.formats.addButton(choice, number)
-                grid.addWidget(choice, number, 0)
-                grid.addWidget(label(each.purpose, "muted", wrap=False), number, 1)
+        for number, (key, radio) in enumerate(self.documents.items()):
+            radio.setAccessibleDescription(EXPORTS[key].purpose)
+            grid.addWidget(radio, number, 0)
+            grid.addWidget(label(EXPORTS[key].purpose, "muted", wrap=False), number, 1)
+        grid.addWidget(self.one_table, len(self.documents), 0)
+        grid.addLayout(row(self.tables, self.format, STRETCH), len(self.documents), 1)
+        grid.addWidget(self.purpose, len(self.documents) + 1, 1)
 
+        at_risk = changed_by_spreadsheets(analysis)
+        (self.documents["workbook"] if at_risk else self.one_table).setChecked(True)
+        self.caution = label(at_risk and CAUTION.format(at_risk), "warning")
         self.options = Options(document, analysis)
-        self.each_class = QCheckBox("One &file for each class")
         self.copy = button(
             "&Copy", partial(self.done, COPY), tip="Copy the table, to paste into a spreadsheet"
         )
         export = button("&Export…", self.accept, "primary")
         line = QFrame(frameShape=QFrame.Shape.HLine, frameShadow=QFrame.Shadow.Sunken)
         buttons = row(self.copy, STRETCH, export, button("Cancel", self.reject))
-        layout = column(grid, line, column(self.options, self.each_class), buttons, margin=16, spacing=14)
+        layout = column(grid, self.caution, line, self.options, buttons, margin=16, spacing=12)
         layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self.setLayout(layout)
         export.setDefault(True)
-        self.each_class.setVisible(self.options.classes.count() > 1)
-        for changed in (
-            self.formats.idToggled,
-            self.options.classes.currentIndexChanged,
-            self.each_class.toggled,
-        ):
-            changed.connect(self._refresh)
+
+        for box in (self.tables, self.format):
+            box.activated.connect(lambda: self.one_table.setChecked(True))
+        for box in (self.tables, self.format, self.options.classes):
+            box.currentIndexChanged.connect(self._refresh)
+        for tick in (self.one_table, *self.documents.values(), self.options.each_class):
+            tick.toggled.connect(self._refresh)
         self._refresh()
 
     @property
-    def format(self) -> Export:
-        return list(EXPORTS.values())[self.formats.checkedId()]
+    def chosen(self) -> Export:
+        ticked = (key for key, radio in self.documents.items() if radio.isChecked())
+        return EXPORTS[next(ticked, self.tables.currentData())]
 
     @property
-    def splits_files(self) -> bool:
-        return self.each_class.isChecked() and self.options.class_column is not None
+    def suffix(self) -> str:
+        as_workbook = self.chosen.table and self.format.currentIndex() == len(self.numbers)
+        return XLSX if as_workbook else self.chosen.suffixes[0]
 
-    def handout(self) -> Callable[[], Handout]:
-        return self.options.handout(by_class=self.splits_files or PDF in self.format.suffixes)
+    def done(self, answer: int) -> None:
+        if answer and 0 < self.format.currentIndex() < len(self.numbers):
+            remember_format(self.numbers[self.format.currentIndex()])
+        super().done(answer)
 
     def _refresh(self) -> None:
-        self.each_class.setEnabled(self.options.class_column is not None)
-        self.copy.setEnabled(
-            self.formats.checkedId() >= 0 and self.format.table is not None and not self.splits_files
-        )
+        self.options.offer_for(self.chosen)
+        self.purpose.setText(EXPORTS[self.tables.currentData()].purpose)
+        self.caution.setVisible(bool(self.caution.text()) and self.suffix == CSV)
+        self.copy.setEnabled(self.chosen.table is not None and not self.options.splits_files)
 
 
 def export(window: QWidget, document: Document) -> None:
@@ -94,17 +111,21 @@ def export(window: QWidget, document: Document) -> None:
     if analysis is None:
         return
     dialog = ExportDialog(window, document, analysis)
-    answer = dialog.exec()
-    chosen, handout, splits_files = dialog.format, dialog.handout(), dialog.splits_files
+    answer, options = dialog.exec(), dialog.options
+    chosen, suffix, handout, splits_files = (
+        dialog.chosen,
+        dialog.suffix,
+        options.handout(),
+        options.splits_files,
+    )
+    name = chosen.name_for(analysis, suffix, options.hide_names.isChecked())
     dialog.deleteLater()
     if answer == COPY and chosen.table:
         copy_table(document, chosen.table, handout)
     elif answer and splits_files:
-        export_each_class(window, document, chosen, handout)
-    elif answer:
-        name = chosen.name_for(analysis, chosen.suffixes[0])
-        if path := choose_file(window, "Export", name, FILE_KINDS[Path(name).suffix]):
-            write_one_file(window, document, chosen, handout, path)
+        export_each_class(window, document, chosen, suffix, handout)
+    elif answer and (path := choose_file(window, "Export", name, FILE_KINDS[suffix])):
+        write_one_file(window, document, chosen, handout, path)
 
 
 def write_one_file(
@@ -125,7 +146,7 @@ def write_one_file(
 
 
 def export_each_class(
-    window: QWidget, document: Document, chosen: Export, make: Callable[[], Handout]
+    window: QWidget, document: Document, chosen: Export, suffix: str, make: Callable[[], Handout]
 ) -> None:
     folder = ask_folder(window, "Choose a folder for the classes' files")
     if folder is None:
@@ -134,7 +155,7 @@ def export_each_class(
 
     def list_files(_: Progress) -> tuple[Handout, list[Path], list[Path]]:
         handout = make()
-        paths = chosen.class_paths(folder, handout, chosen.suffixes[0])
+        paths = chosen.class_paths(folder, handout, suffix)
         return handout, paths, [path for path in paths if os.path.lexists(path)]
 
     def write(listed: tuple[Handout, list[Path], list[Path]]) -> None:

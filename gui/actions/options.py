@@ -1,19 +1,21 @@
 """The choices that exporting and printing share: who, in which classes, and under what names."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QWidget
 
 from engine.common.words import counted
+from engine.export.catalogue import Export
 from engine.pipeline.analysis import Analysis
 from engine.tables.handout import Handout, hand_out, usual_class_column
+from gui.actions.number_formats import number_format
 from gui.app.document import Document
-from gui.widgets.basics import STRETCH, column, label, row, tooltip
+from gui.widgets.basics import choice, column, tooltip
 
 
 class Options(QWidget):
-    """A dialog works on the analysis and selection that it opened with."""
+    """Shows only what applies to the export. It works on the analysis and selection that it opened with."""
 
     def __init__(self, document: Document, analysis: Analysis) -> None:
         super().__init__()
@@ -23,34 +25,60 @@ class Options(QWidget):
         self.hide_names = QCheckBox("&Hide names")
         self.hide_names.setChecked(document.names_hidden)
         self.hide_names.setToolTip(
-            tooltip("Numbers the students, and leaves out columns that could identify them")
+            tooltip("Numbers the students in a secret order, and leaves out what could identify them")
         )
+        self.each_class = QCheckBox("One &file for each class")
 
-        self.classes = QComboBox(minimumContentsLength=18)
-        self.classes.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.classes.setAccessibleName("The column that holds the classes")
-        self.classes.addItem("None: all together", None)
-        roster = analysis.results.roster
-        usual = usual_class_column(analysis)
-        for header in roster.columns:
-            if header == usual or header not in roster.name_columns:
-                self.classes.addItem(header, header)
-        self.classes.setCurrentIndex(max(self.classes.findData(usual), 0))
-        caption = label("C&lass column", wrap=False)
-        caption.setBuddy(self.classes)
-        self.class_row = row(caption, self.classes, STRETCH)
-
-        self.setLayout(column(self.only_selected, self.hide_names, self.class_row))
+        roster, usual = analysis.results.roster, usual_class_column(analysis)
+        headers = [h for h in roster.columns if h == usual or h not in roster.name_columns]
+        self.form = QFormLayout(fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.FieldsStayAtSizeHint)
+        self.classes = self._columns("C&lass column", "None: all together", headers, usual)
+        self.beside = self._columns("&Beside names", "Nothing", headers)
+        self.by = (
+            self._columns("S&plit by", "Nothing", headers, roster.school_column or usual),
+            self._columns("&And by", "Nothing", headers),
+        )
+        self.setLayout(column(self.only_selected, self.hide_names, self.each_class, self.form))
         self.only_selected.setVisible(chosen > 0)
-        for widget in (caption, self.classes):
-            widget.setVisible(self.classes.count() > 1)
+
+    def _columns(
+        self, caption: str, none: str, headers: Iterable[str], first: str | None = None
+    ) -> QComboBox:
+        box = choice(caption.replace("&", ""), 22)
+        box.addItem(none, None)
+        for header in headers:
+            box.addItem(header, header)
+        box.setCurrentIndex(max(box.findData(first), 0))
+        self.form.addRow(caption, box)
+        return box
+
+    def offer_for(self, export: Export, may_split: bool = True) -> None:
+        has_columns = self.classes.count() > 1
+        self.each_class.setVisible(has_columns and may_split and export.for_each_class)
+        self.each_class.setEnabled(self.classes.currentData() is not None)
+        splits = self.each_class.isChecked() and not self.each_class.isHidden()
+        self.form.setRowVisible(self.classes, has_columns and (export.has_pages or splits))
+        self.form.setRowVisible(self.beside, has_columns and export.has_pages and export.names_students)
+        for box in self.by:
+            self.form.setRowVisible(box, has_columns and export.uses_by)
+
+    def _chosen(self, *boxes: QComboBox) -> list[str]:
+        headers = (box.currentData() for box in boxes if self.form.isRowVisible(box))
+        return list(dict.fromkeys(filter(None, headers)))
 
     @property
-    def class_column(self) -> str | None:
-        return self.classes.currentData()
+    def splits_files(self) -> bool:
+        return self.each_class.isChecked() and not self.each_class.isHidden() and self.each_class.isEnabled()
 
-    def handout(self, by_class: bool = True) -> Callable[[], Handout]:
+    def handout(self) -> Callable[[], Handout]:
         """The choices as they are now. With many students the handout takes a while, so a job makes it."""
-        selection = self.selection if self.only_selected.isChecked() else None
-        class_column = self.class_column if by_class else None
-        return partial(hand_out, self.analysis, self.hide_names.isChecked(), selection, class_column)
+        return partial(
+            hand_out,
+            self.analysis,
+            self.hide_names.isChecked(),
+            self.selection if self.only_selected.isChecked() else None,
+            next(iter(self._chosen(self.classes)), None),
+            self._chosen(*self.by),
+            self._chosen(self.beside),
+            number_format(),
+        )

@@ -25,6 +25,7 @@ class PrintOptionsDialog(QDialog):
         super().__init__(window)
         self.setWindowTitle("Print")
         self.options = Options(document, analysis)
+        self.options.offer_for(EXPORTS["pages"], may_split=False)
         go_on = button("&Print…", self.accept, "primary")
         purpose = label("An overview, then a page for each class with its groups and needs.", wrap=False)
         buttons = row(STRETCH, go_on, button("Cancel", self.reject))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from engine.common.paths import PROJECT_SUFFIX
 from engine.common.progress import Progress
 from engine.common.seen_files import ChangedOnDisk, SeenFiles
-from engine.export.file_names import source_stem
+from engine.export.file_names import file_stem
 from engine.model.project import Project
 from engine.pipeline.analysis import Analysis
 from engine.project_file import load_project, save_project
@@ -124,4 +124,4 @@ def after_saving_work(
 def work_name(document: Document) -> str:
     if document.path:
         return document.path.stem
-    return source_stem(document.project.results) if document.project.results else "project"
+    return file_stem(document.project.assessment.title) if document.project.results else "project"

@@ -63,9 +63,18 @@ class Document(QObject):
     def roster(self) -> Roster:
         """The students as views may show them."""
         from engine.model.roster import Roster
+        from engine.tables.hidden_names import hidden_roster
 
-        roster = self.project.results.roster if self.project.results else Roster(())
-        return roster.anonymous if self.names_hidden else roster
+        if self.project.results is None:
+            return Roster(())
+        return hidden_roster(self.project) if self.names_hidden else self.project.results.roster
+
+    @property
+    def title(self) -> str:
+        """The assessment's, as views may show it."""
+        from engine.tables.hidden_names import shown_title
+
+        return shown_title(self.project, self.names_hidden)
 
     @property
     def selection(self) -> Ints:

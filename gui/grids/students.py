@@ -180,7 +180,7 @@ class StudentGrid(Grid):
             return
         wanted = model.grouping, model.roster, column
         if column < 0:
-            self._arrange(wanted, np.arange(len(model.roster)))
+            self._arrange(wanted, np.zeros(len(model.roster)))
         elif self._known_order and self._known_order[0] == wanted:
             self._arrange(*self._known_order)
         else:
@@ -197,7 +197,9 @@ class StudentGrid(Grid):
             self.header.sortIndicatorSection() >= 0
             and self.header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         )
-        self.content.students = browsing.in_order(np.sort(self.content.students), order, descending)
+        self.content.students = browsing.in_order(
+            self.content.roster.in_order(self.content.students), order, descending
+        )
         self.clearSelection()
         self.viewport().update()
         self.verticalHeader().viewport().update()

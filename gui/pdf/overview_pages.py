@@ -50,7 +50,7 @@ def text_row(canvas: Canvas, *cells: Cell, keep: bool = False, most: int = 3) ->
 
 
 def overview_blocks(canvas: Canvas, handout: Handout, overview: Overview) -> Iterator[Block]:
-    yield title_block(canvas, "Who needs what", overview.facts, handout.analysis.results.source)
+    yield title_block(canvas, "Who needs what", overview.facts, handout.title)
     yield from skill_blocks(canvas, handout, overview)
     yield heading(canvas, "The largest profile groups")
     for name, size, needs in overview.groups:

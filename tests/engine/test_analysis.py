@@ -111,12 +111,6 @@ def test_search_filter_and_natural_order():
     assert text_order(["Room 10", "room 9", "Room 10"]).tolist() == [1, 0, 1]
 
 
-def test_hiding_names_keeps_only_columns_that_name_a_set_of_students():
-    columns = dict.fromkeys(["Name", "Email", "Class", "Class teacher", "School ID", "Date of birth"], ("x",))
-    hidden = Roster(("007",), columns).anonymous
-    assert (hidden.ids, list(hidden.columns)) == (("Student 1",), ["Class"])
-
-
 def test_a_drawn_region_may_be_concave():
     corner_cut_out = np.array([[0, 0], [2, 0], [2, 1], [1, 1], [1, 2], [0, 2]])
     points = np.array([[0.5, 0.5], [1.5, 1.5], [0.5, 1.5], [3, 0.5], [1.5, 0.5]])

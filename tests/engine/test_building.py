@@ -175,7 +175,6 @@ def test_a_class_is_known_by_its_school_and_a_period_by_its_teacher():
     assert [names[place] for place in places] == ["7A, North", "7A, South", "7A, North", "7B"]
     periods = Roster(tuple("abc"), {"Teacher": ("Lee", "Roy", "Lee"), "Period": ("1", "1", "2")})
     assert periods.classes(periods.class_column)[0] == ("1, Lee", "1, Roy", "2")
-    assert periods.anonymous.classes("Period")[0] == ("1, Teacher 1", "1, Teacher 2", "2")
 
 
 def test_run_saves_a_named_project_with_its_roster_or_changes_nothing(tmp_path):

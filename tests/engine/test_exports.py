@@ -23,6 +23,7 @@ from engine.model.settings import Settings, SubspaceSettings, TeachingPlan
 from engine.pipeline.analysis import analyse
 from engine.tables.groups_table import groups_table
 from engine.tables.handout import hand_out, usual_class_column
+from engine.tables.number_format import NumberFormat
 from engine.tables.record_of_run import method_and_settings
 from engine.tables.report import class_page, overview, skills_in_brief
 from engine.tables.summaries import profile_groups_table, skills_table, teaching_groups_table
@@ -91,7 +92,9 @@ def test_numbers_stay_numbers_and_text_is_never_run(tmp_path):
 
 @given(st.lists(st.text('=+-@\t\r\n",; aé'), min_size=2, max_size=5), st.sampled_from(",\t"))
 def test_any_text_reads_back_with_at_most_an_apostrophe_added(cells, separator):
-    (read,) = csv.reader(io.StringIO(csv_line(cells, separator), newline=""), delimiter=separator)
+    (read,) = csv.reader(
+        io.StringIO(csv_line(cells, NumberFormat(".", separator)), newline=""), delimiter=separator
+    )
     assert read == ["'" * bool(re.match(r"[=+\-@\t\r]", cell)) + cell for cell in cells]
 
 
@@ -182,7 +185,7 @@ def test_hidden_names_are_nowhere_in_the_workbook_even_when_classes_are_by_teach
     assert not [name for name in (*FIRST, *LAST, "Patel", "Adeyemi", ">00701<") if name in everything]
     assert [each.class_name for each in handout.classes] == ["Teacher 1", "Teacher 2"]
     sheets = sheets_of(tmp_path / "out.xlsx")
-    assert sheets["Students"][1][:3] == ["Student 1", "7A", "Teacher 2"]
+    assert {tuple(row[1:3]) for row in sheets["Students"][1:]} == {("7A", "Teacher 2"), ("7B", "Teacher 1")}
     assert {row[0] for row in sheets["Teaching groups"][1:]} == {"Teacher 1", "Teacher 2"}
 
 

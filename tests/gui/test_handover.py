@@ -1,11 +1,12 @@
 import csv
+import re
 import shutil
 import subprocess
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QLocale, Qt
 from PySide6.QtGui import QGuiApplication, QPageRanges, QPainter, QPdfWriter
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtTest import QTest
@@ -20,7 +21,19 @@ from engine.tables.handout import hand_out
 from gui.pdf.canvas import Canvas
 from gui.pdf.flow import WIDTH, height_of
 from gui.pdf.report import draw_report, lay_out, write_pdf
-from tests.gui.driving import answering, click, click_button, load, press, settle, shortcut, type_path
+from tests.gui.driving import (
+    answering,
+    click,
+    click_button,
+    click_cell,
+    load,
+    open_tab,
+    press,
+    settle,
+    shortcut,
+    type_path,
+    visible_text,
+)
 from tests.handouts import FIRST, LAST, school, taught
 from tests.samples import project_of
 
@@ -37,6 +50,20 @@ def choose(*texts):
     def answer(dialog):
         for text in texts:
             click_button(dialog, text)
+
+    return answer
+
+
+def pick(box, text):
+    QTest.keyClick(box, Qt.Key.Key_End)
+    for _ in range(box.count() - 1 - box.findText(text, Qt.MatchFlag.MatchContains)):
+        QTest.keyClick(box, Qt.Key.Key_Up)
+
+
+def choose_table(title, *texts):
+    def answer(dialog):
+        pick(dialog.tables, title)
+        choose(*texts)(dialog)
 
     return answer
 
@@ -82,9 +109,7 @@ def drawn_pages(handout, monkeypatch, tmp_path):
 
 def test_export_then_save_writes_every_student_even_with_a_selection(planned, tmp_path):
     planned.document.select(np.array([1]))
-    export(
-        planned, lambda dialog: QTest.keyClick(dialog, Qt.Key.Key_Return), type_path(tmp_path / "Unit 3.1")
-    )
+    export(planned, choose("One table", "Export"), type_path(tmp_path / "Unit 3.1"))
     rows = read_rows(tmp_path / "Unit 3.1.csv")
     assert (len(rows), rows[0]["student"], rows[0]["Name"]) == (24, "00701", "Zoë Okafor")
     assert "Exported Unit 3.1.csv" in planned.result_bar.notice.text()
@@ -93,16 +118,59 @@ def test_export_then_save_writes_every_student_even_with_a_selection(planned, tm
 def test_the_selection_is_exported_with_names_hidden_as_in_the_window(planned, tmp_path):
     planned.document.select(np.array([5, 2]))
     click(planned.hide_names)
-    export(planned, choose("Only the 2", "Export"), type_path(tmp_path / "out.csv"))
-    rows = read_rows(tmp_path / "out.csv")
-    assert [row["student"] for row in rows] == ["Student 3", "Student 6"] and "Name" not in rows[0]
+    export(planned, choose("One table", "Only the 2", "Export"), type_path(tmp_path / "out.csv"))
+    rows, shown = read_rows(tmp_path / "out.csv"), planned.document.roster
+    assert [row["student"] for row in rows] == [shown.ids[n] for n in shown.in_order(np.array([2, 5]))]
+    assert "Name" not in rows[0] and rows[0]["student"].startswith("Student ")
 
 
 def test_the_group_summary_and_the_workbook_are_on_offer(planned, tmp_path):
-    export(planned, choose("Profile groups", "Export"), type_path(tmp_path / "summary"))
+    export(planned, choose_table("Profile groups", "Export"), type_path(tmp_path / "summary"))
     assert sum(int(row["students"]) for row in read_rows(tmp_path / "summary.csv")) == 24
     export(planned, choose("Workbook", "Export"), type_path(tmp_path / "book"))
     assert (tmp_path / "book.xlsx").read_bytes().startswith(b"PK")
+
+
+def test_the_workbook_comes_first_only_where_excel_would_change_a_cell(planned, tmp_path):
+    def look(dialog):
+        assert dialog.documents["workbook"].isChecked()
+        click_button(dialog, "One table")
+        assert "Excel would change “00701”" in visible_text(dialog)
+        pick(dialog.format, "Excel")
+        assert "would change" not in visible_text(dialog)
+        click_button(dialog, "Export")
+
+    export(planned, look, type_path(tmp_path / "one"))
+    assert (tmp_path / "one.xlsx").read_bytes().startswith(b"PK")
+    load(planned, project_of([[1, 0]], [[1], [1]]))
+    export(planned, lambda dialog: QTest.keyClick(dialog, Qt.Key.Key_Return), type_path(tmp_path / "two"))
+    assert len(read_rows(tmp_path / "two.csv")) == 1
+
+
+def test_numbers_follow_the_pc_until_the_user_chooses_otherwise(window, tmp_path, monkeypatch):
+    def copied():
+        shortcut(window, "Ctrl+Shift+C")
+        settle(window)
+        return QGuiApplication.clipboard().text()
+
+    def with_points(dialog):
+        pick(dialog.format, "0.667")
+        click_button(dialog, "Export")
+
+    monkeypatch.setattr(QLocale, "system", lambda: QLocale("de_DE"))
+    load(window, project_of([[1, 0]], [[1], [1]]))
+    export(window, press("Export"), type_path(tmp_path / "german"))
+    assert ";0,500;" in (tmp_path / "german.csv").read_text("utf-8") and "\t0,500\t" in copied()
+    export(window, with_points, type_path(tmp_path / "english"))
+    assert ",0.500," in (tmp_path / "english.csv").read_text("utf-8") and "\t0.500\t" in copied()
+
+
+def test_with_names_hidden_the_window_lists_nobody_in_the_registers_order(planned):
+    click(planned.hide_names)
+    for model in (open_tab(planned, "Groups").students.grid.model(), open_tab(planned, "Data").scores.model):
+        assert [model.index(row, 0).data() for row in range(24)] == [f"Student {n + 1}" for n in range(24)]
+    click_cell(open_tab(planned, "Data").scores.table, 4)
+    assert [planned.document.roster.ids[row] for row in planned.document.selection] == ["Student 5"]
 
 
 def test_one_file_for_each_class_asks_before_replacing(planned, tmp_path):
@@ -110,7 +178,7 @@ def test_one_file_for_each_class_asks_before_replacing(planned, tmp_path):
     folder.mkdir()
     earlier = folder / "results groups - 7A.csv"
     earlier.write_text("earlier")
-    start = (choose("One file for each", "Export"), type_path(folder))
+    start = (choose("One table", "One file for each", "Export"), type_path(folder))
     export(planned, *start, press("Cancel"))
     assert [path.read_text() for path in folder.iterdir()] == ["earlier"]
     export(planned, *start, press("Replace"))
@@ -120,14 +188,15 @@ def test_one_file_for_each_class_asks_before_replacing(planned, tmp_path):
 
 def test_another_column_can_give_the_classes_and_hidden_names_stay_out_of_file_names(planned, tmp_path):
     def by_teacher(dialog):
-        QTest.keyClick(dialog.options.classes, Qt.Key.Key_Down)
-        choose("Class pages", "Hide names", "One file for each", "Export")(dialog)
+        click_button(dialog, "Class pages")
+        pick(dialog.options.classes, "Teacher")
+        choose("Hide names", "One file for each", "Export")(dialog)
 
     export(planned, by_teacher, type_path(tmp_path))
     paths = sorted(tmp_path.glob("*.pdf"))
     assert [path.name for path in paths] == [f"results report - Teacher {n}.pdf" for n in (1, 2)]
     (page,) = pdf_pages(paths[1])
-    assert "Student12" in page and "Student13" not in page
+    assert len(re.findall(r"Student\d+", page)) == 12
     assert not [name for name in (*FIRST, *LAST, "Patel", "00701") if name in page]
 
 
@@ -140,13 +209,13 @@ def test_an_input_is_not_replaced_unless_the_user_says_so_knowingly(window, tmp_
         assert "Your data came from results.csv" in question.text()
         QTest.keyClick(question, Qt.Key.Key_Return)
 
-    export(window, press("Export"), type_path(source), press("Yes"), refuse)
+    export(window, choose("One table", "Export"), type_path(source), press("Yes"), refuse)
     assert source.read_text() == "the results"
 
 
 def test_a_file_that_cannot_be_written_is_explained_in_the_banner(planned, tmp_path):
     (tmp_path / "results groups - 7A.csv").mkdir()
-    export(planned, choose("One file for each", "Export"), type_path(tmp_path), press("Replace"))
+    export(planned, choose("One table", "One file for each", "Export"), type_path(tmp_path), press("Replace"))
     assert planned.banner.isVisible() and "Could not write" in planned.banner.message.text()
 
 
@@ -156,7 +225,7 @@ def test_copying_takes_the_selection_or_any_table(planned):
     settle(planned)
     cells = [line.split("\t")[:2] for line in QGuiApplication.clipboard().text().splitlines()]
     assert cells == [["student", "Name"], ["00701", "Zoë Okafor"], ["00702", "Amir Nguyen"]]
-    export(planned, choose("Teaching groups", "Copy"))
+    export(planned, choose_table("Teaching groups", "Copy"))
     assert "7A\tRed table\t5\t" in QGuiApplication.clipboard().text()
 
 
@@ -179,7 +248,7 @@ def test_print_offers_hidden_names_and_draws_the_report(planned, tmp_path, monke
         shortcut(planned, "Ctrl+P")
     settle(planned)
     pages = pdf_pages(tmp_path / "printed.pdf")
-    assert len(pages) == 2 and "Student12" in pages[1] and "Okafor" not in pages[1]
+    assert len(pages) == 2 and len(re.findall(r"Student\d+", pages[1])) == 12 and "Okafor" not in pages[1]
 
 
 def test_a_range_of_pages_is_printed_alone(application, tmp_path):

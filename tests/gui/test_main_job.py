@@ -61,7 +61,10 @@ def test_from_open_to_export_with_clicks(window, files):
     click_cell(outcome.heat_map, 0)
     assert [outcome.students.model().index(row, 0).data() for row in range(2)] == ["001", "003"]
 
-    with answering(press("Export"), type_path(files / "groups.csv")):
+    with answering(
+        lambda dialog: [press(text)(dialog) for text in ("One table", "Export")],
+        type_path(files / "groups.csv"),
+    ):
         click_button(window, "Export")
     settle(window)
     with (files / "groups.csv").open(encoding="utf-8-sig", newline="") as exported:

@@ -90,7 +90,7 @@ class CrossView(View):
         for row, place in zip(*self.cross.counts().nonzero(), strict=True):
             if item := self.table.item(row, place):
                 item.setFont(marked if counts[row, place] else self.table.font())
-        names = [roster.name(student) for student in selection[:MOST_NAMES].tolist()]
+        names = [roster.name(student) for student in roster.in_order(selection)[:MOST_NAMES].tolist()]
         more = f" and {len(selection) - len(names):,} more" * (len(selection) > len(names))
         lines = [f"{counted(len(selection), 'student')}: {', '.join(names)}{more}"]
         if self.table.selectedIndexes() and 0 < counts[here] == len(selection):

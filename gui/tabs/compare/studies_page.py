@@ -12,6 +12,7 @@ from engine.study.presets import PRESETS
 from engine.study.studies import Spread, Study, StudyRow, empty_rows, run_study
 from gui.actions.file_actions import FileActions
 from gui.actions.file_dialogs import ask_save_path
+from gui.actions.number_formats import number_format
 from gui.actions.questions import may_replace_inputs, spared_files
 from gui.app.document import Document
 from gui.app.jobs import WRITING
@@ -116,7 +117,7 @@ class StudiesPage(View):
             document.jobs.start(
                 WRITING,
                 "Exporting",
-                lambda _: write_study_csv(path, rows),
+                lambda _: write_study_csv(path, rows, number_format()),
                 lambda _: document.notice.emit(f"Exported {path.name}"),
             )
 

@@ -84,7 +84,11 @@ class PreviewModel(QAbstractTableModel):
         row, place = self.rows[index.row()], index.column()
         if role in (Item.DisplayRole, Item.ToolTipRole):
             text = self.source.table.columns[place][row][:1000]
-            if self.names_hidden and text.strip() and not may_show(self.source, row, place):
+            # These rows are in the register's order, so even a score would tell who is who.
+            is_hidden = self.names_hidden and (
+                self.row_role(row) == STUDENT or not may_show(self.source, row, place)
+            )
+            if is_hidden and text.strip():
                 return "•••"
             return " ".join(text.split()) if role == Item.DisplayRole else tooltip(text)
         if role == Item.BackgroundRole:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, Qt
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QTableView, QWidget
 
+from engine.common.arrays import Ints
 from engine.model.levels import Level
 from engine.model.results import Results, points_text
 from engine.model.roster import Roster
@@ -43,6 +44,7 @@ class ScoresModel(QAbstractTableModel):
         self.corrector = corrector
         self.results: Results | None = None
         self.roster = Roster(())
+        self.students: Ints = np.zeros(0, np.intp)  # of each row
         self.details: list[tuple[str, tuple[str, ...]]] = []
         self.highlighted = np.zeros(0, bool)
 
@@ -53,6 +55,7 @@ class ScoresModel(QAbstractTableModel):
         if is_new:
             self.beginResetModel()
             self.highlighted = np.zeros(len(roster), bool)
+            self.students = roster.in_order(np.arange(len(roster)))
         self.results, self.roster = results, roster
         self.details = [("Student", roster.ids), *roster.columns.items()]
         if is_new:
@@ -68,7 +71,7 @@ class ScoresModel(QAbstractTableModel):
     def setData(self, index: Index, value: object, role: int = Item.EditRole) -> bool:
         if self.results and value != self.data(index, Item.EditRole):
             self.corrector.type_cell(
-                self.results, index.row(), index.column() - len(self.details), str(value)
+                self.results, int(self.students[index.row()]), index.column() - len(self.details), str(value)
             )
         return False
 
@@ -80,7 +83,7 @@ class ScoresModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = Item.DisplayRole) -> object:
         assert self.results is not None
-        student, item = index.row(), index.column() - len(self.details)
+        student, item = int(self.students[index.row()]), index.column() - len(self.details)
         if item < 0:
             text = self.details[index.column()][1][student]
             if role == Item.BackgroundRole and self.highlighted[student]:
@@ -155,11 +158,14 @@ class ScoresPage(QWidget):
         self.model.highlighted[:] = False
         if not self._is_sharing and len(self.model.roster) == len(self.document.roster):
             self.model.highlighted[self.document.selection] = True
-            if not np.array_equal(selected_rows(self.table), self.document.selection):
+            if not np.array_equal(self._chosen_students(), self.document.selection):
                 self.table.selectionModel().reset()
         self.table.viewport().update()
 
+    def _chosen_students(self) -> Ints:
+        return np.sort(self.model.students[selected_rows(self.table)])
+
     def _share_selection(self) -> None:
         self._is_sharing = True
-        self.document.select(selected_rows(self.table))
+        self.document.select(self._chosen_students())
         self._is_sharing = False

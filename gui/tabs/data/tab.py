@@ -5,10 +5,14 @@ from PySide6.QtWidgets import QTabWidget
 
 from engine.common.words import counted
 from engine.model.layout import Role
-from engine.model.results import Results, Unmatched
+from engine.model.results import Note, Results, Unmatched
 from engine.qmatrix.matching import points_by_item
 from engine.reading.results.item_summary import item_summaries
 from engine.tables.corrections import list_corrections
+from engine.tables.hidden_names import (
+    NOTES_WITHHELD,
+    files_may_name_students,
+)
 from gui.actions.file_actions import FileActions
 from gui.actions.results import READING, Draft
 from gui.app.document import Document
@@ -113,7 +117,8 @@ class DataTab(View):
         ):
             self.pages.setTabVisible(self.pages.indexOf(page), is_shown)
         self.trouble.setVisible(draft is not None)
-        self.options_card.setVisible(source is not None)
+        names_files = document.names_hidden and files_may_name_students(document.project)
+        self.options_card.setVisible(source is not None and not names_files)
         self.notes_card.setVisible(results is not None)
         for adder in self.adders:
             adder.setEnabled(results is not None)
@@ -159,16 +164,17 @@ class DataTab(View):
         self.scores.show_results(results, self.document.roster)
         if self._draft and self._draft.edit is None:
             self.pages.setCurrentWidget(self.scores)
-        self.title.setText(results.source)
+        document = self.document
+        self.title.setText(document.title)
+        withheld = document.names_hidden and files_may_name_students(document.project)
+        notes = (Note(NOTES_WITHHELD),) if withheld else results.notes
         self.counts.setText(
             f"{counted(len(results.roster), 'student')} and {counted(len(results.items), 'item')}."
         )
-        warnings = [f"Warning: {note.text}" for note in results.notes if note.is_warning]
+        warnings = [f"Warning: {note.text}" for note in notes if note.is_warning]
         self.warnings.setText("\n".join(warnings))
         self.warnings.setVisible(bool(warnings))
-        self.notes.setText(
-            "\n".join(f"• {note.text}" for note in results.notes if not note.is_warning) or "Nothing."
-        )
+        self.notes.setText("\n".join(f"• {note.text}" for note in notes if not note.is_warning) or "Nothing.")
 
     def _choose_file(self, place: int) -> None:
         self.corrector.chosen = place

@@ -71,7 +71,7 @@ class StartPage(QWidget):
         results, skill_map = self.document.project.results, self.document.project.assessment.skill_map
         assert results is not None
         self.items.setText(
-            f"{results.source} has {counted(len(results.items), 'item')}: {listed(results.items, 8)}."
+            f"{self.document.title} has {counted(len(results.items), 'item')}: {listed(results.items, 8)}."
         )
         for part in self._tags:
             part.setVisible(has_tags)

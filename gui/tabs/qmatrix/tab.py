@@ -13,6 +13,7 @@ from engine.model.qmatrix import SkillMap
 from engine.qmatrix.checks import Finding, check_q
 from engine.qmatrix.matching import describe_matching, without_skill_map
 from gui.actions.file_actions import FileActions
+from gui.actions.number_formats import number_format
 from gui.actions.questions import choose_file, may_replace_inputs, spared_files
 from gui.actions.skill_maps import mend_matches, offer
 from gui.app.document import Document
@@ -153,6 +154,6 @@ class QMatrixTab(View):
             document.jobs.start(
                 WRITING,
                 "Saving the Q-matrix",
-                lambda progress: save_q(project, path),
+                lambda progress: save_q(project, path, number_format()),
                 lambda _: document.notice.emit(f"Saved the Q-matrix as {path.name}"),
             )
