@@ -247,6 +247,7 @@ def test_a_failed_write_names_the_cause(tmp_path, planned, monkeypatch, write, o
 
     (tmp_path / "out.xlsx").write_text("earlier")
     monkeypatch.setattr(owner, call, fail)
+    monkeypatch.setattr("engine.common.files.ON_WINDOWS", False)  # its own calls have their own tests
     with pytest.raises(InputError, match=cause):
         write(tmp_path / "out.xlsx", planned)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]

@@ -191,6 +191,7 @@ def test_a_killed_export_is_cleared_away_and_a_live_one_is_not(target, temporary
         clear_leftovers()
         assert left() == live and any(path.suffix == ".part" for path in live)
         export.kill()
+        export.stdout.read()  # on Windows a launcher dies first, and Python a moment later
     assert left() == live
     assert run_command(["read-q", "missing.csv", "--out", str(target)]) == 2
     assert not left() and contents(target.parent) == ["old"]

@@ -83,6 +83,10 @@ def test_a_fault_in_painting_gets_one_dialog_and_then_the_banner(window, reporte
     faulty.show()
     for _ in range(3):
         faulty.update()
+        # In an event loop, as in the program: PySide 6.9 raises the fault out of processEvents.
+        loop = QEventLoop()
+        QTimer.singleShot(20, loop.quit)
+        surviving_faults(loop.exec)
         settle(window)
         if reporter.dialog:
             click_button(reporter.dialog, "Carry on")

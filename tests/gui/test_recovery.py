@@ -79,13 +79,15 @@ def edited(window, path):
 @pytest.fixture
 def killed(recovery, path, qtbot):
     """Another process edits the project, and is killed."""
-    with subprocess.Popen([sys.executable, "-c", EDIT_AND_WAIT, path.parent, path], cwd=ROOT) as other:
+    command = [sys.executable, "-c", EDIT_AND_WAIT, path.parent, path]
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE) as other:
         try:
             qtbot.waitUntil(lambda: bool(copies(recovery)), timeout=60_000)
             with answering():
                 assert not recovery.offer(), "a running window's copy was offered"
         finally:
             other.kill()
+            other.stdout.read()  # on Windows a launcher dies first, and Python a moment later
 
 
 def test_work_survives_a_kill_and_counts_as_unsaved(window, recovery, killed, path, qtbot):

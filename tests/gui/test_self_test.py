@@ -64,7 +64,7 @@ def test_every_kind_of_trouble_fails_its_step(window, tmp_path):
 
 def test_heavy_libraries_load_only_after_the_window_is_up(tmp_path):
     script = """
-import gc, sys
+import gc, pathlib, sys
 from PySide6.QtCore import QTimer
 from gui.startup import application
 
@@ -79,6 +79,7 @@ def watch(window, warm_up=application.warm_up):
     warm_up(window)
 
 frozen, application.warm_up = gc.get_freeze_count(), watch
+application.recovery_folder = lambda: pathlib.Path("recovery")
 application.run_window([])
 say_what_is_loaded()
 """
