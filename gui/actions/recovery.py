@@ -62,7 +62,7 @@ class Recovery(QObject):
             self.window,
             "Recover unsaved work",
             f'Recover your unsaved work on "{name}"?',
-            f"Skill Profiler did not close properly. It kept a copy at {when:%H:%M on %d %B}. "
+            f"Skill Profiler did not close properly. It kept a copy at {when:%H:%M} on {when.day} {when:%B}. "
             "If you cancel, it will ask again next time.",
             {Button.Open: "&Recover", Button.Discard: "&Discard"},
             usual=Button.Open,
@@ -79,7 +79,7 @@ class Recovery(QObject):
         self.document.edit("Recover", work.project)
         self.document.undo_stack.clear()
         self.copy, self._kept = copy, work
-        self.files.go_to("Groups" if self.document.analysis else "Data")
+        self.files.go_to("Groups" if work.project.can_run else "Data")
 
     def _follow(self) -> None:
         if self.document.has_unsaved_work:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QLineEdit, QMenu
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -65,11 +65,12 @@ def shortcut(window, keys):
 
 
 def choose_from_menu(window, text):
-    for title in window.menuBar().actions():
-        for action in title.menu().actions():
+    """Not through QAction.menu, whose result PySide 6.9 takes to be deleted with the action's wrapper."""
+    for menu in window.menuBar().findChildren(QMenu, options=Qt.FindChildOption.FindDirectChildrenOnly):
+        for action in menu.actions():
             if action.text().replace("&", "").startswith(text):
-                title.menu().popup(QPoint(0, 0))
-                QTest.mouseClick(title.menu(), LEFT, pos=title.menu().actionGeometry(action).center())
+                menu.popup(QPoint(0, 0))
+                QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
                 return
     raise AssertionError(f"no menu entry {text!r}")
 
