@@ -1,9 +1,18 @@
 """Teaching groups: who is in which."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-from engine.common.arrays import Bools, Ints
-from engine.model.settings import GroupKey
+import numpy as np
+
+from engine.common.arrays import NOBODY, Bools, Ints
+from engine.model.qmatrix import QMatrix
+from engine.model.results import Results
+from engine.model.settings import GroupKey, TeachingPlan
+
+
+def no_students() -> Ints:
+    return NOBODY
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,6 +23,29 @@ class Allocation:
     labels: tuple[str, ...]  # (groups,): "Group 2", or the skill that it is for
     sizes: Ints  # (groups,)
     members: Ints  # the groups' students, one group after another
+    # Groups that were kept through a change:
+    misfits: Ints = field(default_factory=no_students)  # the students who have come to belong elsewhere
+    excused: Ints = field(default_factory=no_students)  # those who never fitted, since the sizes are even
+    first_lessons: Mapping[GroupKey, str] = field(default_factory=dict)  # that late students must not change
+
+    @property
+    def keys(self) -> list[GroupKey]:
+        return list(map(GroupKey, self.classes, self.labels))
+
+    def by_group(self) -> dict[GroupKey, Ints]:
+        return dict(zip(self.keys, np.split(self.members, self.sizes.cumsum()[:-1]), strict=False))
+
+
+@dataclass(frozen=True, eq=False)
+class KeptGroups:
+    """Teaching groups as the user last saw them. Only a new plan, or Regroup, may move their students."""
+
+    plan: TeachingPlan
+    results: Results  # whose rows the allocation holds
+    q: QMatrix
+    allocation: Allocation
+    first_lessons: Mapping[GroupKey, str]
+    moved_in: Mapping[GroupKey, int]  # how much each has grown by hand
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +57,7 @@ class TeachingGroup:
     members: Ints
     moved: Bools  # for each member: put here by hand
     spare: Bools  # for each member: does not need the group's first lesson
+    first_lesson: str = ""  # a skill, unless the group shares no need
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,45 +1,70 @@
 """Splitting students into groups of even size that are as alike inside as possible."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 import numpy as np
 
-from engine.common.arrays import Floats, Ints
+from engine.common.arrays import Floats, Ints, row_blocks
+from engine.common.progress import Progress, silent
 
-MOST_RESTARTS = 16
+STEP = "Making teaching groups"
+# Swaps cost the square of the students arranged together, so large data sets arrange fewer at a time,
+# and from fewer starts.
+SWAP_BUDGET, FEWEST_SWAPPED, MOST_SWAPPED = 500_000, 48, 250
+RESTART_BUDGET, FEWEST_RESTARTS, MOST_RESTARTS = 500_000, 5, 16
 SWAP_CELLS = 14_000  # restarts x students x students, which is what one round of swaps costs
+BATCH_CELLS = 1 << 17
 MOST_GROUPS_TO_POLISH = 12
 ROUNDS = 8
-NO_GAIN = -1e-9
+NO_GAIN = -1e-4
 
 
-def split_evenly(points: Floats, groups: int, swap_limit: int, placed: Callable[[int], None]) -> Ints:
-    """A label for each point, with group sizes that differ by one at most.
+def split_evenly(
+    points: Floats, classes: Sequence[Ints], counts: Sequence[int], progress: Progress = silent
+) -> Ints:
+    """Each point's group within its class, which has `counts` groups whose sizes differ by one at most.
 
-    Up to `swap_limit` points are arranged by swaps. More are first halved, again and again.
-    `placed` hears how many points each step has settled.
+    Small classes are arranged by swaps, many at a time. Larger ones are first halved, again and again.
     """
-    sizes = (len(points) + np.arange(groups)) // groups
-    labels = halve_or_swap(points, sizes, swap_limit, placed)
-    if len(points) > swap_limit and 2 < groups <= MOST_GROUPS_TO_POLISH:
-        polish(points, labels, groups, placed)
+    students = max(sum(map(len, classes)), 1)
+    swap_limit = int(np.clip(SWAP_BUDGET // students, FEWEST_SWAPPED, MOST_SWAPPED))
+    restarts = int(np.clip(RESTART_BUDGET // students, FEWEST_RESTARTS, MOST_RESTARTS))
+    labels, alike = np.zeros(len(points), np.intp), defaultdict(list)
+    for members, count in zip(classes, counts, strict=True):
+        sizes = (len(members) + np.arange(count)) // count
+        for rows, part, first_label in halved(points, members, sizes, swap_limit):
+            progress(0, STEP)
+            labels[rows] = first_label
+            alike[tuple(part.tolist())].append(rows)
+    done = 0
+    for shape, parts in alike.items():
+        tries = int(np.clip(SWAP_CELLS // sum(shape) ** 2, 1, restarts))
+        for batch in row_blocks(len(parts) * (len(shape) > 1), tries * sum(shape) ** 2, BATCH_CELLS):
+            progress(done / students, STEP)
+            rows = np.array(parts[batch])
+            labels[rows] += arrange_by_swaps(points[rows], np.array(shape), tries)
+            done += rows.size
+    for members, count in zip(classes, counts, strict=True):
+        if len(members) > swap_limit and 2 < count <= MOST_GROUPS_TO_POLISH:
+            labels[members] = polished(points[members], labels[members], count, progress)
     return labels
 
 
-def halve_or_swap(points: Floats, sizes: Ints, swap_limit: int, placed: Callable[[int], None]) -> Ints:
-    if len(sizes) == 1 or len(points) <= swap_limit:
-        placed(len(points))
-        return arrange_by_swaps(points, sizes) if len(sizes) > 1 else np.zeros(len(points), np.intp)
-    placed(0)
-    half = len(sizes) // 2
-    centred = points - points.mean(axis=0)
+def halved(
+    points: Floats, rows: Ints, sizes: Ints, swap_limit: int, first_label: int = 0
+) -> Iterator[tuple[Ints, Ints, int]]:
+    """Parts small enough for swaps: the rows of each, its groups' sizes, and the label of the first."""
+    if len(sizes) == 1 or len(rows) <= swap_limit:
+        yield rows, sizes, first_label
+        return
+    half, own = len(sizes) // 2, points[rows]
+    centred = own - own.mean(axis=0)
     widest = np.linalg.eigh(centred.T @ centred).eigenvectors[:, -1]
-    first, second = part_in_two(points, int(sizes[:half].sum()), widest)
-    labels = np.empty(len(points), np.intp)
-    labels[first] = halve_or_swap(points[first], sizes[:half], swap_limit, placed)
-    labels[second] = half + halve_or_swap(points[second], sizes[half:], swap_limit, placed)
-    return labels
+    first, second = part_in_two(own, int(sizes[:half].sum()), widest)
+    yield from halved(points, rows[first], sizes[:half], swap_limit, first_label)
+    yield from halved(points, rows[second], sizes[half:], swap_limit, first_label + half)
 
 
 def part_in_two(points: Floats, first_size: int, direction: Floats) -> tuple[Ints, Ints]:
@@ -53,41 +78,54 @@ def part_in_two(points: Floats, first_size: int, direction: Floats) -> tuple[Int
     return first, second
 
 
-def polish(points: Floats, labels: Ints, groups: int, placed: Callable[[int], None]) -> None:
-    """Halving never revisits a cut, so each pair of groups is parted afresh, in place."""
+def polished(points: Floats, labels: Ints, groups: int, progress: Progress) -> Ints:
+    """Halving never revisits a cut, so each pair of groups is parted afresh."""
     for _ in range(2):
         for one, other in combinations(range(groups), 2):
-            placed(0)
+            progress(1, STEP)
             ones, others = np.flatnonzero(labels == one), np.flatnonzero(labels == other)
             both = np.concatenate([ones, others])
             direction = points[others].mean(axis=0) - points[ones].mean(axis=0)
             first, second = part_in_two(points[both], len(ones), direction)
             labels[both[first]], labels[both[second]] = one, other
+    return labels
 
 
-def arrange_by_swaps(points: Floats, sizes: Ints) -> Ints:
-    """From several shuffles at once, swaps the best pair of students until no swap lowers the spread.
+def arrange_by_swaps(points: Floats, sizes: Ints, restarts: int) -> Ints:
+    """(classes, students) labels. From several shuffles, swaps the best pair until no swap lowers the spread.
 
-    A group's spread is the sum of the squared distances between its members, over its size.
+    A group's spread is the sum of the squared distances between its members, over its size. The seats keep
+    their groups and the students change seats, so one matrix product serves every class and shuffle.
     """
-    count = len(points)
-    restarts = int(np.clip(SWAP_CELLS // count**2, 1, MOST_RESTARTS))
-    lengths = (points**2).sum(axis=1)
-    distances = lengths[:, None] + lengths - 2 * points @ points.T
-    slots = np.repeat(np.arange(len(sizes)), sizes)
-    labels = np.random.default_rng(0).permuted(np.tile(slots, (restarts, 1)), axis=1)
-    spreads = np.empty(restarts)
-    moving = np.arange(restarts)
+    classes, count, _ = points.shape
+    group_at = np.repeat(np.arange(len(sizes)), sizes)
+    together = group_at[:, None] == group_at
+    to_groupmates = ((together & ~np.eye(count, dtype=bool)) / sizes[group_at]).astype(np.float32)
+    barred = np.where(together, np.float32(np.inf), np.float32(0))
+    shuffles = np.random.default_rng(0).permuted(np.tile(np.arange(count), (restarts, 1)), axis=1)
+    seated = np.tile(shuffles, (classes, 1))  # (tries, seats): the student in each
+    places = points[:, shuffles].reshape(len(seated), count, -1)
+    lengths = (places**2).sum(axis=2)
+    distances = (lengths[:, :, None] + lengths[:, None] - 2 * places @ places.swapaxes(1, 2)).astype(
+        np.float32
+    )
+    spreads, moving = np.empty(len(seated)), np.arange(len(seated))
     while len(moving):
-        together = labels[moving, :, None] == labels[moving, None, :]
-        weights = 1 / sizes[labels[moving]]
-        to_group = distances @ together  # [r, i, j]: from student i to all of student j's group
-        to_own = to_group.diagonal(axis1=1, axis2=2)
-        spreads[moving] = (to_own * weights).sum(axis=1)
-        taking_place = (to_group - to_own[:, None] - distances) * weights[:, None]
-        change = np.where(together, 0, taking_place + taking_place.swapaxes(1, 2)).reshape(len(moving), -1)
-        gains = change.min(axis=1) < NO_GAIN
-        one, other = np.divmod(change.argmin(axis=1)[gains], count)
-        moving = moving[gains]
-        labels[moving, one], labels[moving, other] = labels[moving, other], labels[moving, one]
-    return labels[spreads.argmin()]
+        # [t, i, j]: what the student in seat i would add to the spread from seat j.
+        cost = (distances.reshape(-1, count) @ to_groupmates).reshape(distances.shape)
+        own = cost.diagonal(axis1=1, axis2=2).copy()
+        spreads[moving] = own.sum(axis=1)
+        cost -= own[:, None]
+        change = (cost + cost.swapaxes(1, 2) + barred).reshape(len(moving), -1)
+        best = change.argmin(axis=1)
+        gains = change[np.arange(len(best)), best] < NO_GAIN * np.maximum(1, own.max(axis=1))
+        if not gains.all():
+            moving, distances, best = moving[gains], distances[gains], best[gains]
+        pairs, tries = np.column_stack(np.divmod(best, count)), np.arange(len(moving))[:, None]
+        seated[moving[:, None], pairs] = seated[moving[:, None], pairs[:, ::-1]]
+        distances[tries, pairs] = distances[tries, pairs[:, ::-1]]
+        distances[tries, :, pairs] = distances[tries, :, pairs[:, ::-1]]
+    winners = seated.reshape(classes, restarts, count)[
+        np.arange(classes), spreads.reshape(classes, -1).argmin(axis=1)
+    ]
+    return group_at[np.argsort(winners, axis=1)]

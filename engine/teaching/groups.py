@@ -10,7 +10,7 @@ from engine.model.levels import Level, is_needed
 from engine.model.roster import Roster
 from engine.model.settings import GroupKey, HandEdits, TeachingPlan
 from engine.model.teaching import Allocation, Teaching, TeachingGroup
-from engine.teaching.planning import planned_skills
+from engine.teaching.points import planned_skills
 
 MOST_SKILLS_IN_TITLE = 3
 
@@ -18,16 +18,19 @@ MOST_SKILLS_IN_TITLE = 3
 def describe_teaching(
     allocation: Allocation, grouping: Grouping, roster: Roster, plan: TeachingPlan, edits: HandEdits
 ) -> Teaching:
-    keys = list(map(GroupKey, allocation.classes, allocation.labels))
+    keys = allocation.keys
     students, group_of, moved = apply_moves(allocation, keys, roster, edits)
     skills = planned_skills(grouping, plan)
     groups = []
     for place, rows in enumerate(rows_by_label(group_of, len(keys))[: len(keys)]):
         key, label, members = keys[place], allocation.labels[place], students[rows]
         taught = np.array([grouping.skills.index(label)]) if plan.kind == "skill" else skills
-        title, spare = entitle(grouping.levels[members][:, taught], taught, grouping.skills)
+        lesson = allocation.first_lessons.get(key)
+        title, spare, lesson = entitle(grouping.levels[members][:, taught], taught, grouping.skills, lesson)
         name = edits.names.get(key, label)
-        groups.append(TeachingGroup(key, allocation.classes[place], name, title, members, moved[rows], spare))
+        groups.append(
+            TeachingGroup(key, allocation.classes[place], name, title, members, moved[rows], spare, lesson)
+        )
     return Teaching(tuple(groups), np.setdiff1d(np.flatnonzero(~grouping.scores.tested), students[moved]))
 
 
@@ -52,24 +55,29 @@ def apply_moves(
     )
 
 
-def entitle(levels: Ints, taught: Ints, skills: tuple[str, ...]) -> tuple[str, Bools]:
-    """Names what at least half of the members need, and finds those who have mastered the first of it."""
+def entitle(
+    levels: Ints, taught: Ints, skills: tuple[str, ...], kept_lesson: str | None
+) -> tuple[str, Bools, str]:
+    """What at least half of the members need, who has mastered the first of it, and that skill."""
     size, counts = len(levels), is_needed(levels).sum(axis=0)
     ranked = np.argsort(-counts, kind="stable")
     shared = ranked[: np.count_nonzero(2 * counts >= max(size, 1))].tolist()
+    if kept_lesson is not None:
+        first = [place for place, skill in enumerate(taught.tolist()) if skills[skill] == kept_lesson]
+        shared = first and [*first, *(place for place in shared if place not in first)]
 
     def with_count(place: int) -> str:
         return f"{skills[taught[place]]}, {counts[place]:,} of {size:,}"
 
     if not shared:
         title = f"No shared need ({with_count(ranked[0])})" if counts.any() else "No clear need"
-        return title if size else "Empty", np.zeros(size, bool)
+        return title if size else "Empty", np.zeros(size, bool), ""
     # One more skill takes no more room than "and 1 more".
     named = shared if len(shared) == MOST_SKILLS_IN_TITLE + 1 else shared[:MOST_SKILLS_IN_TITLE]
     parts = [with_count(place) for place in named]
     if len(shared) > len(parts):
         parts.append(f"and {len(shared) - len(parts)} more")
-    return SKILL_SEPARATOR.join(parts), levels[:, shared[0]] == Level.MASTERED
+    return SKILL_SEPARATOR.join(parts), levels[:, shared[0]] == Level.MASTERED, skills[taught[shared[0]]]
 
 
 def move_students(

@@ -35,8 +35,8 @@ def spread(points, labels):
     return sum(((points[labels == g] - points[labels == g].mean(axis=0)) ** 2).sum() for g in set(labels))
 
 
-def split(points, groups, swap_limit=48):
-    return split_evenly(points, groups, swap_limit, lambda placed: None)
+def split(points, groups):
+    return split_evenly(points, [np.arange(len(points))], [groups])
 
 
 @pytest.mark.parametrize("seed", range(5))
