@@ -29,6 +29,11 @@ def folded(text: str) -> str:
     return tidy(unicodedata.normalize("NFKC", text)).casefold()
 
 
+def loose_id(student: str) -> str:
+    """Excel drops the zeros in front of an id, and addresses are typed in either case."""
+    return student.casefold().lstrip("0") or student
+
+
 def written_out(items: Sequence[str]) -> list[str]:
     """The "b" after "1a" is 1b, and the 1.1 after 1.9 is a 1.10 that a spreadsheet took for a number."""
     full: list[str] = []

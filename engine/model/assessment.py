@@ -41,6 +41,9 @@ class Assessment:
     focus: tuple[str, ...] = ()  # the skills that profile groups are formed on; none means all
     teaching: TeachingPlan | None = None
     hand_edits: HandEdits = field(default_factory=HandEdits)
+    # Student id -> a token, which the same student has in another assessment where the user matched them.
+    known_as: Mapping[str, str] = field(default_factory=dict)
+    taken_from: tuple[int, ...] = ()  # in the current standing: for each item, its assessment's id
     # As it was before a change of layout left the items with no Q-matrix.
     set_aside: Assessment | None = field(default=None, compare=False, metadata={"saved": False})
 

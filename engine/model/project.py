@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from engine.common.names import folded
 from engine.model.assessment import Assessment
 from engine.model.settings import HandEdits, Settings
 from engine.model.skill import Skill, after_renaming
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
     from engine.model.source import Source
 
 
+STANDING = -1  # the id of the current standing
+
+
 @dataclass(frozen=True)
 class Project:
     """A function that takes a project works on its chosen assessment."""
@@ -25,7 +29,9 @@ class Project:
     assessments: tuple[Assessment, ...] = (Assessment(),)  # in date order, and never none
     rosters: tuple[Source, ...] = ()  # they apply to any results added from now on
     skills: tuple[Skill, ...] = ()  # those of which the user has said more than the name
-    chosen: int = field(default=0, compare=False)  # an assessment's id
+    chosen: int = field(default=0, compare=False)  # an assessment's id, or STANDING
+    # Everyone's latest evidence on every skill. It is up to date only while it is chosen.
+    standing: Assessment | None = None
     # It shuffles the students' numbers while names are hidden.
     secret: str = field(default_factory=lambda: os.urandom(16).hex(), compare=False, repr=False)
     # The files that an export must spare.
@@ -38,7 +44,21 @@ class Project:
 
     @property
     def assessment(self) -> Assessment:
+        if self.standing and self.shows_standing:
+            return self.standing
         return next(each for each in self.assessments if each.id == self.chosen)
+
+    @property
+    def shows_standing(self) -> bool:
+        return self.chosen == STANDING
+
+    @property
+    def ids(self) -> list[int]:
+        """All that can be chosen."""
+        return [each.id for each in (*self.assessments, self.standing) if each]
+
+    def choosing(self, assessment_id: int) -> Project:
+        return replace(self, chosen=assessment_id)
 
     @property
     def results(self) -> Results | None:
@@ -65,6 +85,8 @@ class Project:
 
     def with_assessment(self, assessment: Assessment) -> Project:
         """In the place of the one that has its id."""
+        if assessment.id == STANDING:
+            return replace(self, standing=assessment)
         all_of_them = (assessment if each.id == assessment.id else each for each in self.assessments)
         return replace(self, assessments=tuple(all_of_them))
 
@@ -73,11 +95,22 @@ class Project:
         return self.with_assessment(replace(self.assessment, **changes))
 
     def with_q(self, q: QMatrix | None, renamed: Mapping[str, str] | None = None) -> Project:
-        """All that names a skill follows it through `renamed`."""
-        project = self.with_assessment(self.assessment.with_q(q, renamed or {}))
-        return replace(project, skills=after_renaming(self.skills, renamed)) if renamed else project
+        """All that names a skill follows it through `renamed`, in every assessment."""
+        project = self._renaming_elsewhere(renamed) if renamed else self
+        others = (each.q for each in project.assessments if each.q and each.id != self.chosen)
+        spelling = {folded(skill): skill for other in others for skill in other.skills}
+        q = q and q.renamed({skill: spelling.get(folded(skill), skill) for skill in q.skills})
+        return project.with_assessment(self.assessment.with_q(q, renamed or {}))
+
+    def _renaming_elsewhere(self, renamed: Mapping[str, str]) -> Project:
+        project = replace(self, skills=after_renaming(self.skills, renamed))
+        for each in (*self.assessments, self.standing):
+            if each and each.q and each.id != self.chosen and not renamed.keys().isdisjoint(each.q.skills):
+                project = project.with_assessment(each.with_q(each.q.renamed(renamed), renamed))
+        return project
 
     def set_up(self) -> Project:
         """What carries over to other work: all but what concerns this sitting and its students."""
         kept = replace(self.assessment, name="", date=None, sources=(), corrections=(), set_aside=None)
-        return replace(self, assessments=(replace(kept, rosters=self.rosters, hand_edits=HandEdits()),))
+        kept = replace(kept, rosters=self.rosters, hand_edits=HandEdits(), known_as={})
+        return replace(self, assessments=(kept,), standing=None)

@@ -1,7 +1,7 @@
 """Which skills each item needs."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -39,3 +39,12 @@ class QMatrix:
         """The ticks with every left-out item's row cleared."""
         used = np.array([item not in self.left_out for item in self.items], dtype=bool)
         return self.ticks & used[:, None]
+
+    def renamed(self, new_names: Mapping[str, str]) -> "QMatrix":
+        """Skills that come to share a name are merged."""
+        names = [new_names.get(skill, skill) for skill in self.skills]
+        if tuple(names) == self.skills:
+            return self
+        skills = tuple(dict.fromkeys(names))
+        columns = [self.ticks[:, [name == skill for name in names]].any(axis=1) for skill in skills]
+        return replace(self, skills=skills, ticks=np.column_stack(columns))

@@ -1,13 +1,19 @@
 """Changes to a project's list of assessments."""
 
 import datetime
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import count, takewhile
 
 from engine.common.errors import InputError
 from engine.common.limits import MAX_ASSESSMENTS, MAX_CELLS
-from engine.common.names import folded, tidy
+from engine.common.names import folded, match_names, tidy
+from engine.history.people import identify, with_earlier_details
 from engine.model.assessment import Assessment
 from engine.model.project import Project
+from engine.model.results import Results
+from engine.pipeline.following import carried_over
+from engine.qmatrix.matching import settle
 
 
 def with_empty_assessment(project: Project) -> Project:
@@ -28,12 +34,60 @@ def settled_in(project: Project) -> Project:
     assert results is not None
     taken = {folded(each.title) for each in project.assessments if each.id != new.id}
     sheets = {source.table.sheet if len(source.sheets) > 1 else "" for source in new.sources}
-    wanted = new.name or (sheets.pop() if len(sheets) == 1 else "") or new.title
-    names = (wanted, *(f"{wanted} ({number})" for number in range(2, len(taken) + 2)))
+    name = new.name or (sheets.pop() if len(sheets) == 1 else "")
+    spares = (f"Test {number}" for number in count(len(project.assessments)))
+    while folded(name or new.title) in taken:
+        name = next(spares)
     plan = new.teaching
     if plan and plan.by and plan.by not in results.roster.columns:
         plan = None
-    return project.edited(name=next(name for name in names if folded(name) not in taken), teaching=plan)
+    return project.edited(name=name, teaching=plan)
+
+
+def with_details_so_far(project: Project, results: Results) -> Results:
+    """The chosen assessment's new `results`, with what earlier ones said of the same students."""
+    earlier = list(takewhile(lambda each: each.id != project.chosen, project.assessments))
+    own = set(map(folded, results.roster.columns))
+    if all(own.issuperset(map(folded, each.results.roster.columns)) for each in earlier if each.results):
+        return results
+    people = identify([*earlier, replace(project.assessment, results=results)])
+    return replace(results, roster=with_earlier_details(results.roster, people, len(people.assessments) - 1))
+
+
+def with_q_of(project: Project, other: Assessment) -> Project:
+    """The same test was given again: the chosen assessment takes the other's ticks and its map's points."""
+    results = project.results
+    assert results is not None and other.q is not None
+    q = carried_over(other.q, results.items, other.skill_map)
+    if q is None:
+        raise InputError(f"{other.title} has other items.")
+    return settle(project, results, q, other.skill_map)
+
+
+def with_same_items(project: Project) -> list[Assessment]:
+    """The other assessments whose Q-matrix would fit the chosen one, the latest first."""
+    items = project.results.items if project.results else ()
+    others = (each for each in reversed(project.assessments) if each.id != project.chosen)
+    return [
+        each for each in others if each.q and (items == each.q.items or is_same_paper(items, each.q.items))
+    ]
+
+
+def is_same_paper(items: tuple[str, ...], others: tuple[str, ...]) -> bool:
+    return len(items) == len(others) == len(match_names(items, others))
+
+
+def with_assessments_of(project: Project, other: Project, wanted: Iterable[int]) -> Project:
+    """Brings in some of another project's assessments. This project's pass marks and descriptions stand."""
+    for incoming in (each for each in other.assessments if each.id in wanted and each.results):
+        project = with_empty_assessment(project)
+        project = project.with_assessment(replace(incoming, id=project.chosen)).with_q(incoming.q)
+        project = in_date_order(settled_in(project))
+    known = {folded(skill) for each in project.assessments if each.q for skill in each.q.skills}
+    known -= {folded(skill.name) for skill in project.skills}
+    check_cells(project)
+    skills = [replace(skill, pass_mark=None) for skill in other.skills if folded(skill.name) in known]
+    return replace(project, skills=(*project.skills, *skills))
 
 
 def check_cells(project: Project) -> None:
@@ -45,15 +99,21 @@ def check_cells(project: Project) -> None:
 
 
 def described(project: Project, name: str, date: datetime.date | None) -> Project:
-    """Names and dates the chosen assessment. The dated ones go in order, and the others keep their places."""
+    """Names and dates the chosen assessment."""
     project = project.edited(name=tidy(name), date=date)
     title = project.assessment.title
     if sum(folded(each.title) == folded(title) for each in project.assessments) > 1:
         raise InputError(f"There is already an assessment called “{title}”.")
+    return in_date_order(project)
+
+
+def in_date_order(project: Project) -> Project:
+    """Those with no date keep their places."""
     dated = iter(sorted((each for each in project.assessments if each.date), key=lambda each: str(each.date)))
     return replace(project, assessments=tuple(next(dated) if a.date else a for a in project.assessments))
 
 
 def without_chosen(project: Project) -> Project:
     kept = tuple(each for each in project.assessments if each.id != project.chosen)
-    return replace(project, assessments=kept, chosen=kept[-1].id) if kept else project
+    standing = project.standing if len(kept) > 1 else None
+    return replace(project, assessments=kept, chosen=kept[-1].id, standing=standing) if kept else project

@@ -12,7 +12,7 @@ from engine.model.project import Project
 from engine.model.qmatrix import SkillMap
 from engine.model.results import Note, Results
 from engine.model.source import Source
-from engine.pipeline.assessments import check_cells, settled_in, with_empty_assessment
+from engine.pipeline.assessments import check_cells, settled_in, with_details_so_far, with_empty_assessment
 from engine.pipeline.following import with_results
 from engine.pipeline.remap_hand_edits import remapped
 from engine.qmatrix.matching import with_skill_map
@@ -70,6 +70,7 @@ def build(inputs: Inputs, project: Project, progress: Progress = silent) -> Proj
     warnings = dict.fromkeys(Note(text, True) for source in inputs.sources for text in source.layout.warnings)
     results = replace(results, notes=(*warnings, *results.notes), corrected=as_read, unmatched=unmatched)
 
+    results = with_details_so_far(project.with_assessment(replace(edited, sources=inputs.sources)), results)
     check_cells(project.edited(results=results))
 
     project = project.with_assessment(edited)

@@ -15,7 +15,7 @@ from engine.reading.results.marks import Marks
 def remapped(assessment: Assessment, after: Marks, sources: Sequence[Source]) -> Assessment:
     """The assessment's edits, as they apply once its results are made of these marks."""
     edits, before = assessment.hand_edits, assessment.results
-    if before is None or (edits == HandEdits() and not assessment.corrections):
+    if before is None or (edits == HandEdits() and not assessment.corrections and not assessment.known_as):
         return assessment
     now = new_ids(before, after, all(source.layout.columns(Role.ID) for source in sources))
     moves = {new: keys for who, keys in edits.moves.items() if (new := now.get(who, who))}
@@ -28,6 +28,7 @@ def remapped(assessment: Assessment, after: Marks, sources: Sequence[Source]) ->
         hand_edits=replace(edits, moves=moves).rekeyed(
             lambda key: replace(key, class_name=classes.get(key.class_name, key.class_name))
         ),
+        known_as={new: token for who, token in assessment.known_as.items() if (new := now.get(who, who))},
         corrections=tuple(
             Correction(new, items.get(old.item, old.item), old.typed)
             for old in assessment.corrections

@@ -13,7 +13,7 @@ from engine.model.assessment import Assessment
 from engine.model.grouping import UNTESTED, Grouping
 from engine.model.layout import Meaning
 from engine.model.levels import Level
-from engine.model.project import Project
+from engine.model.project import STANDING, Project
 from engine.model.qmatrix import QMatrix, SkillMap
 from engine.model.results import Results
 from engine.model.settings import ReadingChoices, Settings, TeachingPlan
@@ -40,13 +40,16 @@ def is_between(values: NDArray, low: float, high: float) -> bool:
 
 
 def of_project(project: Project) -> Facts:
-    ids = [assessment.id for assessment in project.assessments]
+    ids = project.ids
+    yield project.assessments and (not project.standing or ids[-1] == STANDING), "it has no assessment"
     yield project.chosen in ids and len(set(ids)) == len(ids), "its assessments cannot be told apart"
 
 
 def of_assessment(assessment: Assessment) -> Facts:
     results, q = assessment.results, assessment.q
     yield q is None or (results and results.items == q.items), "its Q-matrix does not match its items"
+    if assessment.id == STANDING:
+        yield results and len(assessment.taken_from) == len(results.items), "its standing has no dates"
 
 
 def of_results(results: Results) -> Facts:

@@ -64,6 +64,10 @@ def merge_skills(project: Project, skills: Sequence[int], name: str) -> Project:
         raise InputError(f"There is already a skill called “{name}”. To join two skills, merge them.")
     if [q.skills[k] for k in skills] == [name]:
         return project
+    for other in project.assessments if len(skills) == 1 else ():
+        theirs = set(map(folded, other.q.skills)) if other.q else set()
+        if len(theirs & {folded(name), folded(q.skills[first])}) == 2:
+            raise InputError(f"{other.title} has both “{q.skills[first]}” and “{name}”. Merge them there.")
     ticks = q.ticks.copy()
     ticks[:, first] = q.ticks[:, list(skills)].any(axis=1)
     merged = replace(q, skills=(*q.skills[:first], name, *q.skills[first + 1 :]), ticks=ticks)

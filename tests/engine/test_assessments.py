@@ -38,7 +38,7 @@ def test_a_later_test_has_the_settings_but_not_the_q_matrix(autumn, tmp_path):
     assert project.assessments[0] is autumn.assessment
     assert shares_of(project) == {"102": [1, 1], "101": [0, 0]}
     assert project.q is None and project.assessment.skill_map is None
-    assert titles(project) == ["results.csv", "results.csv (2)"]
+    assert titles(project) == ["results.csv", "Test 2"]
     assert project.settings == settings
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from engine.common.arrays import Ints
 from engine.common.errors import InputError
-from engine.common.names import folded, tidy
+from engine.common.names import folded, loose_id, tidy
 from engine.common.progress import Progress, silent
 from engine.model.layout import ColumnSpec, Layout, Role, Shape
 from engine.model.roster import Roster
@@ -82,9 +82,7 @@ def match_roster(roster: Roster, source: Source) -> RosterMatch | None:
 
 
 def _loosely(text: str) -> str:
-    """Excel drops the zeros in front of an id, and addresses are typed in either case."""
-    text = unwrapped(text).casefold()
-    return text.lstrip("0") or text
+    return loose_id(unwrapped(text))
 
 
 def _positions(ours: Sequence[str], theirs: Sequence[str]) -> list[int | None]:
