@@ -20,6 +20,11 @@ def row_blocks(rows: int, width: int, cells: int = BLOCK_CELLS) -> Iterator[slic
         yield slice(start, min(start + step, rows))
 
 
+def ratio(above: NDArray, below: NDArray) -> Floats:
+    """NaN where `below` is not positive."""
+    return above / np.where(below > 1e-12, below, np.nan)
+
+
 def column_sums_by_label(labels: Ints, values: NDArray, count: int) -> Floats:
     """(count, columns) sums of the rows of `values` that share each label."""
     sums = np.empty((count, values.shape[1]))

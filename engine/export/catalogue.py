@@ -14,6 +14,7 @@ from engine.tables.handout import Handout
 from engine.tables.hidden_names import (
     shown_title,
 )
+from engine.tables.item_tables import answers_table, breakdown_table, items_table
 from engine.tables.summaries import profile_groups_table, skills_table, teaching_groups_table
 from engine.tables.table import Table
 
@@ -56,6 +57,14 @@ def without_teaching(analysis: Analysis) -> str:
     return "" if analysis.teaching else "No teaching groups have been made."
 
 
+def without_items(analysis: Analysis) -> str:
+    return "" if analysis.project.q else "These results have no items of their own."
+
+
+def without_answers(analysis: Analysis) -> str:
+    return "" if analysis.results.answers else "The results hold only scores, and not the answers given."
+
+
 EXPORTS = {
     export.key: export
     for export in (
@@ -70,6 +79,35 @@ EXPORTS = {
         ),
         Export("groups", "Profile groups", "A row for each", "group summary", profile_groups_table),
         Export("skills", "Skills", "A row for each, the most needed first", "skills", skills_table),
+        Export(
+            "items",
+            "Items",
+            "A row for each: score, discrimination and blanks",
+            "items",
+            items_table,
+            obstacle=without_items,
+            names_students=False,
+        ),
+        Export(
+            "answers",
+            "Answers",
+            "How many gave each answer to each item",
+            "answers",
+            answers_table,
+            obstacle=without_answers,
+            in_workbook=False,
+            names_students=False,
+        ),
+        Export(
+            "breakdown",
+            "Breakdown",
+            "Schools, classes or subgroups on each skill",
+            "breakdown",
+            breakdown_table,
+            in_workbook=False,
+            uses_by=True,
+            names_students=False,
+        ),
         Export(
             "workbook", "Workbook", "Every table in colour, with the settings", "groups", suffixes=(XLSX,)
         ),

@@ -75,6 +75,9 @@ def fields(column: Column, rows: Ints, numbers: NumberFormat) -> list[str]:
     cells = column.cells(rows)
     if column.kind is ColumnKind.SHARE:
         return SHARE_TEXTS[numbers.decimal_mark][thousandths(cells)].tolist()
+    if column.kind is ColumnKind.SIGNED:
+        texts = ("" if math.isnan(value) else f"{value:z.3f}" for value in cells.tolist())
+        return [text.replace(".", numbers.decimal_mark) for text in texts]
     if column.kind is ColumnKind.LEVEL:
         return LEVEL_TEXTS[cells].tolist()
     if column.kind is ColumnKind.COUNT:

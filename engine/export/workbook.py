@@ -1,6 +1,7 @@
 """An Excel workbook: a sheet for each table, and one for the settings."""
 
 import io
+import math
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -69,8 +70,9 @@ class WatchedBytes(io.BytesIO):
 def settings_table(handout: Handout) -> Table:
     entries = [*method_and_settings(handout), *cutpoints_and_notes(handout)]
     if len(handout.students) < len(handout.roster):
+        share = f"{len(handout.students):,} of {len(handout.roster):,}"
         entries.insert(
-            1, ("Students in this workbook", f"{len(handout.students):,} of {len(handout.roster):,}")
+            1, ("Students in this workbook", ". ".join(filter(None, [share, handout.filter_words])))
         )
     names, values = zip(*entries, strict=True)
     return Table([text_column("setting", names), text_column("value", values)], np.arange(len(entries)))
@@ -128,6 +130,10 @@ class SheetWriter:
             return lambda row, place, level: string(row, place, LEVEL_WORDS[level], self.levels[level])
         if kind is ColumnKind.SHARE:
             return lambda row, place, steps: steps >= 0 and number(row, place, steps / 1000, self.share)
+        if kind is ColumnKind.SIGNED:
+            return lambda row, place, value: (
+                math.isnan(value) or number(row, place, round(value, 3), self.share)
+            )
         if kind is ColumnKind.COUNT:
             return lambda row, place, count: number(row, place, count, self.count)
         # Older Excel shows only #### for more than 255 characters in the Text format.

@@ -2,21 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from statistics import NormalDist
 
 import numpy as np
 
-from engine.common.arrays import Bools, Floats, Ints, row_blocks
+from engine.common.arrays import Bools
 from engine.common.progress import Progress, portion, silent
 from engine.common.words import listed
 from engine.methods.centres import count_distinct_profiles
 from engine.model.project import Project
 from engine.model.qmatrix import QMatrix
+from engine.qmatrix.item_statistics import item_statistics
+from engine.qmatrix.wrong_keys import SuspectKey, suspect_keys
 
 ENOUGH_ITEMS = 3
-FEWEST_STUDENTS = 10  # to judge an item's key by
-WRONG_WAY_CORRELATION = -0.05  # with the rest of the test
-CHANCE_ALARMS = 4  # items flagged on average if every answer were a toss of a coin
 
 
 @dataclass(frozen=True)
@@ -26,6 +24,7 @@ class Finding:
     items: tuple[int, ...] = ()
     skills: tuple[int, ...] = ()
     is_serious: bool = True  # False for a limit of the test, as against a likely mistake
+    suspect: SuspectKey | None = None
 
 
 def check_q(project: Project, progress: Progress = silent) -> tuple[Finding, ...]:
@@ -33,15 +32,15 @@ def check_q(project: Project, progress: Progress = silent) -> tuple[Finding, ...
     results, q = project.results, project.q
     if results is None or q is None:
         return ()
-    is_used = np.array([item not in q.left_out for item in q.items], bool)
-    answers, correlations = item_rest_correlations(results.shares, is_used, portion(progress, 0, 0.9))
+    statistics = item_statistics(results, q, None, portion(progress, 0, 0.9))
+    is_used, answers = statistics.is_used, statistics.scored
     progress(0.9, "Checking the Q-matrix")
     # An item that nobody answered says nothing about its skills.
     ticks = q.used_ticks & (answers > 0)[:, None]
     findings = [
         *without_skills(q, is_used),
         *unanswered(q, is_used & (answers == 0)),
-        *wrong_keys(q, is_used, answers, correlations),
+        *wrong_keys(q, suspect_keys(statistics)),
         *short_of_items(q, ticks),
         *inseparable(q, ticks),
     ]
@@ -76,41 +75,17 @@ def unanswered(q: QMatrix, is_unanswered: Bools) -> Iterator[Finding]:
         yield Finding("No answers", f"Nobody answered {items_in_words(q, items)}.", items)
 
 
-def wrong_keys(q: QMatrix, is_used: Bools, answers: Ints, correlations: Floats) -> Iterator[Finding]:
-    # The more items, the further the unluckiest of them strays by chance.
-    standard_errors = NormalDist().inv_cdf(min(CHANCE_ALARMS / len(answers), 0.15))
-    limit = np.minimum(WRONG_WAY_CORRELATION, standard_errors / np.sqrt(np.maximum(answers, 1)))
-    if items := places(is_used & (answers >= FEWEST_STUDENTS) & (correlations < limit)):
+def wrong_keys(q: QMatrix, suspects: Sequence[SuspectKey]) -> Iterator[Finding]:
+    for suspect in suspects:
+        if suspect.answer:
+            message = f"{items_in_words(q, [suspect.item])}: {suspect.in_words}"
+            yield Finding("Wrong key?", message, (suspect.item,), suspect=suspect)
+    if items := tuple(suspect.item for suspect in suspects if not suspect.answer):
         message = (
             f"Strong students do worse than weak ones on {items_in_words(q, items)}. "
             "Check the answer key, and leave out an item that is at fault."
         )
         yield Finding("Wrong key?", message, items)
-
-
-def item_rest_correlations(shares: Floats, is_used: Bools, progress: Progress) -> tuple[Ints, Floats]:
-    """For each item: its answers, and their correlation with the same students' mean on other items."""
-    students, items = shares.shape
-    answers, earned = np.zeros(items, np.int64), np.zeros(items)
-    for rows in row_blocks(students, items):
-        progress(0.2 * rows.start / students, "Checking the items")
-        answers += (~np.isnan(shares[rows])).sum(axis=0)
-        earned += np.nansum(shares[rows], axis=0)
-    # Measured from each item's mean, so that an easy booklet does not make a student look strong.
-    means = earned / np.maximum(answers, 1)
-
-    sums = np.zeros((6, items))
-    for rows in row_blocks(students, items):
-        progress(0.2 + 0.8 * rows.start / students, "Checking the items")
-        known = ~np.isnan(shares[rows]) & is_used
-        others = known.sum(axis=1, keepdims=True) - 1
-        known &= others > 0
-        own = np.where(known, shares[rows] - means, 0)
-        rest = known * (own.sum(axis=1, keepdims=True) - own) / np.maximum(others, 1)
-        sums += [term.sum(axis=0) for term in (known, own, rest, own * own, rest * rest, own * rest)]
-    own, rest, own_squared, rest_squared, product = sums[1:] / np.maximum(sums[0], 1)
-    spread = (own_squared - own**2) * (rest_squared - rest**2)
-    return answers, np.where(spread > 1e-12, (product - own * rest) / np.sqrt(np.maximum(spread, 1e-12)), 0)
 
 
 def short_of_items(q: QMatrix, ticks: Bools) -> Iterator[Finding]:

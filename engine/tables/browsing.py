@@ -11,6 +11,7 @@ from engine.model.grouping import UNTESTED, Grouping
 from engine.model.levels import Level, is_needed
 from engine.model.project import Project
 from engine.model.roster import Roster
+from engine.tables.filters import subgroup_roster
 from engine.tables.hidden_names import (
     hidden_roster,
 )
@@ -34,10 +35,14 @@ def find_students(roster: Roster, text: str = "", column: str | None = None, val
 
 def indexed(project: Project, progress: Progress) -> Project:
     """Works out ahead of time what its roster keeps for searching, filtering and hiding names."""
-    for view in (project.results.roster, hidden_roster(project)) if project.results else ():
+    if project.results is None:
+        return project
+    for is_hidden in (False, True):
+        view = subgroup_roster(project, is_hidden)
         for column in view.filter_columns:
             progress(1, "")
             view.classes(column)
+    for view in (project.results.roster, hidden_roster(project)):
         _ = view.search_lines
     return project
 

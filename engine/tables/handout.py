@@ -9,6 +9,7 @@ import numpy as np
 from engine.common.arrays import Ints
 from engine.model.roster import Roster
 from engine.pipeline.analysis import Analysis
+from engine.tables.filters import conditions_met, filter_words
 from engine.tables.hidden_names import hidden_roster, hidden_teaching, shown_title, with_columns
 from engine.tables.memberships import Memberships, memberships_of, places_by_label
 from engine.tables.number_format import COMMAND_LINE, NumberFormat
@@ -27,12 +28,17 @@ class Handout:
     by: tuple[str, ...] = ()  # the roster columns that a breakdown is split by
     beside_names: tuple[str, ...] = ()  # the roster columns that pages were asked to show
     numbers: NumberFormat = COMMAND_LINE
+    filtered_by: tuple[str, ...] = ()  # the roster columns of the filter that chose the students
     class_name: str = ""  # set when this is one class of a larger handout
     part_name: str = ""  # set when this is one school's or teacher's share of a larger handout
 
     @property
     def title(self) -> str:
         return shown_title(self.analysis.project, self.names_hidden)
+
+    @property
+    def filter_words(self) -> str:
+        return filter_words(conditions_met(self.roster, self.filtered_by, self.students))
 
     @cached_property
     def counts(self) -> SkillCounts:
@@ -65,11 +71,12 @@ def hand_out(
     by: Sequence[str] = (),
     beside_names: Sequence[str] = (),
     numbers: NumberFormat = COMMAND_LINE,
+    filtered_by: Sequence[str] = (),
 ) -> Handout:
     """With no `selection`, everyone is in it."""
     roster = real = analysis.results.roster
     if hide_names:
-        splitting = filter(None, [teaching_column(analysis), class_column, *by, *beside_names])
+        splitting = filter(None, [teaching_column(analysis), class_column, *by, *beside_names, *filtered_by])
         roster = with_columns(hidden_roster(analysis.project), real, splitting)
         analysis = replace(analysis, teaching=hidden_teaching(analysis, roster))
     students = roster.in_order(np.arange(len(roster)) if selection is None else np.unique(selection))
@@ -84,6 +91,7 @@ def hand_out(
         tuple(by),
         tuple(beside_names),
         numbers,
+        tuple(filtered_by),
     )
 
 

@@ -19,6 +19,7 @@ class ColumnKind(Enum):
     TEXT = auto()  # a list of str
     COUNT = auto()  # an array of whole numbers
     SHARE = auto()  # an array from 0 to 1, or NaN
+    SIGNED = auto()  # an array of any numbers, or NaN
     LEVEL = auto()  # an array of Level
 
 

@@ -1,8 +1,8 @@
-"""The open work: its project and undo history, what has been computed from it, and the selection."""
+"""The open work: its project and undo history, what follows from it, the filter and the selection."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from engine.common.errors import InputError
 from engine.model.project import Project
 from engine.model.settings import Settings
 from gui.app.jobs import JobRunner
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from engine.model.roster import Roster
     from engine.model.scores import Scores
     from engine.pipeline.analysis import Analysis
+    from engine.tables.filters import Condition, Filter
 
 INDEXING, SCORING, ANALYSING = "indexing", "scoring", "analysing"
 UNDO_STEPS = 200
@@ -34,7 +36,7 @@ class Document(QObject):
     Every edit starts the work that it calls for in the background. Cancel pauses that until the next `run`.
     """
 
-    changed = Signal()  # the project, a result, the draft or the hiding of names
+    changed = Signal()  # the project, a result, the draft, the filter or the hiding of names
     selection_changed = Signal()
     started = Signal()  # other work took the place of the open work
     problem = Signal(str)  # for the banner
@@ -56,6 +58,8 @@ class Document(QObject):
         self.jobs.stopped_by_user.connect(self._stop_following)
         self._scored: tuple[Project, Scores] | None = None
         self._selection: Ints | None = None
+        self._filter: Filter | None = None  # None lets everyone through
+        self._everyone: Ints | None = None
         self._saved = self.project
         self._following = True
 
@@ -77,8 +81,27 @@ class Document(QObject):
         return shown_title(self.project, self.names_hidden)
 
     @property
+    def filter(self) -> Filter | None:
+        return self._filter
+
+    @property
+    def students(self) -> Ints:
+        """The rows that pass the filter, ascending, which are all that a view may list or count.
+
+        It is the same array for as long as they are the same rows.
+        """
+        import numpy as np
+
+        if self._filter:
+            return self._filter.students
+        count = len(self.project.results.roster) if self.project.results else 0
+        if self._everyone is None or len(self._everyone) != count:
+            self._everyone = np.arange(count)
+        return self._everyone
+
+    @property
     def selection(self) -> Ints:
-        """Rows of the results, ascending."""
+        """Rows of the results, ascending. They all pass the filter."""
         from engine.common.arrays import NOBODY
 
         return NOBODY if self._selection is None else self._selection
@@ -121,7 +144,7 @@ class Document(QObject):
         self.path, self.draft, self._saved, self._scored = path, None, project, None
         self.analyses = {analysis.project.settings.method: analysis for analysis in analyses}
         self._following = True
-        self._selection = None
+        self._selection = self._filter = None
         # The window may turn to another tab on `started`, which spares the present one a refresh.
         with QSignalBlocker(self):
             self._show(project)
@@ -160,18 +183,40 @@ class Document(QObject):
         self.changed.emit()
 
     def hide_names(self, hidden: bool) -> None:
+        from engine.tables.filters import respelt
+
         self.names_hidden = hidden
+        self._carry_filter(lambda old: respelt(old, self.project, hidden))
         self.changed.emit()
+
+    def set_filter(self, conditions: Sequence[Condition] = ()) -> None:
+        """With no conditions, it clears the filter. Raises InputError for one that cannot be shown."""
+        from engine.tables.filters import filter_of
+
+        self._filter = filter_of(self.project, self.names_hidden, conditions) if conditions else None
+        if self._filter and self.selected_count:
+            self._selection = self._filter.keep(self.selection)
+        self.changed.emit()
+        self.selection_changed.emit()
+
+    def _carry_filter(self, carry: Callable[[Filter], Filter]) -> None:
+        try:
+            self._filter = self._filter and carry(self._filter)
+        except InputError as reason:
+            self._filter = None
+            self.notice.emit(f"The filter was cleared. {reason}")
 
     def select(self, students: Ints | Sequence[int] = ()) -> None:
         """With no students, it clears the selection."""
         from engine.common.arrays import distinct_rows
 
-        self._selection = distinct_rows(students, len(self.roster))
+        chosen = distinct_rows(students, len(self.roster))
+        self._selection = self._filter.keep(chosen) if self._filter else chosen
         self.selection_changed.emit()
 
     def _show(self, project: Project) -> None:
         from engine.tables.browsing import indexed
+        from engine.tables.filters import filter_of
 
         before, after = self.project.results, project.results
         same_students = before and after and before.roster.ids == after.roster.ids
@@ -179,6 +224,9 @@ class Document(QObject):
         self.project, self.failure = project, ""
         if lose_selection:
             self._selection = None
+        if self._filter and not (before and after and before.roster is after.roster):
+            self._carry_filter(lambda old: filter_of(project, self.names_hidden, old.conditions))
+            self._selection = self._filter.keep(self.selection) if self._filter else self._selection
         if after and (before is None or before.roster is not after.roster):
             self.jobs.start(INDEXING, "Listing the students", partial(indexed, project), lambda _: None)
         self._catch_up()

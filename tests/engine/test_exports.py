@@ -193,7 +193,7 @@ def test_the_workbook_keeps_text_as_text_and_has_colours_and_frozen_headers(tmp_
     ids = ("007", "=1+1", "<r>a & b</r>", "http://example.org")
     write_workbook(tmp_path / "out.xlsx", hand_out(small(("@Add", "Divide"), ids)))
     sheets = sheets_of(tmp_path / "out.xlsx")
-    assert list(sheets) == ["Students", "Profile groups", "Skills", "Settings"]
+    assert list(sheets) == ["Students", "Profile groups", "Skills", "Items", "Settings"]
     assert [row[0] for row in sheets["Students"]] == ["student", *ids]
     assert sheets["Students"][0][4] == "@Add score"
     assert sheets["Students"][3][4:] == [0.167, "not yet", "", "no evidence"]

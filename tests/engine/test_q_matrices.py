@@ -8,13 +8,12 @@ import pytest
 
 from engine.common.errors import InputError
 from engine.common.names import match_names
-from engine.common.progress import silent
 from engine.export.q_matrix import save_q
 from engine.model.project import Project
 from engine.pipeline import following as follow
 from engine.pipeline.open_results import open_files
 from engine.qmatrix import edits
-from engine.qmatrix.checks import check_q, item_rest_correlations
+from engine.qmatrix.checks import check_q
 from engine.qmatrix.matching import describe_matching, with_matches, with_skill_map, without_skill_map
 from engine.reading.skill_maps.open_map import read_skill_maps
 from engine.reading.skill_maps.pasted_ticks import copied_text, paste_ticks, pasted_ticks
@@ -223,13 +222,6 @@ def test_each_finding_names_its_cause():
         ("Limit of the test", (), ()),
     }
     assert not any(items for _, items, _ in causes(edits.leave_out(project, [0, 1, 10], True)))
-
-
-def test_item_rest_correlations_match_numpys():
-    shares = answers(200, 6)
-    _, found = item_rest_correlations(shares, np.ones(6, bool), silent)
-    expected = [np.corrcoef(column, shares.sum(axis=1) - column)[0, 1] for column in shares.T]
-    np.testing.assert_allclose(found, expected)
 
 
 @pytest.mark.parametrize("shares", [[[1]], [[1, 1]] * 30, [[np.nan, np.nan]] * 2])
