@@ -15,9 +15,12 @@ from engine.tables.hidden_names import (
 )
 
 
+def day_words(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"
+
+
 def today() -> str:
-    now = date.today()
-    return f"{now.day} {now:%B %Y}"
+    return day_words(date.today())
 
 
 def method_and_settings(handout: Handout) -> Iterator[tuple[str, str]]:

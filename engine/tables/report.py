@@ -4,24 +4,31 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from engine.common.arrays import Ints, row_blocks
 from engine.common.words import counted, listed, natural_order
 from engine.model.grouping import SKILL_SEPARATOR, UNTESTED, Grouping, group_name
+from engine.model.levels import is_needed
 from engine.tables.handout import Handout, teaching_column
 from engine.tables.memberships import Memberships, places_by_label
+from engine.tables.points import Points
+from engine.tables.record_of_run import day_words
 from engine.tables.skill_counts import SkillCounts
+from engine.tables.skill_labels import SkillLabels
 
 LARGEST_GROUPS = 8
 NAMES_AT_A_TIME = 4096
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     student: int
     name: str
+    total: str  # "14/20"
+    needed: int  # how many skills
     moved: bool = False
     spare: bool = False
 
@@ -31,18 +38,46 @@ class Section:
     name: str  # "Group 2"
     size: str  # "6 students"
     needs: str  # "Fractions, 5 of 6"
+    missed: str  # "Missed most: Q3 (6 of 6), Q9 (5 of 6)"
     lines: tuple[Line, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class ClassPage:
     title: str
-    source: str
     size: int
     facts: str
     counts: SkillCounts
     sections: tuple[Section, ...]
+    absent: tuple[Line, ...]
     caution: str  # about skills that the test cannot judge, if there are any
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        return [line for section in self.sections for line in section.lines]
+
+    @property
+    def absentees(self) -> str:
+        names = SKILL_SEPARATOR.join(line.name for line in self.absent)
+        return names and f"Not tested ({len(self.absent):,}): {names}"
+
+
+class PageWording:
+    """What all the pages of one handout share."""
+
+    def __init__(self, handout: Handout) -> None:
+        analysis, date = handout.analysis, handout.analysis.project.assessment.date
+        self.grouping = analysis.grouping
+        self.labels = SkillLabels(analysis.project, analysis.grouping.skills)
+        self.points = Points(analysis)
+        self.test = (" · ".join(filter(None, [handout.title, day_words(date) if date else ""])), "")
+
+    def needs(self, student: int) -> str:
+        if not self.grouping.scores.tested[student]:
+            return "Not tested"
+        needs = skills_in_brief(self.labels.short, is_needed(self.grouping.levels[student]).tolist())
+        check = skills_in_brief(self.labels.short, self.grouping.check[student].tolist())
+        return ". ".join(filter(None, [needs, check and f"Check: {check}"]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,32 +125,37 @@ def trust(grouping: Grouping) -> tuple[str, ...]:
     )
 
 
-def class_page(handout: Handout, alive: Callable[[], None] = lambda: None) -> ClassPage:
+def class_page(handout: Handout, wording: PageWording, alive: Callable[[], None] = lambda: None) -> ClassPage:
     """`handout` is one of `Handout.classes`. `alive` is called often, and raises to cancel."""
-    builder = SectionBuilder(handout, alive)
+    builder = SectionBuilder(handout, wording, alive)
     teaching, students = handout.analysis.teaching, handout.students
     tested = handout.analysis.grouping.scores.tested[students]
     if teaching:
         memberships = handout.memberships.taken_by(students)
         sections = [builder.teaching_group(group, taken) for group, taken in memberships.by_group().items()]
         groups = counted(len(sections), "teaching group")
-        unseated = ~np.isin(students, memberships.student)
-        sections.append(
-            builder.section("In no group", "No clear need for these lessons", students[unseated & tested])
-        )
-        untested = students[unseated & ~tested]
+        unplaced = ~np.isin(students, memberships.student)
+        if (apart := students[unplaced & tested]).size:
+            sections.append(builder.section("In no group", "No clear need for these lessons", apart))
     else:
-        sections, groups, untested = builder.profile_groups(students[tested]), "", students[~tested]
-    sections.append(builder.section("Not tested", "No answers, so nothing is known yet", untested))
+        sections, groups = builder.profile_groups(students[tested]), ""
     return ClassPage(
         title=class_title(handout),
-        source=handout.title,
         size=len(students),
-        facts=facts(handout, groups),
+        facts=" · ".join([*whose(handout), facts(handout, groups)]),
         counts=handout.counts,
-        sections=tuple(section for section in sections if section.lines),
+        sections=tuple(sections),
+        absent=builder.in_order(students[~tested]),
         caution=caution(handout.analysis.grouping),
     )
+
+
+def whose(handout: Handout) -> list[str]:
+    """The school and the teacher, where all of the students share one and the title does not say so."""
+    roster, students = handout.roster, handout.students.tolist()
+    headers = filter(None, [roster.school_column, roster.teacher_column])
+    values = ({roster.columns[header][student].strip() for student in students} for header in headers)
+    return [name for names in values if len(names) == 1 for name in names if name not in handout.class_name]
 
 
 def caution(grouping: Grouping) -> str:
@@ -139,9 +179,10 @@ def skills_in_brief(skills: Sequence[str], chosen: Sequence[bool], separator: st
 def class_title(handout: Handout) -> str:
     name, header = handout.class_name, handout.class_column
     if not name or not header:
-        return "Selected students" if handout.is_selection else "All students"
+        return handout.part_name or ("Selected students" if handout.is_selection else "All students")
     # "7A" or "102" needs the word Class in front of it, and "Room 4" or "Mrs Patel" does not.
-    is_code = " " not in name and (len(name) <= 2 or any(map(str.isdigit, name)))
+    own = name.partition(", ")[0]
+    is_code = " " not in own and (len(own) <= 2 or any(map(str.isdigit, own)))
     return f"{header[:1].upper()}{header[1:]} {name}" if is_code else name
 
 
@@ -151,35 +192,45 @@ def facts(handout: Handout, *more: str) -> str:
     return " · ".join(filter(None, [students, f"{untested:,} not tested" if untested else "", *more]))
 
 
-class SectionBuilder:
-    def __init__(self, handout: Handout, alive: Callable[[], None]) -> None:
-        self.handout, self.alive = handout, alive
-        self.names: dict[int, str] = {}
-        self.sort_keys: dict[int, str] = {}
-        for rows in row_blocks(len(handout.students), 1, NAMES_AT_A_TIME):
-            self.alive()
-            for student in handout.students[rows].tolist():
-                self.names[student] = handout.roster.name(student)
-                self.sort_keys[student] = natural_order(self.names[student])
-        self.uses = Counter(self.names.values())
+def lines_of_students(handout: Handout, wording: PageWording, alive: Callable[[], None]) -> dict[int, Line]:
+    """Namesakes are told apart by their ids. A roster column is shown only where it was asked for."""
+    roster, lines = handout.roster, {}
+    for rows in row_blocks(len(handout.students), 1, NAMES_AT_A_TIME):
+        alive()
+        students = handout.students[rows]
+        needed = is_needed(wording.grouping.levels[students]).sum(axis=1).tolist()
+        for student, total, count in zip(
+            students.tolist(), wording.points.totals_in_words(students), needed, strict=True
+        ):
+            lines[student] = Line(student, roster.name(student), total, count)
+    uses = Counter(line.name for line in lines.values())
+    for student, line in lines.items():
+        asked = [f"{h}: {cell}" for h in handout.beside_names if (cell := roster.columns[h][student].strip())]
+        if more := [roster.ids[student]] * (uses[line.name] > 1) + asked:
+            lines[student] = line._replace(name=f"{line.name} ({', '.join(more)})")
+    return lines
 
-    def section(
-        self, name: str, needs: str, students: Ints, memberships: Memberships | None = None, size: str = ""
-    ) -> Section:
-        moved, spare = (
-            (set(students[marks].tolist()) for marks in (memberships.moved, memberships.spare))
-            if memberships
-            else ((), ())
+
+class SectionBuilder:
+    def __init__(self, handout: Handout, wording: PageWording, alive: Callable[[], None]) -> None:
+        self.handout, self.wording, self.alive = handout, wording, alive
+        self.lines = lines_of_students(handout, wording, alive)
+
+    def in_order(self, students: Ints) -> tuple[Line, ...]:
+        self.alive()
+        lines = map(self.lines.__getitem__, students.tolist())
+        return tuple(sorted(lines, key=lambda line: natural_order(line.name)))
+
+    def section(self, name: str, needs: str, students: Ints, size: str = "", taught: bool = False) -> Section:
+        """A group that is `taught` together is told what its members missed."""
+        missed = self.wording.points.missed_most(students) if taught else ""
+        return Section(
+            name,
+            size or counted(len(students), "student"),
+            self.wording.labels.reworded(needs),
+            missed and f"Missed most: {missed}",
+            self.in_order(students),
         )
-        lines = []
-        for number, student in enumerate(sorted(students.tolist(), key=self.sort_keys.__getitem__)):
-            if number % NAMES_AT_A_TIME == 0:
-                self.alive()
-            label = self.names[student]
-            if self.uses[label] > 1:
-                label = f"{label} ({self.handout.roster.ids[student]})"
-            lines.append(Line(student, label, student in moved, student in spare))
-        return Section(name, size or counted(len(lines), "student"), needs, tuple(lines))
 
     def teaching_group(self, number: int, memberships: Memberships) -> Section:
         handout = self.handout
@@ -192,7 +243,11 @@ class SectionBuilder:
         if its_class and not on_own_page:
             name = f"{its_class}: {name}"
         size = "" if here == len(group.members) else f"{here:,} of its {len(group.members):,} students"
-        return self.section(name, group.title, memberships.student, memberships, size)
+        marks = (memberships.student.tolist(), memberships.moved.tolist(), memberships.spare.tolist())
+        for student, moved, spare in zip(*marks, strict=True):
+            if (moved, spare) != (self.lines[student].moved, self.lines[student].spare):
+                self.lines[student] = self.lines[student]._replace(moved=moved, spare=spare)
+        return self.section(name, group.title, memberships.student, size, taught=True)
 
     def profile_groups(self, students: Ints) -> list[Section]:
         """The largest on this page first. Groups of one would fill it with headings, so they share one."""
@@ -201,7 +256,9 @@ class SectionBuilder:
         alone = [group for group in members if len(members[group]) == 1]
         folded = [members.pop(group) for group in alone] if len(alone) > 1 else []
         sections = [
-            self.section(f"Profile group {group_name(group)}", grouping.describe(group), members[group])
+            self.section(
+                f"Profile group {group_name(group)}", grouping.describe(group), members[group], taught=True
+            )
             for group in sorted(members, key=lambda group: -len(members[group]))
         ]
         if folded:

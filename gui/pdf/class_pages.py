@@ -1,13 +1,14 @@
-"""The page that a teacher gets: each group with its needs, and each student's levels."""
+"""The page that a teacher gets: each group with its needs, and each student's scores and levels."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from itertools import accumulate
 
-from engine.model.grouping import Grouping
 from engine.model.levels import LEVEL_WORDS, Level
+from engine.tables.level_marks import PAPER_FILLS, PAPER_SIGNS
 from engine.tables.memberships import MOVED, SPARE
-from engine.tables.report import ClassPage, Line, Section
+from engine.tables.report import ClassPage, Line, PageWording, Section
 from gui.pdf.canvas import BAND, INK, Canvas, Style
 from gui.pdf.flow import (
     BODY,
@@ -15,182 +16,165 @@ from gui.pdf.flow import (
     PAD,
     SMALL,
     SMALL_NOTE,
+    SMALL_STRONG,
     STRONG,
     WIDTH,
     Block,
     Page,
     height_of,
+    lines_of,
     paginate,
     title_block,
 )
-from gui.pdf.level_marks import Cells
-from gui.pdf.needs_columns import Lists, NeedsColumns, Wording
+from gui.pdf.score_grid import COUNT_WIDTH, TOTAL_WIDTH, ScoreGrid
 from gui.pdf.skill_columns import NARROWEST, NUMBERS_HEIGHT, SkillColumns, panels
 
-ROW_HEIGHTS = (20, 17, 15, 13.5, 12)
-ROW_HEIGHT_OF_LONG_LISTS = 13.5
-MOST_LINES, MOST_LINES_IN_LONG_LISTS = 4, 2  # of one student's needs, in words
+# The ways to fit a class on one page, the best first: lines for a student's needs, and the least row height.
+FITS = ((2, 19), (2, 16), (2, 13.5), (2, 12), (1, 13.5), (1, 12), (1, 11))
+LONG_LIST = (2, 13.5)
 MOST_ON_ONE_PAGE = 55
-SMALL_GROUP = 8
-LEGEND_HEIGHT = 30
-NAME_WIDTHS = (84, 160)
-ROOM_FOR_NUMBERS, ROOM_FOR_COUNTS = 130, 36
-GROUP_NAME = Style(10.5, bold=True)
+MOST_SKILLS_IN_WORDS = 12
+ROWS_KEPT_TOGETHER = 8
+NAME_WIDTHS = (90, 110, 130, 150)
+WORDS_WIDTH = 190
+GROUP_NAME, NEEDS = Style(10.5, bold=True), Style(7.5)
 SPARE_MARK, MOVED_MARK = "*", "†"
+Row = tuple[Line, tuple[str, ...], tuple[str, ...]]  # a student, with the lines of their name and their needs
 
 
-@dataclass(frozen=True, eq=False)
-class Panel:
-    """One class on as many skills as fit across a page."""
+class ClassPages:
+    """Lays out the classes of one report, which share their skills' columns."""
 
-    canvas: Canvas
-    page: ClassPage
-    grouping: Grouping
-    shown: range
-    alive: Callable[[], None]
+    def __init__(
+        self, canvas: Canvas, wording: PageWording, height: float, alive: Callable[[], None]
+    ) -> None:
+        self.canvas, self.wording, self.height, self.alive = canvas, wording, height, alive
+        self._grid = cache(self._make_grid)
 
-    @cached_property
-    def lines(self) -> list[Line]:
-        return [line for section in self.page.sections for line in section.lines]
+    def __call__(self, page: ClassPage) -> Iterator[Page]:
+        legend, lines = legend_block(self.canvas, page), page.lines
+        longest = max((line.name + marks_of(line) for line in lines), key=len, default="")
+        wanted = self.canvas.width(longest, BODY) + 2 * PAD + 4
+        name_width = next((width for width in NAME_WIDTHS if width >= wanted), NAME_WIDTHS[-1])
+        for shown in panels(len(self.wording.labels.full)):
+            table = ClassTable(self, page, self._grid(shown, name_width))
+            for blocks in table.pages(self.height - legend.height):
+                yield [*blocks, legend]
 
-    @cached_property
-    def name_width(self) -> float:
-        longest = max((line.name + marks_of(line) for line in self.lines), key=len)
-        widest = min(NAME_WIDTHS[1], WIDTH - len(self.shown) * NARROWEST - ROOM_FOR_COUNTS)
-        return min(max(self.canvas.width(longest, BODY) + 18, NAME_WIDTHS[0]), widest)
-
-    def tables(self) -> list["ClassTable"]:
-        """The ways to share the page's width between the grid and the lists, the best first."""
-        skills, room = len(self.shown), WIDTH - self.name_width
-        if room - skills * NARROWEST < ROOM_FOR_NUMBERS:
-            return [ClassTable(self, Wording.COUNTS, room - ROOM_FOR_COUNTS)]
-        roomy, tight = (200 if skills <= 4 else skills * 18), skills * 12.5
-        in_words = [ClassTable(self, Wording.NAMES, grid) for grid in (roomy, tight) if room - grid >= 150]
-        numbered = max(room - ROOM_FOR_NUMBERS - 4 * skills, skills * NARROWEST)
-        return [*in_words, ClassTable(self, Wording.NUMBERS, numbered)]
-
-    def pages(self, height: float) -> Iterator[Page]:
-        """Needs in words if that costs no further page, and rows as roomy as still fit."""
-        tables = self.tables()
-        for table in tables if len(self.lines) <= MOST_ON_ONE_PAGE else ():
-            if table.lists_fit(MOST_LINES) and table.height(ROW_HEIGHTS[-1]) <= height:
-                roomiest = next(rows for rows in ROW_HEIGHTS if table.height(rows) <= height)
-                return paginate(table.blocks(roomiest), height)
-        table = next(
-            (table for table in tables[:-1] if table.lists_fit(MOST_LINES_IN_LONG_LISTS)), tables[-1]
-        )
-        return paginate(table.blocks(ROW_HEIGHT_OF_LONG_LISTS), height)
-
-    def title(self, ending: str = "") -> Block:
-        facts, skills = self.page.facts, len(self.grouping.skills)
-        if len(self.shown) < skills:
-            facts += f" · skills {self.shown.start + 1} to {self.shown.stop} of {skills}"
-        return title_block(self.canvas, self.page.title + ending, facts, self.page.source)
-
-
-def class_pages(
-    canvas: Canvas, page: ClassPage, grouping: Grouping, height: float, alive: Callable[[], None]
-) -> Iterator[Page]:
-    legend = legend_block(canvas, page)
-    for shown in panels(len(grouping.skills)):
-        for blocks in Panel(canvas, page, grouping, shown, alive).pages(height - legend.height):
-            yield [*blocks, legend]
+    def _make_grid(self, shown: range, name_width: float) -> ScoreGrid:
+        left = min(name_width + TOTAL_WIDTH, WIDTH - COUNT_WIDTH - len(shown) * NARROWEST)
+        room = WIDTH - left - COUNT_WIDTH
+        if len(self.wording.labels.full) <= MOST_SKILLS_IN_WORDS:
+            room = max(WIDTH - left - WORDS_WIDTH, len(shown) * 19)
+        columns = SkillColumns(self.canvas, self.wording.labels.full, shown, left, room)
+        return ScoreGrid(columns, self.wording.grouping)
 
 
 class ClassTable:
-    def __init__(self, panel: Panel, wording: Wording, grid_width: float) -> None:
-        self.panel, self.canvas, self.grouping = panel, panel.canvas, panel.grouping
-        self.grid = SkillColumns(self.canvas, self.grouping.skills, panel.shown, panel.name_width, grid_width)
-        self.needs = NeedsColumns(self.canvas, self.grouping, self.grid, panel.page.counts, wording)
+    """One class on as many skills as fit across a page."""
 
-    def _lists(self, line: Line) -> Lists:
-        self.panel.alive()
-        return self.needs.lists(line.student)
+    def __init__(self, report: ClassPages, page: ClassPage, grid: ScoreGrid) -> None:
+        self.report, self.canvas, self.page, self.grid = report, report.canvas, page, grid
+        self.columns, self.skills = grid.columns, len(report.wording.labels.full)
+        self.in_words = self.skills <= MOST_SKILLS_IN_WORDS
+        self.name_width = self.columns.left - TOTAL_WIDTH - PAD
+        self.needs_width = WIDTH - self.columns.right - PAD
 
-    def lists_fit(self, most: int) -> bool:
-        return all(max(map(len, self._lists(line))) <= most for line in self.panel.lines)
+    def pages(self, height: float) -> Iterator[Page]:
+        header = Block(self.columns.height + 11, self._draw_header, keep_with_next=True)
+        top, repeat = [self._title(), header], (self._title(", continued"), header)
+        bands = [self._band(section) for section in self.page.sections]
+        rows = [self._rows(section) for section in self.page.sections]
+        absent = lines_of(self.canvas, self.page.absentees, BODY, above=7)
+        end = [replace(block, repeat=repeat[:1]) for block in (*absent, *self.columns.key)]
 
-    def height(self, row_height: float) -> float:
-        """If it were all on one page."""
-        return self._height_without_rows + sum(max(least, row_height) for least in self._least_heights)
+        fit = LONG_LIST
+        if len(self.page.lines) <= MOST_ON_ONE_PAGE:
+            everyone, room = [row for some in rows for row in some], height - height_of([*top, *bands])
+            # The key to long names may go overleaf, if the students then fit on one page.
+            rooms = (room - height_of(end), room - height_of(absent))
+            fit = next((each for r in rooms for each in FITS if sum(heights(everyone, *each)) <= r), fit)
 
-    @cached_property
-    def _least_heights(self) -> list[float]:
-        return [least_height(self._name(line), self._lists(line)) for line in self.panel.lines]
+        def body() -> Iterator[Block]:
+            for section, band, its_rows in zip(self.page.sections, bands, rows, strict=True):
+                yield replace(band, repeat=repeat)
+                parts = -(-len(its_rows) // ROWS_KEPT_TOGETHER)
+                resumed = (*repeat, self._band(section, ", continued")) if parts > 1 else ()
+                for part in range(parts):
+                    some = its_rows[part * len(its_rows) // parts : (part + 1) * len(its_rows) // parts]
+                    tall = heights(some, *fit)
+                    yield Block(sum(tall), partial(self._draw_rows, some, tall, fit[0]), repeat=resumed)
 
-    @cached_property
-    def _height_without_rows(self) -> float:
-        return height_of(self.blocks(0)) - sum(self._least_heights)
+        return paginate([*top, *body(), *end], height)
 
-    def blocks(self, row_height: float) -> Iterator[Block]:
-        header = Block(self.grid.height + 11, self._draw_header, keep_with_next=True)
-        repeat = (self.panel.title(", continued"), header)
-        yield from (self.panel.title(), header)
-        for section in self.panel.page.sections:
-            yield replace(self._band(section, section.name), repeat=repeat)
-            resumed = (*repeat, self._band(section, f"{section.name}, continued"))
-            size = len(section.lines)
-            for number, line in enumerate(section.lines):
-                name, lists = self._name(line), self._lists(line)
-                height = max(row_height, least_height(name, lists))
-                # A small group stays on one page, and a large one leaves no row alone.
-                keep = number < size - 1 and (size <= SMALL_GROUP or number in (0, size - 2))
-                yield Block(height, partial(self._draw_row, line.student, name, lists, height), keep, resumed)
-        yield from (replace(block, repeat=repeat[:1]) for block in self.grid.key())
+    def _title(self, ending: str = "") -> Block:
+        facts, shown = self.page.facts, self.columns.shown
+        if len(shown) < self.skills:
+            facts += f" · skills {shown.start + 1} to {shown.stop} of {self.skills}"
+        return title_block(self.canvas, self.page.title + ending, facts, self.report.wording.test)
 
-    def _name(self, line: Line) -> tuple[str, ...]:
-        """The marks survive a name that is cut short."""
-        room = self.grid.left - 2 * PAD - self.canvas.width(marks_of(line), BODY)
-        *first, last = self.canvas.wrapped(line.name, BODY, room, most=2) or ("",)
-        return *first, last + marks_of(line)
+    def _rows(self, section: Section) -> list[Row]:
+        rows, canvas = [], self.canvas
+        for line in section.lines:
+            self.report.alive()
+            # The marks survive a name that is cut short.
+            marks = marks_of(line)
+            *first, last = canvas.wrapped(line.name, BODY, self.name_width - 4 * len(marks), most=2) or ("",)
+            words = self.report.wording.needs(line.student) if self.in_words else ""
+            rows.append((line, (*first, last + marks), canvas.wrapped(words, NEEDS, self.needs_width)))
+        return rows
 
     def _draw_header(self, top: float) -> None:
-        canvas, grid = self.canvas, self.grid
-        grid.draw(top)
-        bottom = top + grid.height
-        canvas.text(grid.left - PAD, bottom - NUMBERS_HEIGHT, "Skill", SMALL_NOTE, align=1)
+        canvas, columns = self.canvas, self.columns
+        columns.draw(top)
+        bottom = top + columns.height
+        canvas.text(columns.left - PAD, bottom - NUMBERS_HEIGHT + 0.5, "Total", SMALL_STRONG, align=1)
         canvas.rule(0, bottom, WIDTH, bottom)
-        canvas.text(grid.left - PAD, bottom + 2.5, "Students needing it", SMALL_NOTE, align=1)
-        counts = self.panel.page.counts.needing[self.needs.skills].tolist()
-        for place, count in enumerate(counts):
-            canvas.text(
-                grid.x(place + 0.5), bottom + 2.5, str(count), grid.figures(SMALL, max(counts)), align=0.5
-            )
-        self.needs.draw_titles(bottom + 2.5)
+        canvas.text(columns.left - PAD, bottom + 2.5, "Students who need it", SMALL_NOTE, align=1)
+        columns.write(bottom + 2.5, map(str, self.page.counts.needing[self.grid.skills].tolist()), SMALL)
+        if self.in_words:
+            canvas.text(columns.right + PAD, bottom + 2.5, "Needs", SMALL_STRONG)
+        else:
+            canvas.slanted(WIDTH - COUNT_WIDTH / 2, bottom - 2, 90, ["Skills needed"], SMALL_STRONG)
 
-    def _band(self, section: Section, name: str) -> Block:
+    def _band(self, section: Section, ending: str = "") -> Block:
         """The group's name and size, with its needs beside them if they fit, and otherwise below."""
-        canvas = self.canvas
-        name = canvas.elided(name, GROUP_NAME, WIDTH * 0.7)
+        canvas, name = self.canvas, section.name + ending
+        name = next(iter(canvas.wrapped(name, GROUP_NAME, WIDTH * 0.7, most=1)), "")
         size_at = PAD + canvas.width(name, GROUP_NAME) + 6
-        needs_at = max(size_at + canvas.width(section.size, NOTE) + 12, self.grid.left)
-        beside = needs_at + canvas.width(section.needs, STRONG) <= WIDTH - PAD
-        needs = canvas.wrapped(section.needs, STRONG, WIDTH - 2 * PAD, most=3)
-        height = 20 + (0 if beside else len(needs) * STRONG.leading)
+        needs_at = max(size_at + canvas.width(section.size, NOTE) + 12, self.columns.left)
+        needs = canvas.wrapped(section.needs, STRONG, WIDTH - PAD - needs_at, most=2)
+        missed = canvas.wrapped(section.missed, SMALL, WIDTH - PAD - needs_at, most=2)
+        missed_at = 7 + max(len(needs), 1) * STRONG.leading
+        height = missed_at + len(missed) * SMALL.leading + 2
 
         def draw(top: float) -> None:
             canvas.box(0, top + 4, WIDTH, height - 4.4, BAND)
             canvas.rule(0, top + 4, WIDTH, top + 4, INK, 0.8)
             canvas.text(PAD, top + 5.6, name, GROUP_NAME)
             canvas.text(size_at, top + 7, section.size, NOTE)
-            canvas.lines(needs_at if beside else PAD, top + (7 if beside else 18.5), needs, STRONG)
+            canvas.lines(needs_at, top + 7, needs, STRONG)
+            canvas.lines(needs_at, top + missed_at, missed, SMALL)
 
         return Block(height, draw, keep_with_next=True)
 
-    def _draw_row(self, student: int, name: tuple[str, ...], lists: Lists, height: float, top: float) -> None:
-        canvas, grid, cells = self.canvas, self.grid, Cells()
-        canvas.lines(PAD, top + (height - len(name) * BODY.leading) / 2, name, BODY)
-        levels = self.grouping.levels[student, self.needs.skills].tolist()
-        checks = self.grouping.check[student, self.needs.skills].tolist()
-        for place, (level, check) in enumerate(zip(levels, checks, strict=True)):
-            cells.add(grid.x(place), top, grid.cell, height, level, check)
-        cells.draw(canvas)
-        self.needs.draw(lists, top + height / 2)
-        canvas.rule(0, top + height, WIDTH, top + height)
+    def _draw_rows(self, rows: Sequence[Row], tall: Sequence[float], most_lines: int, top: float) -> None:
+        canvas, edges = self.canvas, list(accumulate(tall, initial=top))
+        self.grid.draw([line for line, _, _ in rows], edges, with_counts=not self.in_words)
+        for (_, name, _), edge, height in zip(rows, edges, tall, strict=False):
+            canvas.lines(PAD, edge + (height - len(name) * BODY.leading) / 2, name, BODY)
+        for (_, _, needs), edge, height in zip(rows, edges, tall, strict=False):
+            lines = canvas.cut_to(needs, most_lines, NEEDS, self.needs_width)
+            canvas.lines(
+                self.columns.right + PAD, edge + (height - len(lines) * NEEDS.leading) / 2, lines, NEEDS
+            )
 
 
-def least_height(name: tuple[str, ...], lists: Lists) -> float:
-    return max(len(name) * BODY.leading + 1, max(map(len, lists)) * SMALL.leading + 2)
+def heights(rows: Sequence[Row], most_lines: int, least: float) -> list[float]:
+    of_name, of_needs = BODY.leading, NEEDS.leading
+    return [
+        max(least, len(name) * of_name, min(len(needs), most_lines) * of_needs + 1) for _, name, needs in rows
+    ]
 
 
 def marks_of(line: Line) -> str:
@@ -199,30 +183,25 @@ def marks_of(line: Line) -> str:
 
 def legend_block(canvas: Canvas, page: ClassPage) -> Block:
     """Explains only what the class's pages show."""
-    lines = [line for section in page.sections for line in section.lines]
     used = page.counts.by_level.sum(axis=0)
-    doubts = page.counts.to_check.sum()
-    entries = [([(level, False)], LEVEL_WORDS[level]) for level in Level if used[level]]
-    if doubts > used[Level.UNCLEAR :].sum():
-        entries.append(
-            ([(Level.NOT_YET, True), (Level.MASTERED, True)], "near the line; the shade is the likelier side")
-        )
+    entries = [(PAPER_FILLS[level], PAPER_SIGNS[level], LEVEL_WORDS[level]) for level in Level if used[level]]
     notes = [
-        *[f"{SPARE_MARK} {SPARE}"] * any(line.spare for line in lines),
-        *[f"{MOVED_MARK} {MOVED}"] * any(line.moved for line in lines),
-        *["Check: the answers do not settle these skills, so look for yourself."] * bool(doubts),
+        "Figures are the % of each skill’s points",
+        *["? not certain, so check for yourself"]
+        * bool(page.counts.to_check.sum() > used[Level.NO_EVIDENCE]),
+        *[f"{SPARE_MARK} {SPARE}"] * any(line.spare for line in page.lines),
+        *[f"{MOVED_MARK} {MOVED}"] * any(line.moved for line in page.lines),
     ]
+    lines = [" · ".join(notes), *filter(None, [page.caution])]
 
     def draw(top: float) -> None:
-        cells, x = Cells(), 0.0
-        for samples, words in entries:
-            for level, check in samples:
-                cells.add(x, top + 8, 13, 11, level, check)
-                x += 13
-            canvas.text(x + 2, top + 8.7, words, SMALL)
-            x += canvas.width(words, SMALL) + 12
-        cells.draw(canvas)
-        canvas.text(0, top + 21, "      ".join(notes), SMALL_NOTE)
-        canvas.text(0, top + LEGEND_HEIGHT + 0.6, page.caution, SMALL_NOTE)
+        x = 0.0
+        for fill, sign, words in entries:
+            canvas.box(x, top + 7, 13, 10.5, fill)
+            canvas.frame(x, top + 7, 13, 10.5)
+            canvas.text(x + 6.5, top + 7.4, sign, SMALL, align=0.5)
+            canvas.text(x + 16, top + 7.4, words, SMALL)
+            x += canvas.width(words, SMALL) + 28
+        canvas.lines(0, top + 20, lines, SMALL_NOTE)
 
-    return Block(LEGEND_HEIGHT + SMALL.leading * bool(page.caution), draw)
+    return Block(20 + SMALL.leading * len(lines), draw)

@@ -1,19 +1,21 @@
 """The overview: skills by need, the largest profile groups, the method, and the classes side by side."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from PySide6.QtGui import QColor
 
+from engine.common.arrays import Floats
 from engine.common.words import counted
 from engine.model.levels import LEVEL_WORDS, Level
 from engine.tables.handout import Handout
+from engine.tables.hidden_names import shown_notes
 from engine.tables.level_marks import PAPER_FILLS
+from engine.tables.points import percents
 from engine.tables.record_of_run import method_and_settings
-from engine.tables.report import ClassPage, Overview
-from gui.pdf.canvas import INK, MUTED, WHITE, Canvas, Style
+from engine.tables.report import ClassPage, Overview, PageWording
+from gui.pdf.canvas import INK, WHITE, Canvas, Style
 from gui.pdf.flow import (
     BODY,
     NOTE,
@@ -49,24 +51,31 @@ def text_row(canvas: Canvas, *cells: Cell, keep: bool = False, most: int = 3) ->
     return Block(height, draw, keep)
 
 
-def overview_blocks(canvas: Canvas, handout: Handout, overview: Overview) -> Iterator[Block]:
-    yield title_block(canvas, "Who needs what", overview.facts, handout.title)
-    yield from skill_blocks(canvas, handout, overview)
+def overview_blocks(
+    canvas: Canvas, handout: Handout, wording: PageWording, overview: Overview
+) -> Iterator[Block]:
+    yield title_block(canvas, "Who needs what", overview.facts, wording.test)
+    yield from skill_blocks(canvas, wording, overview)
     yield heading(canvas, "The largest profile groups")
     for name, size, needs in overview.groups:
         students = counted(size, "student")
         yield text_row(
-            canvas, (name, STRONG, 0, 40, 0), (students, BODY, 40, 72, 1), (needs, BODY, 126, WIDTH - 126, 0)
+            canvas,
+            (name, STRONG, 0, 40, 0),
+            (students, BODY, 40, 72, 1),
+            (wording.labels.reworded(needs), BODY, 126, WIDTH - 126, 0),
         )
     yield paragraph(canvas, overview.other_groups, NOTE, above=4)
     yield heading(canvas, "How this was made")
     for name, value in method_and_settings(handout):
         yield text_row(canvas, (name, SMALL_NOTE, 0, 120, 0), (value, SMALL, 126, WIDTH - 126, 0), keep=True)
     yield paragraph(canvas, "", NOTE)  # ends the rows that stay together
+    for note in shown_notes(handout.analysis, handout.names_hidden):
+        yield paragraph(canvas, f"• {note}", SMALL_NOTE, above=2)
 
 
-def skill_blocks(canvas: Canvas, handout: Handout, overview: Overview) -> Iterator[Block]:
-    grouping, counts = handout.analysis.grouping, overview.counts
+def skill_blocks(canvas: Canvas, wording: PageWording, overview: Overview) -> Iterator[Block]:
+    grouping, counts = wording.grouping, overview.counts
     fit = grouping.fit
 
     def row(number: str, name: str, needing: str, checking: str, trust: str, style: Style) -> Block:
@@ -87,7 +96,9 @@ def skill_blocks(canvas: Canvas, handout: Handout, overview: Overview) -> Iterat
     yield from (heading(canvas, "Skills, the most needed first"), header)
     for skill in counts.most_needed_first.tolist():
         needing, checking = f"{counts.needing[skill]:,}", f"{counts.to_check[skill]:,}"
-        block = row(str(skill + 1), grouping.skills[skill], needing, checking, overview.trust[skill], BODY)
+        block = row(
+            str(skill + 1), wording.labels.full[skill], needing, checking, overview.trust[skill], BODY
+        )
         yield Block(
             block.height,
             partial(draw_with_bar, canvas, block, counts.by_level[skill].tolist()),
@@ -160,17 +171,21 @@ def draw_class(
     canvas.text(0, top + 1, str(first_page()), SMALL_NOTE)
     canvas.text(26, top + 1, canvas.elided(page.title, SMALL, columns.left - 60), SMALL)
     canvas.text(columns.left - 4, top + 1, f"{page.size:,}", SMALL, align=1)
-    for place, share in enumerate(page.counts.share_needing[columns.shown].tolist()):
-        figure, colour = "–", MUTED
-        if not math.isnan(share):
-            fill = blend(QColor(WHITE), QColor(PAPER_FILLS[Level.NOT_YET]), share).name()
-            canvas.box(columns.x(place) + 0.4, top + 0.4, columns.cell - 0.8, CLASS_ROW - 0.8, fill)
-            figure, colour = f"{share * 100:.0f}", INK
-        canvas.text(
-            columns.x(place + 0.5),
-            top + 1,
-            figure,
-            columns.figures(Style(8, colour=colour), figure),
-            align=0.5,
-        )
+    draw_shares(columns, page.counts.share_needing, top)
     canvas.rule(0, top + CLASS_ROW, columns.right, top + CLASS_ROW)
+
+
+def draw_shares(columns: SkillColumns, needing: Floats, top: float) -> None:
+    """A row of percentages, each shaded by its size."""
+    figures = percents(needing[columns.shown]).tolist()
+    for place, percent in enumerate(figures):
+        if percent > 0:
+            columns.canvas.box(
+                columns.x(place) + 0.4, top + 0.4, columns.cell - 0.8, CLASS_ROW - 0.8, shade(percent)
+            )
+    columns.write(top + 1, (str(percent) if percent >= 0 else "–" for percent in figures), SMALL)
+
+
+@cache
+def shade(percent: int) -> str:
+    return blend(QColor(WHITE), QColor(PAPER_FILLS[Level.NOT_YET]), percent / 100).name()

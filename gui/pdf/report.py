@@ -1,10 +1,6 @@
 """The report on a printer or in a PDF file. It touches no widget, so it runs in a worker thread."""
 
 import sys
-from collections import deque
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from itertools import chain
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QLocale, QMarginsF
@@ -18,16 +14,12 @@ from engine.common.progress import Progress, portion, silent
 from engine.common.words import counted
 from engine.tables.handout import Handout
 from engine.tables.record_of_run import today
-from engine.tables.report import ClassPage, class_page, overview
 from gui.pdf.canvas import Canvas
-from gui.pdf.class_pages import class_pages
-from gui.pdf.flow import SMALL_NOTE, WIDTH, Page, paginate
-from gui.pdf.overview_pages import class_blocks, overview_blocks
-from gui.pdf.skill_columns import panels
+from gui.pdf.flow import SMALL_NOTE, WIDTH
+from gui.pdf.layouts import LAYOUTS
 
 MARGINS = QMarginsF(36, 32, 36, 28)
 FOOTER_HEIGHT = 14
-USUAL_ROWS = 36  # students on a full page, to estimate progress
 LETTER_COUNTRIES = (QLocale.Country.UnitedStates, QLocale.Country.Canada, QLocale.Country.Mexico)
 
 
@@ -55,21 +47,22 @@ def write_pdf(
         pdf.setPageLayout(like.pageLayout())
         pdf.setPageRanges(like.pageRanges())
     with replacing(path) as scratch:
-        draw_report(pdf, handout, progress)
+        draw_report(pdf, handout, progress, key)
         scratch.write_bytes(buffer.data().data())
 
 
-def draw_report(device: QPagedPaintDevice, handout: Handout, progress: Progress) -> None:
+def draw_report(device: QPagedPaintDevice, handout: Handout, progress: Progress, key: str = "pages") -> None:
     painter = QPainter()
     if not painter.begin(device):
         raise InputError("The printer did not start. Check that it is switched on, or export a PDF.")
     try:
         dots_per_point = min(device.width(), device.height()) / WIDTH
         canvas, height = Canvas(painter, dots_per_point), device.height() / dots_per_point - FOOTER_HEIGHT
-        count, pages = lay_out(canvas, handout, height, progress)
-        ranges, drawn = device.pageRanges(), 0
-        footer = f"Skill Profiler · {handout.analysis.method_title} · {today()}"
+        pages = LAYOUTS[key](canvas, handout, height, portion(progress, 0, 0.3))
+        count, ranges, drawn = len(pages), device.pageRanges(), 0
+        footer = f"Skill Profiler · printed {today()}"
         for number, page in enumerate(pages, start=1):
+            progress(0.3 + 0.7 * number / count, f"Drawing {counted(count, 'page')}")
             if not ranges.isEmpty() and not ranges.contains(number):
                 continue
             if drawn and not device.newPage():
@@ -88,54 +81,3 @@ def draw_report(device: QPagedPaintDevice, handout: Handout, progress: Progress)
         raise
     finally:
         painter.end()
-
-
-def lay_out(
-    canvas: Canvas, handout: Handout, height: float, progress: Progress
-) -> tuple[int, Iterator[Page]]:
-    """The number of pages, and the pages. Classes are laid out twice, first only to number their pages."""
-    grouping = handout.analysis.grouping
-    per_panel = sum(max(len(each.students) / USUAL_ROWS, 1) for each in handout.classes)
-    counting = PageCounter(
-        portion(progress, 0, 0.3), "Laying out the pages", per_panel * len(panels(len(grouping.skills)))
-    )
-
-    def pages_of(page: ClassPage, counter: PageCounter) -> Iterator[Page]:
-        return counter.watch(class_pages(canvas, page, grouping, height, counter.report))
-
-    summaries, first_pages = [], []
-    for each in handout.classes:
-        page = class_page(each, counting.report)
-        summaries.append(replace(page, sections=()))
-        first_pages.append(counting.pages + 1)
-        deque(pages_of(page, counting), maxlen=0)
-
-    front: list[Page] = []
-    if not handout.class_name:  # the teacher who gets one class's own file gets only their page
-        blocks = list(overview_blocks(canvas, handout, overview(handout)))
-        if len(summaries) > 1:
-            blocks += class_blocks(canvas, grouping.skills, summaries, first_pages)
-        front += paginate(blocks, height)
-        first_pages[:] = [first + len(front) for first in first_pages]
-
-    count = len(front) + counting.pages
-    drawing = PageCounter(portion(progress, 0.3, 1), f"Drawing {counted(count, 'page')}", count)
-    rest = (page for each in handout.classes for page in pages_of(class_page(each, drawing.report), drawing))
-    return count, chain(drawing.watch(front), rest)
-
-
-@dataclass
-class PageCounter:
-    progress: Progress
-    step: str
-    expected: float
-    pages: int = 0
-
-    def report(self) -> None:
-        self.progress(min(self.pages / self.expected, 1), self.step)
-
-    def watch(self, pages: Iterable[Page]) -> Iterator[Page]:
-        for page in pages:
-            self.pages += 1
-            self.report()
-            yield page

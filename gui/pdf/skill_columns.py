@@ -1,13 +1,15 @@
 """The skill columns of a printed grid: their width, and their names across the top."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property
+from itertools import pairwise
 
-from gui.pdf.canvas import ELLIPSIS, Canvas, Style
-from gui.pdf.flow import SMALL, SMALL_NOTE, WIDTH, Block, paragraph
+from gui.pdf.canvas import ELLIPSIS, Canvas, FigureRow, Style
+from gui.pdf.flow import SMALL, SMALL_NOTE, WIDTH, Block, lines_of
 
-MOST_COLUMNS = 40
-NARROWEST, WIDEST_SLANTED, WIDEST_LEVEL = 9.5, 32, 64
+MOST_COLUMNS = 28
+NARROWEST, WIDEST_SLANTED, WIDEST_LEVEL = 13, 32, 64
 LONGEST_SLANT, SLANT = 130, 60
 NUMBER = Style(7, bold=True)
 NUMBERS_HEIGHT = 11
@@ -42,6 +44,7 @@ class SkillColumns:
             longest = max((canvas.width(line, SMALL) for label in self.labels for line in label), default=0)
             rise = longest * sine + 4 * max(map(len, self.labels))
         self.height = rise + NUMBERS_HEIGHT + 4
+        self._figure_row = cache(self._make_figure_row)
 
     def _fits_level(self, name: str) -> bool:
         words_fit = all(self.canvas.width(word, SMALL) <= self.cell - 3 for word in name.split())
@@ -57,19 +60,25 @@ class SkillColumns:
 
     def draw(self, top: float) -> None:
         canvas, base = self.canvas, top + self.height - NUMBERS_HEIGHT
-        for place, (skill, label) in enumerate(zip(self.shown, self.labels, strict=True)):
+        self.write(base + 1, (str(skill + 1) for skill in self.shown), NUMBER)
+        for place, label in enumerate(self.labels):
             middle = self.x(place + 0.5)
-            canvas.text(middle, base + 1, str(skill + 1), self.figures(NUMBER, skill + 1), align=0.5)
             if self.level:
                 canvas.lines(middle, base - len(label) * SMALL.leading, label, SMALL, align=0.5)
             else:
                 canvas.slanted(middle, base - 2 * len(label), self.angle, label, SMALL)
 
-    def figures(self, style: Style, number: object) -> Style:
-        """`style`, made smaller if the number would not fit its column."""
-        fitting = (self.cell - 1) / (0.56 * len(str(number)))
-        return Style(min(style.size, round(fitting, 1)), style.bold, style.colour)
+    def write(self, top: float, figures: Iterable[str], style: Style) -> None:
+        """One in each column."""
+        self._figure_row(style).write(top, figures)
 
+    def _make_figure_row(self, style: Style) -> FigureRow:
+        cells = pairwise(map(self.x, range(len(self.shown) + 1)))
+        return self.canvas.figure_row(
+            list(cells), style._replace(size=min(style.size, round(self.cell / 2, 1)))
+        )
+
+    @cached_property
     def key(self) -> list[Block]:
         """The names that the header cuts short, in full. A teacher may be given only this page."""
         cut = [
@@ -77,5 +86,4 @@ class SkillColumns:
             for skill, name, label in zip(self.shown, self.names, self.labels, strict=True)
             if label and label[-1].endswith(ELLIPSIS)
         ]
-        lines = self.canvas.wrapped("  ·  ".join(cut), SMALL_NOTE, WIDTH)
-        return [paragraph(self.canvas, line, SMALL_NOTE, above=0 if n else 6) for n, line in enumerate(lines)]
+        return lines_of(self.canvas, " · ".join(cut), SMALL_NOTE, above=6)

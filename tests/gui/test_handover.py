@@ -1,4 +1,5 @@
 import csv
+import datetime
 import re
 import shutil
 import subprocess
@@ -16,11 +17,13 @@ from engine.common.errors import InputError
 from engine.common.progress import Cancelled, silent
 from engine.export.catalogue import EXPORTS, write_each_class, write_export
 from engine.model.settings import Settings, TeachingPlan
+from engine.model.skill import Skill
 from engine.pipeline.analysis import analyse
 from engine.tables.handout import hand_out
 from gui.pdf.canvas import Canvas
 from gui.pdf.flow import WIDTH, height_of
-from gui.pdf.report import draw_report, lay_out, write_pdf
+from gui.pdf.layouts import LAYOUTS
+from gui.pdf.report import draw_report, write_pdf
 from tests.gui.driving import (
     answering,
     click,
@@ -87,7 +90,7 @@ def pdf_pages(path):
     return ["".join(page.split()) for page in text.split("\f")[:-1]]
 
 
-def drawn_pages(handout, monkeypatch, tmp_path):
+def drawn_pages(handout, monkeypatch, tmp_path, key="pages"):
     """Each page's pieces of text. Fails if any of it would fall off the paper."""
     pdf, pages = QPdfWriter(str(tmp_path / "drawn.pdf")), []
 
@@ -99,7 +102,7 @@ def drawn_pages(handout, monkeypatch, tmp_path):
 
     monkeypatch.setattr(Canvas, "text", record)
     with QPainter(pdf) as painter:
-        for blocks in lay_out(Canvas(painter, 1), handout, PAGE_HEIGHT, silent)[1]:
+        for blocks in LAYOUTS[key](Canvas(painter, 1), handout, PAGE_HEIGHT, silent):
             assert height_of(blocks) <= PAGE_HEIGHT
             pages.append([])
             for block in blocks:
@@ -275,7 +278,15 @@ def test_a_cancelled_pdf_leaves_the_old_file(application, tmp_path):
 
 @pytest.mark.parametrize(
     ("students", "skills", "name_length", "class_pages"),
-    [(30, 4, 20, 1), (30, 8, 20, 1), (28, 40, 20, 1), (200, 6, 90, None), (5, 3, 300, 1), (6, 200, 12, 5)],
+    [
+        (30, 4, 20, 1),
+        (30, 8, 20, 1),
+        (30, 25, 20, 1),
+        (28, 40, 20, 2),
+        (200, 6, 90, None),
+        (5, 3, 300, 1),
+        (6, 200, 12, 8),
+    ],
 )
 def test_every_student_and_skill_is_on_the_paper(
     application, tmp_path, monkeypatch, students, skills, name_length, class_pages
@@ -285,10 +296,37 @@ def test_every_student_and_skill_is_on_the_paper(
     analysis = analyse(project.edited(settings=Settings(refine=False), teaching=TeachingPlan(by="Class")))
     pages = drawn_pages(hand_out(analysis, True, class_column="Class").classes[0], monkeypatch, tmp_path)
     assert class_pages in (None, len(pages)) and all(page[0].startswith("Class 7A") for page in pages)
-    listed = [text.rstrip(" *") for page in pages for text in page if text.startswith("Student ")]
-    assert sorted(listed) == sorted([f"Student {n + 1}" for n in range(students)] * -(-skills // 40))
+    listed = re.findall(r"Student \d+", " ".join(text for page in pages for text in page))
+    assert sorted(listed) == sorted([f"Student {n + 1}" for n in range(students)] * -(-skills // 28))
     everything = "".join(text for page in pages for text in page).replace(" ", "")
     assert all(name.replace(" ", "") in everything for name in names)
+
+
+def test_a_class_page_has_scores_totals_missed_items_absentees_and_descriptions(application, tmp_path):
+    project = project_of(
+        [[1, 0, 0, 1], [1, 0, 1, 1], [np.nan] * 4],
+        [[1, 0]] * 3 + [[0, 1]],
+        ("5.NBT.1", "Area"),
+        Name=["Ann", "Bo", "Cy"],
+        Class=["7A"] * 3,
+        School=["North"] * 3,
+        EL="YNN",
+    ).with_skill(Skill("5.NBT.1", "Place value"))
+    project = project.edited(
+        name="Autumn", date=datetime.date(2026, 10, 5), teaching=TeachingPlan("count", 1)
+    )
+
+    def page(**options):
+        handout = hand_out(analyse(project), class_column="Class", **options)
+        write_pdf("pages", tmp_path / "page.pdf", handout.classes[0])
+        return pdf_pages(tmp_path / "page.pdf")[0]
+
+    text = page()
+    for wanted in ("North", "Autumn·5October2026", "Placevalue(5.NBT.1)", "Nottested(1):Cy"):
+        assert wanted in text
+    assert re.search(r"2/4\D*33\D*100", text) and re.search(r"3/4\D*67\D*100", text)
+    assert "Missedmost:Q2(2of2),Q3(1of2)" in text
+    assert "EL" not in text and "Ann(EL:Y)" in page(beside_names=["EL"])
 
 
 def test_the_overview_gives_each_class_its_page_number(application, tmp_path, monkeypatch):
