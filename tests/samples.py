@@ -5,11 +5,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from engine.common.progress import silent
+from engine.methods.catalogue import fit
+from engine.methods.profile_groups import build_grouping
 from engine.methods.scoring import score
 from engine.model.project import Project
 from engine.model.qmatrix import QMatrix
 from engine.model.results import Results
 from engine.model.roster import Roster
+from engine.model.settings import PASS_MARK, Settings
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -26,9 +30,14 @@ def skill_names(count):
     return tuple(f"Skill {k + 1}" for k in range(count))
 
 
-def scores_of(shares, q):
+def scores_of(shares, q, points=None):
     q = np.asarray(q, bool)
-    return score(np.asarray(shares, float), q, skill_names(q.shape[1]))
+    return score(np.asarray(shares, float), q, skill_names(q.shape[1]), points=points)
+
+
+def grouping_of(scores, settings=None, pass_mark=PASS_MARK):
+    marks = (pass_mark,) * len(scores.skills)
+    return build_grouping(fit(scores, settings or Settings(), marks, silent), scores, marks)
 
 
 def project_of(shares, q, skills=None, ids=None, **columns):

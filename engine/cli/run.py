@@ -14,7 +14,7 @@ from engine.common.words import counted
 from engine.methods.catalogue import MAIN_METHODS
 from engine.methods.subspace import WITHIN
 from engine.model.project import Project
-from engine.model.settings import Settings, SubspaceSettings, TeachingPlan
+from engine.model.settings import AUTO, MODELS, PASS_MARK, Settings, SubspaceSettings, TeachingPlan
 from engine.pipeline.analysis import analyse
 from engine.pipeline.open_results import open_files
 from engine.project_file import save_project
@@ -25,6 +25,12 @@ from engine.tables.run_summary import summarise
 def share(text: str) -> float:
     if not 0 <= float(text) <= 1:
         raise argparse.ArgumentTypeError(f"{text} is not between 0 and 1")
+    return float(text)
+
+
+def pass_mark(text: str) -> float:
+    if not 0 < float(text) <= 1:
+        raise argparse.ArgumentTypeError(f"{text} is not above 0 and at most 1; write 70% as 0.7")
     return float(text)
 
 
@@ -58,6 +64,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--date", type=day, metavar="YYYY-MM-DD", help="the day that it was sat")
     add("--method", choices=MAIN_METHODS, default=Settings().method, help="default: %(default)s")
     add("--no-refine", action="store_true", help="empty k-means as published")
+    add("--model", choices=MODELS, default=AUTO, help="what judges each student (%(default)s)")
+    add("--pass-mark", type=pass_mark, default=PASS_MARK, help="the share that is mastery (%(default)s)")
     add("--depth", type=share, default=default.depth, help="subspace: least valley depth (%(default)s)")
     add("--width", type=share, default=default.width, help="subspace: least gap between peaks (%(default)s)")
     add(
@@ -71,6 +79,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(options: argparse.Namespace) -> None:
     if options.by and not options.teach:
         raise InputError("--by needs --teach, the number of teaching groups.")
+    if options.no_refine and options.model != AUTO:
+        raise InputError("--no-refine uses no model, so it cannot go with --model.")
     if options.suggest and not options.summary:
         raise InputError("--suggest needs --summary, the file that the suggestions go in.")
     inputs = [path for path in (*options.results, options.q, options.roster) if path]
@@ -79,13 +89,15 @@ def execute(options: argparse.Namespace) -> None:
         refuse_overwriting(path, [*inputs, *outputs[:number]])
     check_out(options.out, inputs)
 
-    project = open_files(options.results, Project(), options.q, options.roster)
+    project = open_files(options.results, Project(pass_mark=options.pass_mark), options.q, options.roster)
     if project.q is None:
         name = options.results[0].name
         raise InputError(f"{name} does not say which skills its items test. Give a Q-matrix with --q.")
     project = project.edited(name=options.name, date=options.date)
     subspace = SubspaceSettings(options.depth, options.width, within=options.within)
-    project = project.edited(settings=Settings(options.method, not options.no_refine, subspace))
+    project = project.edited(
+        settings=Settings(options.method, not options.no_refine, subspace, options.model)
+    )
     if options.teach:
         project = project.edited(
             teaching=TeachingPlan("count", options.teach, options.by and roster_column(project, options.by))

@@ -8,13 +8,12 @@ from engine.common.progress import Progress, portion
 from engine.common.words import counted
 from engine.methods import empty_kmeans
 from engine.methods.centres import TIE, profiles_if_few, starting_centres
-from engine.methods.levels import calls_from_profiles
 from engine.methods.lloyd import lloyd
 from engine.methods.nearest import nearest_profiles
 from engine.methods.subspace.marks import score_spacing, usual_marks
 from engine.methods.subspace.points import distinct_points
 from engine.methods.subspace.within import linkage_labels, mixture_labels
-from engine.model.partition import Partition
+from engine.model.estimate import Estimate
 from engine.model.scores import Scores
 
 # Every round of ordinary k-means compares every student with every centre.
@@ -24,35 +23,37 @@ TOO_MANY_CENTRES = f"It needs a centre for each pattern of skills, and can take 
 CALLS_NOTE = "This method only forms groups. Each student's levels come from the nearest pattern of skills."
 
 
-def from_corners(scores: Scores, progress: Progress) -> Partition:
+def from_corners(scores: Scores, progress: Progress) -> Estimate:
     return empty_kmeans.cluster(scores, progress, corners=True)
 
 
-def on_sum_scores(scores: Scores, progress: Progress) -> Partition:
+def on_sum_scores(scores: Scores, progress: Progress) -> Estimate:
     return empty_kmeans.cluster(scores, progress, sum_scores=True)
 
 
-def complete_linkage(scores: Scores, progress: Progress) -> Partition:
+def complete_linkage(scores: Scores, progress: Progress) -> Estimate:
     labels = linkage_labels(points_of(scores), one_for_each_pattern(scores), portion(progress, 0, 0.8))
     return with_calls(labels, scores, progress)
 
 
-def random_kmeans(scores: Scores, progress: Progress) -> Partition:
+def random_kmeans(scores: Scores, progress: Progress) -> Estimate:
     labels = from_random_students(points_of(scores), one_for_each_pattern(scores), portion(progress, 0, 0.8))
     return with_calls(labels, scores, progress)
 
 
-def rescaled_kmeans(scores: Scores, progress: Progress) -> Partition:
+def rescaled_kmeans(scores: Scores, progress: Progress) -> Estimate:
     q = scores.q[:, evidenced(scores)]
     profiles = profiles_if_few(q, MOST_CENTRES)
     if profiles is None:
         raise InputError(TOO_MANY_CENTRES)
     check_students(len(profiles), scores)
-    labels = from_profiles(points_of(scores), profiles, q, portion(progress, 0, 0.8))
+    labels = from_centres(
+        points_of(scores), starting_centres(profiles, q, scores.points), portion(progress, 0, 0.8)
+    )
     return with_calls(labels, scores, progress)
 
 
-def mixture(scores: Scores, progress: Progress) -> Partition:
+def mixture(scores: Scores, progress: Progress) -> Estimate:
     spacing = score_spacing(usual_marks(scores))[evidenced(scores)]
     step = portion(lambda share, _step: progress(share, "Fitting mixtures"), 0, 0.8)
     return with_calls(mixture_labels(points_of(scores), spacing, step), scores, progress)
@@ -68,12 +69,11 @@ def points_of(scores: Scores) -> Floats:
     return scores.capability[scores.tested][:, evidenced(scores)]
 
 
-def with_calls(labels: Ints, scores: Scores, progress: Progress) -> Partition:
+def with_calls(labels: Ints, scores: Scores, progress: Progress) -> Estimate:
     """`labels` are for the tested students."""
     everyone = np.zeros(len(scores.tested), np.intp)
     everyone[scores.tested] = labels
-    calls = calls_from_profiles(nearest_profiles(scores, portion(progress, 0.8, 1)))
-    return Partition(everyone, calls, (CALLS_NOTE,))
+    return Estimate(None, everyone, nearest_profiles(scores, portion(progress, 0.8, 1)), notes=(CALLS_NOTE,))
 
 
 def one_for_each_pattern(scores: Scores) -> int:
@@ -104,8 +104,8 @@ def from_random_students(points: Floats, clusters: int, progress: Progress) -> I
     return ordinary_kmeans(points, centres, progress, empty_is_failure=False)
 
 
-def from_profiles(points: Floats, profiles: Bools, q: Bools, progress: Progress) -> Ints:
-    return ordinary_kmeans(points, starting_centres(profiles, q), progress, empty_is_failure=True)
+def from_centres(points: Floats, centres: Floats, progress: Progress) -> Ints:
+    return ordinary_kmeans(points, centres, progress, empty_is_failure=True)
 
 
 def ordinary_kmeans(points: Floats, centres: Floats, progress: Progress, empty_is_failure: bool) -> Ints:

@@ -1,14 +1,14 @@
 """The one table of methods, which feeds the tabs, the comparisons and the command line."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from engine.common.progress import Progress, portion
+from engine.common.progress import Progress
 from engine.common.words import capitalised
 from engine.methods import baselines, empty_kmeans, refinement, subspace
 from engine.methods.subspace import SubspaceCache
-from engine.model.fitted import BandsModel, CentresModel, DinaModel, FittedModel
-from engine.model.partition import Partition
+from engine.model.estimate import Estimate
+from engine.model.fitted import BandsModel, CentresModel, FittedModel
 from engine.model.scores import Scores
 from engine.model.settings import Settings
 
@@ -19,14 +19,11 @@ MAIN_METHODS = ("kmeans", "subspace")  # the others are baselines, which only co
 class Method:
     name: str
     sentence: str
-    baseline: Callable[[Scores, Progress], Partition] | None = None
+    baseline: Callable[[Scores, Progress], Estimate] | None = None
 
     @property
     def title(self) -> str:
         return capitalised(self.name)
-
-    def run(self, scores: Scores, settings: Settings, progress: Progress) -> Partition:
-        return fit(scores, settings, progress)
 
 
 METHODS = {
@@ -74,34 +71,38 @@ METHODS = {
 
 
 def fit(
-    scores: Scores, settings: Settings, progress: Progress, cache: SubspaceCache | None = None
-) -> Partition:
+    scores: Scores,
+    settings: Settings,
+    pass_marks: tuple[float, ...],
+    progress: Progress,
+    cache: SubspaceCache | None = None,
+) -> Estimate:
     """Runs the chosen method. The result of a main method carries its model."""
     if baseline := METHODS[settings.method].baseline:
         return baseline(scores, progress)
     if settings.method == "subspace":
-        return subspace.cluster(cache or SubspaceCache(scores), settings.subspace, progress)
-    if not settings.refine:
-        return empty_kmeans.cluster(scores, progress)
-    published = empty_kmeans.cluster(scores, portion(progress, 0, 0.5))
-    return refinement.refine(scores, published, portion(progress, 0.5, 1))
+        cache = cache if cache and cache.scores is scores else SubspaceCache(scores)
+        return subspace.cluster(cache, settings, pass_marks, progress)
+    if settings.refine:
+        return refinement.refine(scores, settings.model, pass_marks, progress)
+    return empty_kmeans.cluster(scores, progress)
 
 
-def predict(model: FittedModel, scores: Scores, progress: Progress) -> Partition:
+def predict(model: FittedModel, scores: Scores, progress: Progress) -> Estimate:
     """Judges any students who sat the model's test, with nothing fitted again."""
-    match model:
-        case CentresModel():
-            return empty_kmeans.predict(model, scores, progress)
-        case DinaModel():
-            return refinement.predict(model, scores, progress)
-        case BandsModel():
-            return subspace.predict(model, SubspaceCache(scores), progress)
+    if isinstance(model, CentresModel):
+        return empty_kmeans.predict(model, scores, progress)
+    if isinstance(model, BandsModel):
+        return replace(refinement.predict(model.uncut, scores, progress), model=model)
+    return refinement.predict(model, scores, progress)
 
 
 def settings_in_use(settings: Settings) -> Settings:
     """The settings with everything that the chosen method ignores at its default."""
     if settings.method == "kmeans":
-        return Settings("kmeans", refine=settings.refine)
+        return (
+            Settings("kmeans", model=settings.model) if settings.refine else Settings("kmeans", refine=False)
+        )
     if settings.method == "subspace":
-        return Settings("subspace", subspace=settings.subspace)
+        return Settings("subspace", subspace=settings.subspace, model=settings.model)
     return Settings(settings.method)

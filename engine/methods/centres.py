@@ -11,17 +11,25 @@ TIE = 1e-9
 MOST_LISTED = 1 << 16
 # Up to this many skills, a list of every profile still fits in memory.
 FEW_SKILLS = 20
+PARTS_OF_A_POINT = 600  # enough for hundredths, eighths and thirds
 
 
-def starting_centres(profiles: Bools, q: Bools) -> Floats:
-    """(profiles, skills): the share of each skill's items that the profile can answer."""
+def starting_centres(profiles: Bools, q: Bools, points: Floats | None = None) -> Floats:
+    """(profiles, skills): the share of each skill's points that the profile can earn."""
     needs = q.astype(np.float32)
+    on_offer = needs if points is None else needs * whole_units(points)[:, None].astype(np.float32)
     centres = np.empty(profiles.shape)
     for rows in row_blocks(len(profiles), len(q)):
         can_answer = ~profiles[rows] @ needs.T == 0
-        centres[rows] = can_answer @ needs
-    centres /= np.maximum(q.sum(axis=0), 1)
+        centres[rows] = can_answer @ on_offer
+    centres /= np.maximum(on_offer.sum(axis=0), 1)
     return centres
+
+
+def whole_units(points: Floats) -> Ints:
+    """The smallest whole numbers in the ratio of the points. Their sums are exact, so ties stay ties."""
+    parts = np.rint(np.clip(points * PARTS_OF_A_POINT, 1, 2**40)).astype(np.int64)
+    return parts // max(np.gcd.reduce(parts), 1)
 
 
 def distinct_profiles(q: Bools) -> Bools:

@@ -9,29 +9,28 @@ from engine.common.arrays import Bools, Ints, means_by_label, row_blocks
 from engine.common.progress import Progress, portion
 from engine.common.words import counted
 from engine.methods.centres import TIE, from_numbers
-from engine.methods.levels import calls_from_profiles
 from engine.methods.nearest.bounds import Bounds
 from engine.methods.nearest.branching import Search
 from engine.methods.nearest.listed import Assignment, Tick
 from engine.methods.nearest.space import Space
 from engine.methods.nearest.start import FINDING, Start, first_assignment, label, rows_by_number
 from engine.methods.nearest.unused import search_unused
+from engine.model.estimate import Estimate
 from engine.model.fitted import CentresModel
-from engine.model.partition import Partition
 from engine.model.scores import Scores
 
 MOST_ROUNDS = 1000
 
 
-def cluster(scores: Scores, progress: Progress, corners: bool = False, sum_scores: bool = False) -> Partition:
+def cluster(scores: Scores, progress: Progress, corners: bool = False, sum_scores: bool = False) -> Estimate:
     """The paper's variants start from the hypercube's `corners`, or work on `sum_scores`."""
     space = Space(scores, during(progress, 0, 0), corners, sum_scores)
     start = first_assignment(space, lambda share: progress(0.6 * share, FINDING))
-    partition = run_rounds(space, start, portion(progress, 0.6, 1))
-    return replace(partition, model=None) if corners or sum_scores else partition
+    estimate = run_rounds(space, start, portion(progress, 0.6, 1))
+    return replace(estimate, model=None) if corners or sum_scores else estimate
 
 
-def predict(model: CentresModel, scores: Scores, progress: Progress) -> Partition:
+def predict(model: CentresModel, scores: Scores, progress: Progress) -> Estimate:
     """Each student joins the nearest centre, and no centre moves."""
     space, tick = Space(scores, during(progress, 0, 0)), during(progress, 0.6, 0.6)
     start = first_assignment(space, lambda share: progress(0.6 * share, FINDING))
@@ -45,7 +44,7 @@ def predict(model: CentresModel, scores: Scores, progress: Progress) -> Partitio
     assignment.compare_with_all(everyone, during(progress, 0.6, 0.8))
     if unlisted:
         unlisted.offer(during(progress, 0.8, 1))
-    return partition_of(space, assignment, model, [], during(progress, 1, 1))
+    return estimate_of(space, assignment, model, [], during(progress, 1, 1))
 
 
 def during(progress: Progress, first: float, last: float) -> Tick:
@@ -58,7 +57,7 @@ def begin(space: Space, start: Start, tick: Tick) -> tuple[Assignment, "Unlisted
     return assignment, None if start.all_listed else Unlisted(space, assignment, start.unproven, tick)
 
 
-def run_rounds(space: Space, start: Start, progress: Progress) -> Partition:
+def run_rounds(space: Space, start: Start, progress: Progress) -> Estimate:
     """Lloyd's loop, doing again only what the last round's moves could have changed."""
     assignment, unlisted = begin(space, start, during(progress, 0, 0))
     changed = np.bincount(start.labels, minlength=len(start.profiles)) > 0
@@ -90,17 +89,16 @@ def run_rounds(space: Space, start: Start, progress: Progress) -> Partition:
     tick = during(progress, 1, 1)
     moved = (assignment.centres != space.starting_centres(assignment.profiles, tick)).any(axis=1)
     model = CentresModel(assignment.profiles[moved], assignment.centres[moved])
-    return partition_of(space, assignment, model, notes, tick)
+    return estimate_of(space, assignment, model, notes, tick)
 
 
-def partition_of(
+def estimate_of(
     space: Space, assignment: Assignment, model: CentresModel, notes: list[str], tick: Tick
-) -> Partition:
+) -> Estimate:
     labels = np.zeros(space.full_shape[0], np.intp)
     labels[space.students] = assignment.ranks[assignment.labels]
     profiles = space.for_everyone(assignment.profiles, assignment.labels, tick)
-    starts = space.for_everyone(space.starting_centres(assignment.profiles, tick), assignment.labels, tick)
-    return Partition(labels, calls_from_profiles(profiles), tuple(notes), start_centres=starts, model=model)
+    return Estimate(model, labels, profiles, notes=tuple(notes))
 
 
 def move_centres(assignment: Assignment, changed: Bools, tick: Tick) -> Bools:
@@ -123,7 +121,7 @@ class Unlisted:
 
     def __init__(self, space: Space, assignment: Assignment, unproven: Bools, tick: Tick) -> None:
         self.space, self.assignment, self.unproven = space, assignment, unproven.copy()
-        self.bounds = Bounds(space.q, space.scale)
+        self.bounds = Bounds(space.q, space.scale, space.item_points)
         self.rows = rows_by_number(assignment.profiles, tick)
         # The centre and distance that won each student's last search. No unlisted centre beats them.
         self.winners, self.floors = assignment.labels.copy(), assignment.distances.copy()

@@ -1,31 +1,58 @@
 """From a method's calls to levels that a teacher cannot refute by looking at the answers."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from engine.common.arrays import Bools, Floats, Ints
+from engine.common.arrays import Bools, Floats, Ints, row_blocks
 from engine.model.levels import NEAR_THE_LINE, ROUNDING, Level
 from engine.model.scores import Scores
 
-PLAINLY_LOW, PLAINLY_HIGH = 0.2, 0.8
+LEAST_FAIR_SCORE = 0.5
 
 
 def calls_from_profiles(profiles: Bools) -> Ints:
     return np.where(profiles, np.int8(Level.MASTERED), np.int8(Level.NOT_YET))
 
 
-def settle_levels(calls: Ints, scores: Scores, set_by_hand: Bools | None = None) -> Ints:
-    """(students, skills) levels. Calls on the `set_by_hand` skills are the user's own, and stand."""
-    shared = scores.q[scores.q.sum(axis=1) > 1].any(axis=0)
-    low = np.where(shared, 0, PLAINLY_LOW) + ROUNDING
-    high = np.where(shared, 1, PLAINLY_HIGH) - ROUNDING
-    refuted = (calls == Level.MASTERED) & (scores.capability <= low)
-    refuted |= (calls == Level.NOT_YET) & (scores.capability >= high)
-    if set_by_hand is not None:
-        refuted &= ~set_by_hand
+def reaches(shares: Floats, marks: Sequence[float] | Floats) -> Bools:
+    return shares >= np.subtract(marks, ROUNDING)
+
+
+def settle_levels(
+    calls: Ints, scores: Scores, pass_marks: Sequence[float], exempt: Bools | None = None
+) -> Ints:
+    """(students, skills) levels. Calls on the `exempt` skills are by the user's own rule, and stand."""
+    mastered, own = calls == Level.MASTERED, scores.capability
+    weak = ~reaches(fair_scores(mastered, scores), np.minimum(pass_marks, LEAST_FAIR_SCORE)) | (
+        own <= ROUNDING
+    )
     levels = calls.astype(np.int8)
-    levels[refuted] = Level.UNCLEAR
+    levels[(calls == Level.NOT_YET) & reaches(own, pass_marks)] = Level.PARTLY
+    levels[np.where(mastered, weak, own >= 1 - ROUNDING)] = Level.UNCLEAR
+    if exempt is not None:
+        levels[:, exempt] = calls[:, exempt]
     levels[scores.answered == 0] = Level.NO_EVIDENCE
     return levels
+
+
+def fair_scores(mastered: Bools, scores: Scores) -> Floats:
+    """(students, skills): the score on the items whose other skills are mastered, or on all if none is."""
+    if (scores.q.sum(axis=1) <= 1).all():
+        return scores.capability
+    fair, needs = scores.capability.copy(), scores.q.astype(np.float32)
+    points = scores.q * scores.points[:, None]
+    for rows in row_blocks(*scores.shares.shape):
+        has, shares = mastered[rows], scores.shares[rows]
+        lacking = ~has @ needs.T
+        known, earned = ~np.isnan(shares), np.fmax(shares, 0)
+        # A skill that is not mastered is itself the one that its fair items lack.
+        offered, won = (
+            np.where(has, (part * (lacking == 0)) @ points, (part * (lacking == 1)) @ points)
+            for part in (known, earned)
+        )
+        np.divide(won, offered, out=fair[rows], where=offered > 0)
+    return fair
 
 
 def needs_checking(levels: Ints, probabilities: Floats | None) -> Bools:

@@ -1,38 +1,54 @@
-"""From a method's partition to ranked profile groups."""
+"""From an estimate and pass marks to levels and ranked profile groups. Nothing is fitted here."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from engine.common.arrays import Bools, Ints, column_sums_by_label, label_rows, means_by_label
+from engine.methods.calls import calls_of
+from engine.methods.centres import starting_centres
 from engine.methods.levels import needs_checking, settle_levels
+from engine.methods.refinement.trust import fit_of
+from engine.model.estimate import Estimate
+from engine.model.fitted import BandsModel, CentresModel, DinaModel
 from engine.model.grouping import UNTESTED, Grouping, Groups
 from engine.model.levels import Level, is_needed
-from engine.model.partition import Partition
 from engine.model.scores import Scores
 
 
-def build_grouping(partition: Partition, scores: Scores) -> Grouping:
-    levels = settle_levels(partition.calls, scores, partition.set_by_hand)
-    groups = rank_groups(partition.labels, levels, scores, np.ones(len(scores.skills), bool))
-    probabilities, start_centres = partition.probabilities, None
-    if probabilities is not None:
-        probabilities = np.where(scores.tested[:, None], probabilities, np.nan)
-    if partition.start_centres is not None:
-        one_member = np.zeros(len(groups), np.intp)
-        one_member[groups.labels[scores.tested]] = np.flatnonzero(scores.tested)
-        start_centres = partition.start_centres[one_member]
+def build_grouping(estimate: Estimate, scores: Scores, pass_marks: tuple[float, ...]) -> Grouping:
+    model, called = estimate.model, calls_of(estimate, scores, pass_marks)
+    levels = settle_levels(called.calls, scores, pass_marks, called.exempt)
+    labels = label_rows(called.patterns) if estimate.labels is None else estimate.labels
+    groups = rank_groups(labels, levels, scores, np.ones(len(scores.skills), bool))
+    start_centres = cutpoints = None
+    if isinstance(model, CentresModel | DinaModel) and estimate.profiles is not None:
+        start_centres = starting_centres(estimate.profiles[one_member_each(groups)], scores.q, scores.points)
+    if isinstance(model, BandsModel):
+        cutpoints = {skill: cuts for skill, cuts in zip(scores.skills, model.cutpoints, strict=True) if cuts}
+    chances = called.probabilities
+    has = called.calls == Level.MASTERED if estimate.profiles is None else estimate.profiles
     return Grouping(
         scores=scores,
         groups=groups,
         levels=levels,
-        check=needs_checking(levels, probabilities),
-        notes=partition.notes,
-        probabilities=probabilities,
+        check=needs_checking(levels, chances),
+        notes=estimate.notes,
+        probabilities=chances,
         start_centres=start_centres,
-        cutpoints=partition.cutpoints,
-        fit=partition.fit,
+        cutpoints=cutpoints,
+        fit=None if chances is None else fit_of(model, scores, chances, has),
+        basis=estimate,
+        pass_marks=pass_marks,
+        calls=called.calls,
+        band_levels=called.band_levels,
     )
+
+
+def one_member_each(groups: Groups) -> Ints:
+    members, tested = np.zeros(len(groups), np.intp), np.flatnonzero(groups.labels != UNTESTED)
+    members[groups.labels[tested]] = tested
+    return members
 
 
 def focus_on(grouping: Grouping, skills: tuple[str, ...]) -> Grouping:
@@ -42,7 +58,7 @@ def focus_on(grouping: Grouping, skills: tuple[str, ...]) -> Grouping:
     chosen = np.isin(grouping.skills, skills)
     groups = rank_groups(label_rows(grouping.levels[:, chosen]), grouping.levels, grouping.scores, chosen)
     # These groups follow levels, so they have neither a starting centre nor one band on each cut skill.
-    return replace(grouping, groups=groups, start_centres=None, cutpoints=None)
+    return replace(grouping, groups=groups, start_centres=None, cutpoints=None, band_levels=None)
 
 
 def rank_groups(raw_labels: Ints, levels: Ints, scores: Scores, formed_on: Bools) -> Groups:

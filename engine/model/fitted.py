@@ -26,11 +26,34 @@ class DinaModel:
 
 
 @dataclass(frozen=True, eq=False)
+class GradualModel:
+    """An item's expected share is floor + (1 - floor) x logistic(intercept + slope x strength)."""
+
+    items: Ints  # those that had a skill and an answer
+    intercepts: Floats  # (items,)
+    slopes: Floats  # (items,)
+    floors: Floats  # (items,): the share that guessing earns
+    worth: Floats  # (items,): how many right-or-wrong answers one answer is worth
+    doubt: Floats  # (items,): the variance of the error in the intercept
+    own_variance: float  # of each skill's own part, where the general ability's is 1
+
+
+@dataclass(frozen=True)
+class OwnScoreModel:
+    """The school's plain rule, which learns nothing: mastered at the pass mark or above."""
+
+
+RefinedModel = GradualModel | DinaModel | OwnScoreModel
+
+
+@dataclass(frozen=True, eq=False)
 class BandsModel:
     """Subspace clustering."""
 
     cutpoints: tuple[tuple[float, ...], ...]  # for each skill; none where it is not cut
     by_hand: Bools  # (skills,): cut where the user said
+    standings: tuple[tuple[float, ...], ...]  # for each skill, the mean share to expect in each band
+    uncut: RefinedModel  # judges the other skills
 
 
-FittedModel = CentresModel | DinaModel | BandsModel
+FittedModel = CentresModel | RefinedModel | BandsModel

@@ -8,14 +8,17 @@ from itertools import compress
 import numpy as np
 
 from engine.common.arrays import Bools, Floats, Ints
+from engine.model.estimate import Estimate, Fit
+from engine.model.fitted import BandsModel, DinaModel, FittedModel, GradualModel, OwnScoreModel
 from engine.model.levels import ROUNDING, Level, is_needed
-from engine.model.partition import Fit
 from engine.model.scores import Scores
+from engine.model.settings import ALL_OR_NOTHING, GRADUAL, OWN_SCORE
 
 UNTESTED = -1
 NOT_TESTED = "not tested"
 # Skill names may hold commas.
 SKILL_SEPARATOR = "; "
+MODEL_NAMES: dict[type, str] = {GradualModel: GRADUAL, DinaModel: ALL_OR_NOTHING, OwnScoreModel: OWN_SCORE}
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +54,26 @@ class Grouping:
     start_centres: Floats | None  # (groups, skills)
     cutpoints: Mapping[str, tuple[float, ...]] | None
     fit: Fit | None
+    # A result from a project of format 1 has none of these.
+    basis: Estimate | None = None  # what the levels were drawn from
+    pass_marks: tuple[float, ...] = ()  # for each skill
+    calls: Ints | None = None  # (students, skills) of Level: the levels before the answers had their say
+    band_levels: Mapping[str, tuple[int, ...]] | None = None  # the Level of each band between `cutpoints`
+
+    @property
+    def model(self) -> FittedModel | None:
+        return self.basis.model if self.basis else None
+
+    @property
+    def model_name(self) -> str | None:
+        """The one of MODELS that is in use, never "auto". None where nothing is refined."""
+        model = self.model.uncut if isinstance(self.model, BandsModel) else self.model
+        return MODEL_NAMES.get(type(model))
+
+    @property
+    def estimates(self) -> Floats | None:
+        """(students, skills): the share to expect on questions like these. It comes with `probabilities`."""
+        return self.basis.expected if self.basis and self.probabilities is not None else None
 
     @property
     def skills(self) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from engine.common.names import folded
 from engine.model.assessment import Assessment
-from engine.model.settings import HandEdits, Settings
+from engine.model.settings import PASS_MARK, HandEdits, Settings
 from engine.model.skill import Skill, after_renaming
 
 if TYPE_CHECKING:
@@ -34,6 +34,7 @@ class Project:
     standing: Assessment | None = None
     # It shuffles the students' numbers while names are hidden.
     secret: str = field(default_factory=lambda: os.urandom(16).hex(), compare=False, repr=False)
+    pass_mark: float = PASS_MARK  # of every skill that has none of its own
     # The files that an export must spare.
     input_paths: frozenset[Path] = field(default=frozenset(), compare=False, metadata={"saved": False})
 
@@ -78,6 +79,12 @@ class Project:
 
     def skill(self, name: str) -> Skill:
         return next((skill for skill in self.skills if skill.name == name), Skill(name))
+
+    @property
+    def pass_marks(self) -> tuple[float, ...]:
+        """For each skill of the Q-matrix."""
+        own = {skill.name: skill.pass_mark for skill in self.skills}
+        return tuple(own.get(name) or self.pass_mark for name in (self.q.skills if self.q else ()))
 
     def with_skill(self, skill: Skill) -> Project:
         others = (other for other in self.skills if other.name != skill.name)

@@ -12,6 +12,8 @@ class Scores:
     skills: tuple[str, ...]
     shares: Floats  # (students, items), NaN where unknown
     q: Bools  # (items, skills)
-    capability: Floats  # (students, skills): the mean share on the skill's known items, NaN with none
-    answered: Ints  # (students, skills): how many items that mean rests on
+    points: Floats  # (items,): on offer
+    capability: Floats  # (students, skills): points earned over points on offer, NaN with no known item
+    answered: Ints  # (students, skills): how many known items that rests on
+    offered: Floats  # (students, skills): the points on offer on those
     tested: Bools  # (students,): has evidence on some skill

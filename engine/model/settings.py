@@ -3,13 +3,16 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+PASS_MARK = 0.7
+AUTO, GRADUAL, ALL_OR_NOTHING, OWN_SCORE = MODELS = ("auto", "gradual", "all-or-nothing", "own-score")
+
 
 @dataclass(frozen=True)
 class SubspaceSettings:
     depth: float = 0.1
     width: float = 0.2
     bin_width: float = 0.1
-    within: str = "mixture"
+    within: str = "profiles"
     # Cutpoints set by hand, by skill. An empty tuple means "do not cut this skill".
     by_hand: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
 
@@ -19,6 +22,9 @@ class Settings:
     method: str = "kmeans"  # a key of engine.methods.catalogue.METHODS
     refine: bool = True
     subspace: SubspaceSettings = field(default_factory=SubspaceSettings)
+    model: str = (
+        AUTO  # one of MODELS: for refinement, and for the skills that subspace clustering leaves uncut
+    )
 
 
 @dataclass(frozen=True)

@@ -3,15 +3,19 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from engine.common.errors import InputError
 from engine.common.progress import Progress, portion, silent
-from engine.methods.catalogue import METHODS, settings_in_use
+from engine.methods.catalogue import METHODS, fit, settings_in_use
 from engine.methods.profile_groups import build_grouping, focus_on
 from engine.methods.scoring import score
+from engine.methods.subspace import SubspaceCache
 from engine.model.grouping import Grouping
 from engine.model.project import Project
 from engine.model.results import Results
 from engine.model.scores import Scores
+from engine.model.settings import OWN_SCORE
 from engine.model.teaching import Allocation, Teaching
 from engine.teaching.groups import describe_teaching
 from engine.teaching.planning import allocate
@@ -41,12 +45,18 @@ class Analysis:
 
     @property
     def method_title(self) -> str:
-        title = METHODS[self.project.settings.method].title
-        return f"{title}, refined" if self.estimate.fit else title
+        method = self.project.settings.method
+        if method == "kmeans" and self.estimate.model_name == OWN_SCORE:
+            return "Own score against the pass mark"
+        return METHODS[method].title + ", refined" * bool(self.estimate.fit)
 
-    def estimate_holds_for(self, project: Project) -> bool:
+    def model_holds_for(self, project: Project) -> bool:
+        """Other pass marks need no new fit."""
         same_settings = settings_in_use(project.settings) == settings_in_use(self.project.settings)
         return same_settings and same_scores(project, self.project)
+
+    def estimate_holds_for(self, project: Project) -> bool:
+        return self.model_holds_for(project) and project.pass_marks == self.project.pass_marks
 
     def grouping_holds_for(self, project: Project) -> bool:
         return self.estimate_holds_for(project) and project.assessment.focus == self.project.assessment.focus
@@ -70,16 +80,35 @@ def same_scores(one: Project, other: Project) -> bool:
     """Whether two projects have the same answers and Q-matrix. Adding a roster changes neither."""
     if one.results is None or other.results is None:
         return False
-    return one.results.shares is other.results.shares and one.q is other.q
+    same_answers = one.results.shares is other.results.shares and one.q is other.q
+    return same_answers and np.array_equal(one.results.maxima, other.results.maxima)
 
 
 def score_project(project: Project, progress: Progress = silent) -> Scores:
     if project.results is None or project.q is None or not project.can_run:
         raise InputError("No item has a skill yet. Choose or tick a Q-matrix first.")
-    scores = score(project.results.shares, project.q.used_ticks, project.q.skills, progress)
+    scores = score(
+        project.results.shares, project.q.used_ticks, project.q.skills, progress, project.results.maxima
+    )
     if not scores.tested.any():
         raise InputError(f"{project.results.source}: no student has an answer to an item that has a skill.")
     return scores
+
+
+def judge(
+    project: Project,
+    earlier: list[Analysis],
+    scores: Scores | None,
+    cache: SubspaceCache | None,
+    progress: Progress,
+) -> Grouping:
+    """Everyone's levels at the project's pass marks, from a model that was fitted earlier if one holds."""
+    for analysis in earlier:
+        if analysis.estimate.basis and analysis.model_holds_for(project):
+            return build_grouping(analysis.estimate.basis, analysis.estimate.scores, project.pass_marks)
+    scores = scores or score_project(project, portion(progress, 0, 0.05))
+    estimate = fit(scores, project.settings, project.pass_marks, portion(progress, 0.05, 1), cache)
+    return build_grouping(estimate, scores, project.pass_marks)
 
 
 def analyse(
@@ -87,17 +116,15 @@ def analyse(
     progress: Progress = silent,
     earlier: Iterable[Analysis] = (),
     scores: Scores | None = None,
+    cache: SubspaceCache | None = None,
 ) -> Analysis:
     """Computes whatever `earlier` analyses and the project's `scores`, if known, do not already supply."""
+    earlier = list(earlier)
     known = next((analysis for analysis in earlier if analysis.estimate_holds_for(project)), None)
     estimated = 0 if known else 0.8 if project.assessment.teaching else 1
-    if known:
-        estimate = known.estimate
-    else:
-        scores = scores or score_project(project, portion(progress, 0, 0.05))
-        method = METHODS[project.settings.method]
-        partition = method.run(scores, project.settings, portion(progress, 0.05, estimated))
-        estimate = build_grouping(partition, scores)
+    estimate = (
+        known.estimate if known else judge(project, earlier, scores, cache, portion(progress, 0, estimated))
+    )
 
     if known and known.grouping_holds_for(project):
         analysis = Analysis(project, estimate, known.grouping)

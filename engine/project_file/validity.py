@@ -10,13 +10,14 @@ from engine.common.limits import check_size
 from engine.methods.catalogue import METHODS
 from engine.methods.subspace import WITHIN
 from engine.model.assessment import Assessment
+from engine.model.estimate import Estimate
 from engine.model.grouping import UNTESTED, Grouping
 from engine.model.layout import Meaning
 from engine.model.levels import Level
 from engine.model.project import STANDING, Project
 from engine.model.qmatrix import QMatrix, SkillMap
 from engine.model.results import Results
-from engine.model.settings import ReadingChoices, Settings, TeachingPlan
+from engine.model.settings import MODELS, ReadingChoices, Settings, TeachingPlan
 from engine.model.source import Source
 from engine.model.source_table import SourceTable
 from engine.model.teaching import Allocation
@@ -43,6 +44,8 @@ def of_project(project: Project) -> Facts:
     ids = project.ids
     yield project.assessments and (not project.standing or ids[-1] == STANDING), "it has no assessment"
     yield project.chosen in ids and len(set(ids)) == len(ids), "its assessments cannot be told apart"
+    marks = [project.pass_mark, *(skill.pass_mark for skill in project.skills if skill.pass_mark is not None)]
+    yield all(0 < mark <= 1 for mark in marks), "a pass mark is out of range"
 
 
 def of_assessment(assessment: Assessment) -> Facts:
@@ -95,6 +98,7 @@ def of_source(source: Source) -> Facts:
 def of_settings(settings: Settings) -> Facts:
     subspace = settings.subspace
     yield settings.method in METHODS and subspace.within in WITHIN, "a method is not one of the known choices"
+    yield settings.model in MODELS, "a model is not one of the known choices"
     shares = [subspace.depth, subspace.width, *(cut for cuts in subspace.by_hand.values() for cut in cuts)]
     in_range = all(0 <= share <= 1 for share in shares) and 1e-4 <= subspace.bin_width <= 1
     yield in_range, "a setting is out of range"
@@ -110,7 +114,9 @@ def of_reading(reading: ReadingChoices) -> Facts:
 
 def of_grouping(grouping: Grouping) -> Facts:
     groups, shape = grouping.groups, grouping.scores.capability.shape
-    by_student = (grouping.levels, grouping.check, grouping.probabilities)
+    basis = grouping.basis or Estimate(None)
+    by_student = [grouping.levels, grouping.check, grouping.probabilities, grouping.calls]
+    by_student += [basis.profiles, basis.chances, basis.expected, basis.spreads]
     yield (
         all(values is None or values.shape == shape for values in by_student),
         "its levels have the wrong size",

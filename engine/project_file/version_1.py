@@ -7,12 +7,13 @@ import numpy as np
 from engine.common.arrays import Ints
 from engine.common.limits import check_size
 from engine.methods.catalogue import METHODS
-from engine.methods.profile_groups import build_grouping, focus_on
+from engine.methods.levels import needs_checking
+from engine.methods.profile_groups import focus_on, one_member_each, rank_groups
 from engine.methods.subspace import WITHIN
+from engine.model.estimate import Fit
 from engine.model.grouping import UNTESTED, Grouping
 from engine.model.layout import Meaning
 from engine.model.levels import Level
-from engine.model.partition import Fit, Partition
 from engine.model.project import Project
 from engine.model.qmatrix import QMatrix, SkillMap
 from engine.model.results import Note, Results
@@ -174,32 +175,31 @@ def read_estimate(reader: Reader, folder: str, record: Record, scores: Scores) -
     if record.flag("has_probabilities"):
         probabilities = reader.numbers(f"{folder}/probabilities", (students, skills), float)
     if record.flag("has_start_centres"):
-        start_centres = reader.numbers(f"{folder}/start-centres", (int(labels.max()) + 1, skills), float)[
-            labels
-        ]
-    partition = Partition(
-        labels=labels,
-        calls=counts(reader, f"{folder}/levels", "i1", (students, skills), range(len(Level))),
+        start_centres = reader.numbers(f"{folder}/start-centres", (int(labels.max()) + 1, skills), float)
+    levels = counts(reader, f"{folder}/levels", "i1", (students, skills), range(len(Level)))
+    groups = rank_groups(labels, levels, scores, np.ones(skills, bool))
+    estimate = Grouping(
+        scores=scores,
+        groups=groups,
+        levels=levels,
+        check=needs_checking(levels, probabilities),
         notes=record.texts("notes"),
         probabilities=probabilities,
-        start_centres=start_centres,
+        start_centres=None if start_centres is None else start_centres[labels[one_member_each(groups)]],
         cutpoints=record.cutpoints("cutpoints") if record.has("cutpoints") else None,
-        set_by_hand=np.ones(skills, bool),  # the levels were settled before they were saved, and stand
-        fit=read_fit(reader, folder, record.record("fit"), scores) if record.has("fit") else None,
+        fit=read_fit(reader, folder, scores) if record.has("fit") else None,
     )
-    estimate = build_grouping(partition, scores)
     check(estimate)
     return estimate
 
 
-def read_fit(reader: Reader, folder: str, record: Record, scores: Scores) -> Fit:
+def read_fit(reader: Reader, folder: str, scores: Scores) -> Fit:
     items, skills = scores.q.shape
     return Fit(
         slip=reader.numbers(f"{folder}/slip", (items,), float),
         guess=reader.numbers(f"{folder}/guess", (items,), float),
         expected_right=reader.numbers(f"{folder}/expected-right", (skills,), float),
         too_few_items=reader.numbers(f"{folder}/too-few-items", (skills,), bool),
-        moved=record.count("moved"),
     )
 
 

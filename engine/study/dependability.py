@@ -103,7 +103,7 @@ def whole_percent(part: Ints, whole: Ints) -> Floats:
 
 def check_test(project: Project, earlier: Iterable[Analysis], progress: Progress) -> Iterator[Dependability]:
     """Yields the counts after each simulated sitting, which is as large as the real one, up to a limit."""
-    refined = project.edited(settings=Settings("kmeans", refine=True), focus=(), teaching=None)
+    refined = project.edited(settings=Settings(model="all-or-nothing"), focus=(), teaching=None)
     real = analyse(refined, portion(progress, 0, 0.2), earlier).estimate
     q, fit = real.scores.q, real.fit
     blank = blank_patterns(real.scores, portion(progress, 0.2, 0.2))

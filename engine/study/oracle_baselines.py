@@ -2,13 +2,16 @@
 
 from engine.common.arrays import Bools, Ints
 from engine.common.progress import Progress
-from engine.methods.baselines import from_profiles, from_random_students
+from engine.methods.baselines import from_centres, from_random_students
+from engine.methods.centres import starting_centres
 from engine.methods.subspace.within import linkage_labels
 from engine.model.scores import Scores
 
 
 def true_centres(scores: Scores, profiles: Bools, progress: Progress) -> Ints:
-    return from_profiles(scores.capability[scores.tested], profiles, scores.q, progress)
+    return from_centres(
+        scores.capability[scores.tested], starting_centres(profiles, scores.q, scores.points), progress
+    )
 
 
 def random_centres(scores: Scores, profiles: Bools, progress: Progress) -> Ints:

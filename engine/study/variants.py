@@ -60,6 +60,7 @@ VARIANTS = {
             "kmeans",
             refine=False,
         ),
+        subspace_variant("profiles", "then levels", "then groups by the levels on the other skills"),
         subspace_variant("none", "cells alone", "and groups the students who share every band"),
         subspace_variant("mixture", "then mixtures", "then fits Gaussian mixtures on the other skills"),
         subspace_variant("hierarchical", "then linkage", "then uses complete linkage on the other skills"),

@@ -45,6 +45,8 @@ def skill_columns(grouping: Grouping) -> list[Column]:
             columns.append(
                 array_column(f"{skill} probability", ColumnKind.SHARE, grouping.probabilities[:, k])
             )
+        if grouping.estimates is not None:
+            columns.append(array_column(f"{skill} estimate", ColumnKind.SHARE, grouping.estimates[:, k]))
     return columns
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from engine import __version__
 from engine.common.progress import silent
 from engine.methods.refinement.suggestions import suggest
-from engine.model.partition import Fit
+from engine.model.estimate import Fit
 from engine.pipeline.analysis import Analysis
 from engine.qmatrix.checks import check_q
 
@@ -31,8 +31,11 @@ def summarise(analysis: Analysis, with_suggestions: bool = False) -> dict[str, A
     }
     if grouping.cutpoints is not None:
         summary["cutpoints"] = dict(grouping.cutpoints)
-    if grouping.fit:
-        summary["refinement"] = summarise_fit(grouping.fit, results.items, grouping.skills)
+    if grouping.pass_marks:
+        summary["pass marks"] = dict(zip(grouping.skills, grouping.pass_marks, strict=True))
+    if grouping.model_name or grouping.fit:
+        learnt = summarise_fit(grouping.fit, results.items, grouping.skills) if grouping.fit else {}
+        summary["refinement"] = {"model": grouping.model_name, **learnt}
     if with_suggestions:
         summary["suggestions"] = suggested_skills(analysis)
     return summary
@@ -45,7 +48,6 @@ def summarise_fit(fit: Fit, items: tuple[str, ...], skills: tuple[str, ...]) -> 
         }
 
     return {
-        "students moved": int(fit.moved),
         "expected right": by_name(skills, fit.expected_right.tolist()),
         "too few items": list(compress(skills, fit.too_few_items)),
         "slip": by_name(items, fit.slip.tolist()),

@@ -12,12 +12,11 @@ from statistics import NormalDist
 import numpy as np
 
 from engine.common.progress import silent
-from engine.methods import empty_kmeans
-from engine.methods.refinement import refine
 from engine.methods.refinement.suggestions import suggest
 from engine.model.levels import Level
+from engine.model.settings import Settings
 from engine.study.simulation import Design, simulate
-from tests.samples import scores_of
+from tests.samples import grouping_of, scores_of
 
 MULTIPLE_CHOICE = Design(
     20, 24, 6, slip=np.resize([0.1, 0.2, 0.3], 24), guess=np.resize([0.2, 0.3, 0.5, 0.25, 0.4], 24)
@@ -54,8 +53,8 @@ def best_possible(made, correlation):
 def one_draw(design, seed):
     made = simulate(design, seed)
     scores = scores_of(made.shares, made.q)
-    published = empty_kmeans.cluster(scores, silent)
-    refined = refine(scores, published, silent)
+    published = grouping_of(scores, Settings(refine=False))
+    refined = grouping_of(scores)
     before, after = ((result.calls == Level.MASTERED) == made.profiles for result in (published, refined))
     limit = np.nan
     if design.model == "dina" and design.skills <= MOST_SKILLS_FOR_THE_LIMIT:

@@ -19,7 +19,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from sklearn.metrics import adjusted_rand_score
 
-from engine.methods.subspace import SubspaceCache, cluster
 from engine.model.settings import Settings, SubspaceSettings
 from engine.pipeline.analysis import analyse
 from engine.study.examples import EXAMPLES
@@ -27,7 +26,7 @@ from engine.study.simulation import Design, simulate
 from gui.main_window import MainWindow
 from gui.startup.application import prepare
 from tests.gui.driving import LEFT, load, open_tab
-from tests.samples import scores_of
+from tests.samples import grouping_of, scores_of
 
 FRAME_MS = 16
 TIMES_FASTER = 4
@@ -89,7 +88,9 @@ def comparison_holds(single_share):
         made = simulate(Design(1000, 42, 7, single_share), seed)
         scores = scores_of(made.shares, made.q)
         started = time.process_time()
-        ours = cluster(SubspaceCache(scores), SubspaceSettings()).labels
+        ours = grouping_of(
+            scores, Settings("subspace", subspace=SubspaceSettings(within="mixture"))
+        ).groups.labels
         our_seconds = time.process_time() - started
         seconds, theirs = mclust(scores.capability)
         rows.append((our_seconds, seconds, *(adjusted_rand_score(made.labels, x) for x in (ours, theirs))))

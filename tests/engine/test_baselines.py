@@ -6,7 +6,6 @@ from sklearn.cluster import KMeans
 from engine.common.errors import InputError
 from engine.common.progress import silent
 from engine.methods import baselines, empty_kmeans
-from engine.methods.levels import calls_from_profiles
 from engine.methods.nearest import nearest_profiles
 from engine.study.measures import adjusted_rand
 from engine.study.q_designs import paper_q2
@@ -80,7 +79,7 @@ def test_groups_ignore_row_order_and_calls_are_the_nearest_profile(method):
     scores = scores_of(made.shares, made.q)
     found, shuffled = method(scores, silent), method(scores_of(made.shares[order], made.q), silent)
     assert np.array_equal(found.labels[order], shuffled.labels)
-    assert np.array_equal(found.calls, calls_from_profiles(nearest_profiles(scores, silent)))
+    assert np.array_equal(found.profiles, nearest_profiles(scores, silent))
 
 
 @pytest.mark.parametrize("method", ON_ALL_SKILLS)

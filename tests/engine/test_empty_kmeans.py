@@ -21,7 +21,7 @@ from engine.methods.centres import (
 from engine.methods.empty_kmeans import cluster
 from engine.methods.nearest import branching, listed, nearest_profiles, start
 from engine.methods.nearest.bounds import Bounds
-from engine.model.levels import Level
+from engine.methods.profile_groups import build_grouping
 from tests.samples import scores_of
 
 # The paper's Q2: four items for each skill, three for each pair and three for all.
@@ -52,9 +52,10 @@ def every_profile(skills):
     return np.array(sorted(in_binary_order, key=sum))
 
 
-def plain_centres(profiles, q):
+def plain_centres(profiles, q, points=1):
     can_answer = (profiles[:, None] >= q).all(axis=2)
-    return can_answer @ q.astype(float) / np.maximum(q.sum(axis=0), 1)
+    on_offer = (q.T * points).T.astype(float)
+    return can_answer @ on_offer / np.maximum(on_offer.sum(axis=0), 1e-9)
 
 
 def plain_distinct(q):
@@ -66,9 +67,12 @@ def plain_distinct(q):
 def brute_force(scores, corners=False, sum_scores=False):
     """The tested students' profiles after the first assignment and after the last, by the definition."""
     q = np.diag(scores.q.any(axis=0)) if corners else scores.q
-    scale = scores.q.sum(axis=0) if sum_scores else 1
+    scale = scores.points @ scores.q if sum_scores else 1
     profiles = plain_distinct(q)
-    centres, points = plain_centres(profiles, q) * scale, scores.capability[scores.tested] * scale
+    centres, points = (
+        plain_centres(profiles, q, 1 if corners else scores.points) * scale,
+        scores.capability[scores.tested] * scale,
+    )
     history = []
     while len(history) < 2 or (history[-1] != history[-2]).any():
         distances = np.nansum((points[:, None] - centres) ** 2, axis=2)
@@ -82,7 +86,7 @@ def brute_force(scores, corners=False, sum_scores=False):
 
 
 def profiles_of(scores, **variant):
-    return cluster(scores, silent, **variant).calls == Level.MASTERED
+    return cluster(scores, silent, **variant).profiles
 
 
 def cohort(seed, students, own, shared, skills, blank=0.0):
@@ -105,6 +109,16 @@ def small_tests(draw):
     q = draw(q_matrices)
     marks = st.sampled_from([0, 1, 0, 1, 0.5, 1 / 3, nan, nan])
     return draw(arrays(float, (draw(st.integers(1, 12)), len(q)), elements=marks, fill=st.nothing())), q
+
+
+@every_way
+@pytest.mark.parametrize("worth", [[1, 2, 4], [0.5, 1, 1.5, 10], [3, 4, 7]])
+def test_with_mixed_points_the_groups_are_still_those_of_the_definition(way, worth):
+    shares, q = cohort(2, 150, 7, 14, 7, blank=0.2)
+    scores = scores_of(shares, q, np.resize(worth, len(q)).astype(float))
+    with working_by(way):
+        assert_array_equal(profiles_of(scores), brute_force(scores)[1])
+    assert (profiles_of(scores) != profiles_of(scores_of(shares, q))).any()
 
 
 def test_the_papers_starting_centres():
@@ -182,7 +196,9 @@ def test_the_bounds_on_changing_one_skill_hold(test):
     scores = scores_of(*test)
     q, point = scores.q[:, scores.q.any(axis=0)], scores.capability[0, scores.q.any(axis=0)]
     profiles = every_profile(q.shape[1]).astype(bool)
-    flips = Bounds(q, np.ones(len(point))).flips(np.tile(point, (len(profiles), 1)), profiles)
+    flips = Bounds(q, np.ones(len(point)), np.ones(len(q))).flips(
+        np.tile(point, (len(profiles), 1)), profiles
+    )
     assert_allclose(flips.distances, np.nansum((plain_centres(profiles, q) - point) ** 2, axis=1), atol=1e-12)
     for skill, change in enumerate(np.eye(len(point), dtype=bool)):
         true = np.nansum((plain_centres(profiles ^ change, q) - point) ** 2, axis=1)
@@ -205,9 +221,10 @@ def test_labels_follow_the_tie_order_and_start_centres_the_profiles(way):
     shares, q = cohort(1, 200, 12, 12, 6)
     with working_by(way):
         partition = cluster(scores_of(shares, q), silent)
-    profiles = partition.calls == Level.MASTERED
+    profiles = partition.profiles
     assert_array_equal(np.unique(partition.labels, return_inverse=True)[1], label_rows(profiles))
-    assert_allclose(partition.start_centres, plain_centres(profiles, q))
+    grouping = build_grouping(partition, scores_of(shares, q), (0.7,) * 6)
+    assert_allclose(grouping.start_centres[grouping.groups.labels], plain_centres(profiles, q))
 
 
 def test_forty_skills_in_separate_tests_match_brute_force_on_each():
@@ -240,7 +257,7 @@ def test_past_the_work_bound_the_note_counts_the_students_in_any_row_order(monke
     forward, backward = (cluster(scores_of(rows, q), silent) for rows in (shares, shares[::-1]))
     assert 0 < int(forward.notes[0].split()[1]) <= 40
     assert forward.notes == backward.notes
-    assert_array_equal(forward.calls, backward.calls[::-1])
+    assert_array_equal(forward.profiles, backward.profiles[::-1])
 
 
 def test_with_few_skills_the_list_finishes_what_the_search_cannot(monkeypatch):
@@ -272,4 +289,4 @@ def test_progress_only_rises_and_cancelling_at_any_step_does_no_harm(way):
             scores = scores_of(*test)
             with pytest.raises(Cancelled):
                 cluster(scores, cancel)
-            assert_array_equal(cluster(scores, silent).calls, expected.calls)
+            assert_array_equal(cluster(scores, silent).profiles, expected.profiles)

@@ -7,36 +7,46 @@ from engine.model.levels import LEVEL_WORDS, Level, is_needed
 from tests.samples import scores_of
 
 TESTED_ALONE = [[1, 0]] * 5
-TESTED_WITH_ANOTHER = [[1, 0]] * 4 + [[1, 1]]
+TESTED_WITH_ANOTHER = [[1, 0]] * 2 + [[1, 1]] * 3
 
 
-def level_word(call, answers, q, set_by_hand=None):
-    calls = np.full((1, 2), LEVEL_WORDS.index(call))
-    return LEVEL_WORDS[settle_levels(calls, scores_of([answers], q), set_by_hand)[0, 0]]
+def level_word(call, answers, q, exempt=None, other="mastered", mark=0.7, points=None):
+    calls = np.array([[LEVEL_WORDS.index(call), LEVEL_WORDS.index(other)]])
+    return LEVEL_WORDS[settle_levels(calls, scores_of([answers], q, points), (mark, mark), exempt)[0, 0]]
 
 
 @pytest.mark.parametrize(
-    ("call", "right", "alone", "with_another"),
+    ("call", "by_items_right"),
     [
-        ("mastered", 0, "unclear", "unclear"),
-        ("mastered", 1, "unclear", "mastered"),
-        ("mastered", 2, "mastered", "mastered"),
-        ("not yet", 3, "not yet", "not yet"),
-        ("not yet", 4, "unclear", "not yet"),
-        ("not yet", 5, "unclear", "unclear"),
-        ("partly", 0, "partly", "partly"),
-        ("partly", 5, "partly", "partly"),
+        ("mastered", ["unclear"] * 3 + ["mastered"] * 3),
+        ("not yet", ["not yet"] * 4 + ["partly", "unclear"]),
+        ("partly", ["partly"] * 5 + ["unclear"]),
     ],
 )
-def test_a_call_that_the_answers_refute_is_unclear(call, right, alone, with_another):
-    answers = np.arange(5) < right
-    assert level_word(call, answers, TESTED_ALONE) == alone
-    assert level_word(call, answers, TESTED_WITH_ANOTHER) == with_another
+def test_a_call_that_the_answers_refute_is_hedged(call, by_items_right):
+    assert [level_word(call, np.arange(5) < right, TESTED_ALONE) for right in range(6)] == by_items_right
 
 
-def test_rounding_error_does_not_move_a_score_off_a_limit():
-    assert level_word("mastered", [0.2, 0.2, 0.2, nan, nan], TESTED_ALONE) == "unclear"
-    assert level_word("not yet", [0.7, 0.7, 1, nan, nan], TESTED_ALONE) == "unclear"
+def test_items_that_need_a_missing_skill_are_not_held_against_a_student():
+    answers = [1, 1, 0, 0, 0]
+    assert level_word("mastered", answers, TESTED_WITH_ANOTHER, other="not yet") == "mastered"
+    assert level_word("mastered", answers, TESTED_WITH_ANOTHER, other="mastered") == "unclear"
+    assert level_word("mastered", [0, 0, 1, 1, 1], TESTED_WITH_ANOTHER, other="not yet") == "unclear"
+    assert level_word("mastered", [nan, nan, 1, 1, 0], TESTED_WITH_ANOTHER, other="not yet") == "mastered"
+
+
+def test_the_rule_goes_by_points_and_by_the_pass_mark():
+    answers, points = [1, 0, 0, 0, 0], np.array([4.0, 1, 1, 1, 1])
+    assert level_word("mastered", answers, TESTED_WITH_ANOTHER, points=points) == "mastered"
+    assert level_word("not yet", answers, TESTED_ALONE, points=points, mark=0.5) == "partly"
+    assert level_word("mastered", answers, TESTED_ALONE, mark=0.2) == "mastered"
+
+
+@pytest.mark.parametrize("q", [TESTED_ALONE, TESTED_WITH_ANOTHER])
+def test_rounding_error_does_not_move_a_score_off_a_limit(q):
+    assert level_word("mastered", [0.1, 0.7, 0.7, nan, nan], q) == "mastered"
+    assert level_word("mastered", [1 / 3] * 5, q, mark=1 / 3) == "mastered"
+    assert level_word("not yet", [0.7, 0.7, 0.7, nan, nan], q) == "partly"
 
 
 @pytest.mark.parametrize("call", ["not yet", "partly", "mastered"])
@@ -52,7 +62,7 @@ def test_only_the_skills_cut_by_hand_keep_a_refuted_call():
 
 def test_settling_leaves_the_calls_as_they_were():
     calls = calls_from_profiles(np.array([[True, False]]))
-    settle_levels(calls, scores_of([[0] * 5], TESTED_ALONE))
+    settle_levels(calls, scores_of([[0] * 5], TESTED_ALONE), (0.7, 0.7))
     assert calls.tolist() == [[Level.MASTERED, Level.NOT_YET]]
 
 

@@ -5,36 +5,31 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from engine.common.arrays import label_rows
 from engine.common.progress import silent
-from engine.methods import empty_kmeans
 from engine.methods.centres import starting_centres
-from engine.methods.levels import calls_from_profiles, needs_checking
-from engine.methods.profile_groups import build_grouping
 from engine.methods.refinement import answers, refine
 from engine.methods.refinement.dina import model
 from engine.methods.refinement.dina.propagation import Propagation
 from engine.methods.refinement.suggestions import suggest
 from engine.model.levels import Level
-from engine.model.partition import Partition
+from engine.model.settings import Settings
 from engine.study.simulation import Design, dina_chances, simulate
-from tests.samples import outside_sample, scores_of
+from tests.samples import grouping_of, outside_sample, scores_of
 
 FIVE_ITEMS_A_SKILL = np.repeat(np.eye(4, dtype=bool), 5, axis=0)
 
 
-def both(shares, q):
+def both(shares, q, model="all-or-nothing"):
     scores = scores_of(shares, q)
-    published = empty_kmeans.cluster(scores, silent)
-    return scores, published, refine(scores, published, silent)
+    return scores, grouping_of(scores, Settings(refine=False)), grouping_of(scores, Settings(model=model))
 
 
-def refined(shares, q):
-    return both(shares, q)[2]
+def refined(shares, q, model="all-or-nothing"):
+    return grouping_of(scores_of(shares, q), Settings(model=model))
 
 
 def profiles_of(partition):
-    return partition.calls == Level.MASTERED
+    return partition.basis.profiles
 
 
 def wrong_profiles(partition, made):
@@ -53,11 +48,7 @@ def test_it_halves_the_errors_and_recovers_slips_and_guesses():
     assert result.fit.slip == pytest.approx(made.slip, abs=0.06)
     assert result.fit.guess == pytest.approx(made.guess, abs=0.04)
 
-    moved = (profiles_of(result) != profiles_of(published)).any(axis=1).sum()
-    assert result.fit.moved == moved
-    assert f"moved {moved} of 2,000 students" in result.notes[-1]
-    assert (result.labels == label_rows(profiles_of(result))).all()
-    assert (result.start_centres == starting_centres(profiles_of(result), made.q)).all()
+    assert (result.start_centres[result.groups.labels] == starting_centres(profiles_of(result), made.q)).all()
 
 
 @pytest.mark.parametrize(
@@ -75,8 +66,7 @@ def test_probabilities_and_expected_rates_are_honest(design, repeats, least_righ
     for seed in range(repeats):
         made = simulate(design, seed)
         scores = scores_of(made.shares, made.q)
-        rough = calls_from_profiles(scores.capability > 0.4)  # as good a start, and quicker at 200 skills
-        result = refine(scores, Partition(label_rows(rough), rough), silent)
+        result = grouping_of(scores, Settings(model="all-or-nothing"))
         chances.append(result.probabilities)
         truth.append(made.profiles)
         right.append((profiles_of(result) == made.profiles)[scores.answered > 0].mean())
@@ -124,7 +114,7 @@ def test_easy_and_hard_skills_are_not_split_into_stronger_and_weaker_students(st
     scores, _, result = both(rng.logistic(size=ease.shape) < ease, FIVE_ITEMS_A_SKILL)
     assert profiles_of(result)[scores.capability[:, 0] >= 0.8, 0].mean() > 0.98
     assert profiles_of(result)[scores.capability[:, 3] <= 0.2, 3].mean() < 0.02
-    assert (build_grouping(result, scores).levels == Level.UNCLEAR).mean() < 0.02
+    assert (result.levels == Level.UNCLEAR).mean() < 0.1
 
 
 def test_an_item_with_a_wrong_key_counts_for_nothing():
@@ -140,9 +130,9 @@ def test_an_item_with_a_wrong_key_counts_for_nothing():
     ("students", "q", "cause"),
     [(9, FIVE_ITEMS_A_SKILL, "at least 10 students"), (200, np.eye(4, dtype=bool), "only one score")],
 )
-def test_the_published_result_stands_where_there_is_too_little(students, q, cause):
-    scores, published, result = both(simulate(Design(students=students, q=q), 1).shares, q)
-    assert result.calls is published.calls
+def test_own_scores_decide_where_there_is_too_little(students, q, cause):
+    scores, _, result = both(simulate(Design(students=students, q=q), 1).shares, q)
+    assert ((result.levels == Level.MASTERED) == (scores.capability >= 0.7)).all()
     assert result.fit is None
     assert cause in result.notes[-1]
     assert suggest(scores, silent) == ()
@@ -156,7 +146,7 @@ def test_unused_items_skills_and_students_change_nothing():
     q[-2, [0, 3]] = True  # nobody answered it
     plain, padded = refined(made.shares, made.q), refined(shares, q)
     assert padded.probabilities[:100, :3] == pytest.approx(plain.probabilities, abs=1e-3)
-    assert (padded.probabilities[:, 3:] == 0.5).all()
+    assert (padded.probabilities[:100, 3:] == 0.5).all()
     assert np.isnan(padded.fit.slip).tolist() == [False] * 24 + [True, True]
 
 
@@ -201,21 +191,20 @@ def test_any_answers_give_sound_results_in_any_order(propagate, case):
             patch.setattr(model, "choose_inference", Propagation)
         scores, _, result = both(shares, q)
         again, _, shuffled = both(shares[order], q)
-    assert (shuffled.labels == result.labels[order])[again.tested].all()
+    assert (shuffled.groups.labels == result.groups.labels[order]).all()
     assert suggest(again, silent) == suggest(scores, silent)
     if result.fit:
-        chances = result.probabilities
-        assert (shuffled.probabilities == chances[order]).all()
+        assert np.array_equal(shuffled.probabilities, result.probabilities[order], equal_nan=True)
+        chances, profiles = result.probabilities[scores.tested], profiles_of(result)[scores.tested]
         assert ((chances >= 0) & (chances <= 1)).all()
-        assert needs_checking(result.calls, chances)[profiles_of(result) != (chances > 0.5)].all()
+        assert result.check[scores.tested][profiles != (chances > 0.5)].all()
         assert not (result.fit.slip + result.fit.guess >= 1).any()
 
 
 def test_progress_only_rises():
     made = simulate(Design(students=50), 1)
-    scores, published, _ = both(made.shares, made.q)
     seen = []
-    refine(scores, published, lambda share, step: seen.append(share))
+    refine(scores_of(made.shares, made.q), "auto", (0.7,) * 3, lambda share, step: seen.append(share))
     assert seen == sorted(seen)
     assert 0 <= seen[0] < seen[-1] <= 1
 

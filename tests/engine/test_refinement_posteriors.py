@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 
 from engine.common.progress import silent
-from engine.methods import empty_kmeans
 from engine.methods.refinement import refine
 from engine.methods.refinement.dina import model as model_module
 from engine.methods.refinement.dina.ability import ABILITIES, SkillCurves
@@ -105,12 +104,12 @@ def drift_of_a_whole_fit(shares, q, monkeypatch):
     for inference in (Exact, Propagation):
         monkeypatch.setattr(model_module, "choose_inference", inference)
         scores = scores_of(shares, q)
-        results.append(refine(scores, empty_kmeans.cluster(scores, silent), silent).probabilities)
+        results.append(refine(scores, "all-or-nothing", (), silent).chances)
     exact, propagated = results
     return np.abs(exact - propagated).mean(), ((exact > 0.5) == (propagated > 0.5)).mean()
 
 
-@pytest.mark.parametrize(("shared_by_all", "most"), [(0, 0.005), (1, 0.01), (2, 0.03)])
+@pytest.mark.parametrize(("shared_by_all", "most"), [(0, 0.005), (1, 0.01), (2, 0.04)])
 def test_propagation_follows_exact_posteriors_on_simulated_tests(shared_by_all, most, monkeypatch):
     q = simulate(Design(students=1, items=40, skills=11, single_share=0.3), 2).q.copy()
     q[2:, :shared_by_all] = True

@@ -10,14 +10,16 @@ from engine.common.progress import Cancelled, silent
 from engine.methods.profile_groups import build_grouping
 from engine.methods.subspace import WITHIN, SubspaceCache, cache, cells
 from engine.model.levels import Level
-from engine.model.settings import SubspaceSettings
+from engine.model.settings import Settings, SubspaceSettings
 from engine.study.simulation import Design, simulate
 from tests.samples import scores_of
 
 
 def cluster(scores, settings, progress=silent):
-    return cells.cluster(
-        scores if isinstance(scores, SubspaceCache) else SubspaceCache(scores), settings, progress
+    held = scores if isinstance(scores, SubspaceCache) else SubspaceCache(scores)
+    marks = (0.7,) * len(held.scores.skills)
+    return build_grouping(
+        cells.cluster(held, Settings(subspace=settings), marks, progress), held.scores, marks
     )
 
 
@@ -34,14 +36,14 @@ def test_one_skill_items_give_the_true_profiles_by_cuts_alone():
     scores, truth = simulated()
     partition = cluster(scores, SubspaceSettings(within="none"))
     assert set(partition.cutpoints) == set(scores.skills)
-    assert ari(truth, partition.labels) > 0.95
+    assert ari(truth, partition.groups.labels) > 0.95
 
 
 @pytest.mark.parametrize("within", ["mixture", "hierarchical", "kmeans"])
 def test_clustering_within_cells_finds_the_uncut_skills_and_never_crosses_a_cut(within):
     scores, truth = simulated()
     labels, above = (
-        cluster(scores, only_first_cut(0.45, within=within)).labels,
+        cluster(scores, only_first_cut(0.45, within=within)).groups.labels,
         scores.capability[:, 0] > 0.45,
     )
     assert len(set(labels)) == 8
@@ -53,11 +55,11 @@ def test_bands_give_the_calls_and_no_evidence_is_a_band_of_its_own():
     shares = [[0, 0, 1], [1, 0, 1], [1, 1, 1], [np.nan, np.nan, 1], [0, 0, 0]]
     scores = scores_of(shares, [[1, 0], [1, 0], [0, 1]])
     partition = cluster(scores, only_first_cut(0.5, 0.8))
-    levels = build_grouping(partition, scores).levels
+    levels = partition.levels
     assert levels[:4, 0].tolist() == [Level.NOT_YET, Level.PARTLY, Level.MASTERED, Level.NO_EVIDENCE]
     assert levels[3:, 1].tolist() == [Level.MASTERED, Level.NOT_YET]
-    assert ari([0, 1, 2, 3, 0], partition.labels) == 1
-    assert partition.set_by_hand.tolist() == [True, False]
+    assert ari([0, 1, 2, 3, 0], partition.groups.labels) == 1
+    assert partition.model.by_hand.tolist() == [True, False]
 
 
 def test_notes_say_what_was_cut_and_why_the_rest_was_left():
@@ -72,7 +74,7 @@ def test_notes_say_what_was_cut_and_why_the_rest_was_left():
         "Not cut, because nobody has a score: Skill 4.",
         "Not cut, because you removed the cutpoints: Skill 3.",
     )
-    assert partition.set_by_hand.tolist() == [False, True, False, False]
+    assert partition.model.by_hand.tolist() == [False, True, False, False]
 
 
 def test_cutpoints_that_skills_share_are_said_once():
@@ -88,7 +90,7 @@ def test_notes_stay_short_with_200_skills():
 
 def test_a_sampled_cell_is_noted():
     scores, _ = simulated(students=2100)
-    assert "sample" in cluster(scores, SubspaceSettings(depth=1)).notes[-1]
+    assert "sample" in cluster(scores, SubspaceSettings(depth=1, within="mixture")).notes[-1]
 
 
 @pytest.fixture
@@ -111,7 +113,10 @@ def test_only_the_cells_that_changed_are_clustered_again(clustered):
     moved = cluster(scores, only_first_cut(0.45, 0.95))
     assert len(clustered) == 2
     assert sum(clustered) == (scores.scores.capability[:, 0] > 0.45).sum()
-    assert moved.labels.tolist() == cluster(simulated()[0], only_first_cut(0.45, 0.95)).labels.tolist()
+    assert (
+        moved.groups.labels.tolist()
+        == cluster(simulated()[0], only_first_cut(0.45, 0.95)).groups.labels.tolist()
+    )
 
 
 def test_the_memory_of_cells_is_bounded(clustered, monkeypatch):
@@ -134,7 +139,10 @@ def test_a_cancelled_run_does_not_spoil_the_next(within):
     scores, settings = SubspaceCache(simulated()[0]), only_first_cut(0.15, 0.85, within=within)
     with pytest.raises(Cancelled):
         cluster(scores, settings, cancel_late)
-    assert cluster(scores, settings).labels.tolist() == cluster(simulated()[0], settings).labels.tolist()
+    assert (
+        cluster(scores, settings).groups.labels.tolist()
+        == cluster(simulated()[0], settings).groups.labels.tolist()
+    )
 
 
 @given(st.integers(0, 10**6), st.sampled_from(list(WITHIN)), st.sampled_from([1, 2, 11, 90]))
@@ -145,11 +153,11 @@ def test_no_result_depends_on_the_order_of_the_rows(seed, within, students):
     shares[0, 0], q[0, 0] = 1, True
     order, settings = rng.permutation(students), SubspaceSettings(within=within)
     first, second = (cluster(scores_of(rows, q), settings) for rows in (shares, shares[order]))
-    assert first.labels[order].tolist() == second.labels.tolist()
+    assert first.groups.labels[order].tolist() == second.groups.labels.tolist()
     assert (first.cutpoints, first.notes) == (second.cutpoints, second.notes)
 
 
 @pytest.mark.parametrize("within", WITHIN)
 def test_identical_students_form_one_group(within):
     scores = scores_of(np.tile([1, 0, 0.5], (60, 1)), np.eye(3))
-    assert len(set(cluster(scores, SubspaceSettings(within=within)).labels)) == 1
+    assert len(set(cluster(scores, SubspaceSettings(within=within)).groups.labels)) == 1

@@ -4,7 +4,7 @@ import pytest
 from engine.common.progress import Cancelled, silent
 from engine.methods.refinement.suggestions import suggest
 from engine.study.simulation import Design, simulate
-from tests.samples import scores_of
+from tests.samples import grouping_of, scores_of
 
 
 def with_mistakes(q):
@@ -66,6 +66,18 @@ def test_numbers_count_the_items_and_skills_that_take_no_part():
     q, mends = with_mistakes(made.q)
     found = suggest(scores_of(np.pad(made.shares, ((0, 0), (2, 0))), np.pad(q, ((2, 0), (1, 0)))), silent)
     assert changes(found) == {(item + 2, *np.add(skills, 1)) for item, *skills in mends}
+
+
+def test_an_estimate_spares_the_fit_only_if_it_is_of_the_same_test():
+    made = simulate(Design(students=600, items=30, skills=5), 1)
+    q, mends = with_mistakes(made.q)
+    scores = scores_of(made.shares, q)
+    estimate = grouping_of(scores)
+    steps = set()
+    found = suggest(scores_of(made.shares, q), lambda share, step: steps.add(step), estimate)
+    assert changes(found) == mends
+    assert steps == {"Checking each item's skills"}
+    assert suggest(scores_of(made.shares, made.q), silent, estimate) == ()
 
 
 def test_it_can_be_cancelled_near_the_end():

@@ -92,7 +92,9 @@ class Walker(QObject):
         assert not self.stray_windows
         assert (document.selection < len(document.roster)).all()
         if grouping := document.grouping:
-            fresh = score(project.results.shares, project.q.used_ticks, project.q.skills)
+            fresh = score(
+                project.results.shares, project.q.used_ticks, project.q.skills, points=project.results.maxima
+            )
             assert grouping.skills == project.q.skills
             assert np.array_equal(grouping.scores.capability, fresh.capability, equal_nan=True)
         if not document.is_updating:

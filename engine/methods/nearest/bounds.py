@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.common.arrays import Bools, Floats, Ints
-from engine.methods.centres import TIE, from_numbers, to_numbers
+from engine.methods.centres import TIE, from_numbers, to_numbers, whole_units
 
 # Far below a tie, and far above the error of double precision.
 NOISE = 1e-12
@@ -36,14 +36,19 @@ def in_ties(distances: Floats) -> Floats:
 
 
 class Bounds:
-    """Works in items: a skill adds `weight * (answerable items - target) ** 2` to the squared distance."""
+    """Works in items: a skill adds `weight * (answerable items - target) ** 2` to the squared distance.
 
-    def __init__(self, q: Bools, scale: Floats) -> None:
-        self.skills = q.shape[1]
-        self.step = scale / np.maximum(q.sum(axis=0), 1)  # how far one item moves a centre
-        self.own_items = q[q.sum(axis=1) == 1].sum(axis=0).astype(np.float32)
+    An item of several points counts as that many items.
+    """
+
+    def __init__(self, q: Bools, scale: Floats, points: Floats) -> None:
+        self.skills, units, shared = q.shape[1], whole_units(points), q.sum(axis=1) > 1
+        self.step = scale / np.maximum(units @ q, 1)  # how far one item moves a centre
+        self.own_items = (units[~shared] @ q[~shared]).astype(np.float32)
         # Shared items that need the same skills are one kind.
-        kinds = Counter(to_numbers(q[q.sum(axis=1) > 1]))
+        kinds = Counter[int]()
+        for kind, count in zip(to_numbers(q[shared]), units[shared].tolist(), strict=True):
+            kinds[kind] += count
         needs = from_numbers(list(kinds), self.skills)
         self.needs = needs.T.astype(np.float32, order="C")  # (skills, kinds)
         self.items = needs * np.array(list(kinds.values()), np.float32)[:, None]  # (kinds, skills)

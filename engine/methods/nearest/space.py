@@ -16,9 +16,10 @@ class Space:
         self.full_shape = scores.capability.shape
         self.students, self.skills = np.flatnonzero(scores.tested), np.flatnonzero(scores.q.any(axis=0))
         q = scores.q[:, self.skills]
-        self.scale = q.sum(axis=0, dtype=float) if sum_scores else np.ones(len(self.skills))
+        self.scale = scores.points @ q if sum_scores else np.ones(len(self.skills))
         # With one item for each skill, the starting centres are the corners.
         self.q = np.eye(len(self.skills), dtype=bool) if corners else q
+        self.item_points = np.ones(len(self.q)) if corners else scores.points
         self.points = np.empty((len(self.students), len(self.skills)))
         for rows in row_blocks(*self.points.shape):
             tick(0)
@@ -28,7 +29,7 @@ class Space:
         centres = np.empty(profiles.shape)
         for rows in row_blocks(len(profiles), len(self.q)):
             tick(0)
-            centres[rows] = starting_centres(profiles[rows], self.q) * self.scale
+            centres[rows] = starting_centres(profiles[rows], self.q, self.item_points) * self.scale
         return centres
 
     def for_everyone(self, by_centre: NDArray, labels: NDArray, tick: Tick) -> NDArray:

@@ -41,7 +41,7 @@ def nearest_profiles(scores: Scores, progress: Progress) -> Bools:
 
 
 def first_assignment(space: Space, tick: Tick) -> Start:
-    bounds = Bounds(space.q, space.scale)
+    bounds = Bounds(space.q, space.scale, space.item_points)
     if (profiles := profiles_if_few(space.q, MOST_LISTED)) is not None:
         return from_list(space, bounds, profiles, tick)
     if bounds.skills > FEW_SKILLS:

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import ceil
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.common.arrays import Bools, Floats, Ints, row_blocks
 from engine.common.progress import Progress
@@ -25,18 +27,35 @@ class Answers:
     patterns: Ints  # one student for each distinct row of answers
     pattern_of: Ints  # (students,)
     tested: Bools  # (students,)
+    enough: int  # answers to the typical item in the sample
 
     @cached_property
     def sample(self) -> Ints:
         """The tested students to fit on."""
         tested = self.patterns[np.sort(self.pattern_of[self.tested])]
-        size = round(len(tested) * min(1, ENOUGH_ANSWERS_AN_ITEM / np.median(self.counts)))
+        size = ceil(len(tested) * min(1, self.enough / np.median(self.counts)))
         return tested[np.arange(size) * len(tested) // size]
+
+    def of(self, students: Ints) -> Floats:
+        """(students, items) shares, in single precision."""
+        return self.shares[students].take(self.items, axis=1).astype(np.float32)
 
     def credit(self, students: Ints) -> tuple[Floats, Floats]:
         """(students, items) twice: the shares earned and lost, both 0 for an unknown answer."""
-        shares = self.shares[students].take(self.items, axis=1).astype(np.float32)
+        shares = self.of(students)
         return np.fmax(shares, 0), np.fmax(1 - shares, 0)
+
+    def for_everyone(self, by_pattern: NDArray, skills: int, unknown: float) -> NDArray:
+        """(students, all skills) from (patterns, skills), with `unknown` for a skill that took no part."""
+        full = np.full((len(by_pattern), skills), unknown, by_pattern.dtype)
+        full[:, self.skills] = by_pattern
+        full[~self.tested[self.patterns]] = np.nan if full.dtype.kind == "f" else 0
+        return full[self.pattern_of]
+
+    def points_shares(self, points: Floats) -> Floats:
+        """(items, skills): each item's share of the skill's points."""
+        on_offer = self.q * points[self.items, None]
+        return (on_offer / on_offer.sum(axis=0)).astype(np.float32)
 
 
 def gather_answers(scores: Scores, progress: Progress, items: Ints | None = None) -> Answers:
@@ -56,7 +75,17 @@ def gather_answers(scores: Scores, progress: Progress, items: Ints | None = None
         items = np.flatnonzero(tagged & (answered > 0))
     skills = np.flatnonzero(scores.q[items].any(axis=0))
     q = scores.q[items][:, skills]
-    return Answers(scores.shares, items, skills, q, answered[items], patterns, pattern_of, scores.tested)
+    return Answers(
+        scores.shares,
+        items,
+        skills,
+        q,
+        answered[items],
+        patterns,
+        pattern_of,
+        scores.tested,
+        ENOUGH_ANSWERS_AN_ITEM,
+    )
 
 
 def scrambled(numbers: Ints) -> Ints:

@@ -6,13 +6,13 @@ import numpy as np
 
 from engine.common.arrays import Bools, Floats, Ints, row_blocks
 from engine.common.progress import Progress, portion
-from engine.methods import empty_kmeans
 from engine.methods.refinement.answers import Answers, gather_answers
 from engine.methods.refinement.dina.model import Dina
 from engine.methods.refinement.refining import obstacle, refine
 from engine.model.fitted import DinaModel
 from engine.model.grouping import Grouping
 from engine.model.scores import Scores
+from engine.model.settings import ALL_OR_NOTHING
 
 STEP = "Checking each item's skills"
 FOLDS = 10
@@ -36,9 +36,13 @@ def suggest(scores: Scores, progress: Progress, estimate: Grouping | None = None
     """At most one change for an item, the best supported first. `estimate` may spare a new fit."""
     if obstacle(scores):
         return ()
-    published = empty_kmeans.cluster(scores, portion(progress, 0, 0.2))
-    saved = refine(scores, published, portion(progress, 0.2, 0.6)).model
-    progress = portion(progress, 0.6, 1)
+    same_test = (
+        estimate and estimate.scores.shares is scores.shares and np.array_equal(estimate.scores.q, scores.q)
+    )
+    saved = estimate.model if estimate and same_test else None
+    if not isinstance(saved, DinaModel):
+        saved = refine(scores, ALL_OR_NOTHING, (), portion(progress, 0, 0.6)).model
+        progress = portion(progress, 0.6, 1)
     assert isinstance(saved, DinaModel)
     answers = gather_answers(scores, lambda _share, _step: progress(0, STEP), saved.items)
     model = Dina.of(saved, answers.q)

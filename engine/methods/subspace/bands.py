@@ -1,8 +1,9 @@
 """The bands between a skill's cutpoints, and the places where a cutpoint can be put by hand."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from math import ceil, floor
 
 import numpy as np
@@ -29,9 +30,22 @@ def band_levels(cutpoints: Cutpoints) -> list[Level]:
     return [Level.NOT_YET, *[Level.PARTLY] * (len(cutpoints) - 1), Level.MASTERED]
 
 
-def bands_between(distribution: Distribution, cutpoints: Cutpoints) -> list[Band]:
+def levels_by_standing(standings: Sequence[float], pass_mark: float) -> list[Level]:
+    """For bands that the scan found, so that the upper of two weak heaps is not "mastered"."""
+    return [
+        Level.MASTERED
+        if standing >= pass_mark - ROUNDING
+        else Level.PARTLY
+        if band > 0 and standing >= pass_mark / 2
+        else Level.NOT_YET
+        for band, standing in enumerate(accumulate(standings, max))
+    ]
+
+
+def bands_between(distribution: Distribution, cutpoints: Cutpoints, named: Sequence[int] = ()) -> list[Band]:
+    """`named` are a result's `band_levels` for these cutpoints. Without them, bands are named by place."""
     counts = distribution.counts_between(np.array(cutpoints)).tolist()
-    levels = band_levels(cutpoints) if cutpoints else [None]
+    levels = [*map(Level, named)] or band_levels(cutpoints) if cutpoints else [None]
     bands = []
     for low, high, level, count in zip((0, *cutpoints), (*cutpoints, None), levels, counts, strict=True):
         skipped = high is not None and steps_to_reach(distribution, low) == steps_to_reach(distribution, high)

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from engine.common.arrays import Bools, Ints
+from engine.common.arrays import Ints
 from engine.common.progress import Progress, silent
-from engine.methods.nearest import nearest_profiles
+from engine.methods.refinement import refine
 from engine.methods.subspace.histograms import Distribution, Histogram, distributions, histogram_of
+from engine.model.estimate import Estimate
 from engine.model.scores import Scores
 
 # The labels of this many students for each one in the results are kept, which covers a few undo steps.
@@ -20,7 +21,7 @@ class SubspaceCache:
         self.cell_labels: dict[bytes, Ints] = {}  # by a digest of the members and of how they were clustered
         self._distributions: tuple[Distribution, ...] = ()
         self._histograms: dict[float, tuple[Histogram, ...]] = {}
-        self._profiles: Bools | None = None
+        self._refined: dict[str, Estimate] = {}
 
     def distributions(self, progress: Progress = silent) -> tuple[Distribution, ...]:
         self._distributions = self._distributions or distributions(self.scores, progress)
@@ -32,10 +33,10 @@ class SubspaceCache:
             self._histograms.setdefault(bin_width, made)
         return self._histograms[bin_width]
 
-    def profiles(self, progress: Progress) -> Bools:
-        if self._profiles is None:
-            self._profiles = nearest_profiles(self.scores, progress)
-        return self._profiles
+    def refined(self, choice: str, pass_marks: tuple[float, ...], progress: Progress) -> Estimate:
+        if choice not in self._refined:
+            self._refined[choice] = refine(self.scores, choice, pass_marks, progress)
+        return self._refined[choice]
 
     def keep_newest(self, cell_labels: dict[bytes, Ints]) -> None:
         held = np.cumsum([len(labels) for labels in reversed(cell_labels.values())])

@@ -8,55 +8,59 @@ import numpy as np
 
 from engine.common.arrays import Bools, Floats, Ints, label_rows
 from engine.common.progress import Progress, portion, silent
-from engine.methods.levels import calls_from_profiles
 from engine.methods.subspace import within
-from engine.methods.subspace.bands import band_levels
 from engine.methods.subspace.cache import SubspaceCache
 from engine.methods.subspace.cuts import find_cuts
 from engine.methods.subspace.histograms import band_of
 from engine.methods.subspace.marks import score_spacing
 from engine.methods.subspace.wording import notes_on
-from engine.model.fitted import BandsModel
-from engine.model.partition import Partition
-from engine.model.scores import Scores
-from engine.model.settings import SubspaceSettings
+from engine.model.estimate import Estimate
+from engine.model.fitted import BandsModel, RefinedModel
+from engine.model.settings import OWN_SCORE, Settings
 
 
-def cluster(cache: SubspaceCache, settings: SubspaceSettings, progress: Progress = silent) -> Partition:
-    scores, cuts = cache.scores, find_cuts(cache, settings, portion(progress, 0, 0.1))
+def cluster(
+    cache: SubspaceCache, settings: Settings, pass_marks: tuple[float, ...], progress: Progress = silent
+) -> Estimate:
+    scores, way = cache.scores, settings.subspace.within
+    cuts = find_cuts(cache, settings.subspace, portion(progress, 0, 0.1))
+    # Nothing is fitted where the user's own lines decide every level.
+    choice = OWN_SCORE if all(cut.by_hand and cut.cutpoints for cut in cuts) else settings.model
+    refined = cache.refined(choice, pass_marks, portion(progress, 0.1, 0.5))
+    shares = scores.capability if refined.expected is None else refined.expected
+    bands, standings = np.zeros(shares.shape, np.int16, order="F"), []
+    for skill, cut in enumerate(cuts):
+        progress(0.5, "Putting students in bands")
+        if cut.cutpoints:
+            bands[:, skill] = band_of(scores.capability[:, skill], cut.cutpoints)
+        standings.append(standings_of(bands[:, skill], shares[:, skill], cut.cutpoints))
     by_hand = np.array([cut.by_hand and bool(cut.cutpoints) for cut in cuts])
-    model = BandsModel(tuple(cut.cutpoints for cut in cuts), by_hand)
-    banded = predict(model, cache, portion(progress, 0.1, 0.4))
-    cells, uncut = banded.labels, uncut_skills(model, scores)
-    notes = notes_on(cuts, settings)
+    assert isinstance(refined.model, RefinedModel)
+    model = BandsModel(tuple(cut.cutpoints for cut in cuts), by_hand, tuple(standings), refined.model)
+    notes = [*notes_on(cuts, settings.subspace), *refined.notes]
+    if way == "profiles":
+        return replace(refined, model=model, notes=tuple(notes))
+
+    cells = label_rows(bands)
+    uncut = np.array([not cut.cutpoints for cut in cuts]) & scores.answered.any(axis=0)
     inner = np.zeros(len(cells), np.intp)
-    if settings.within != "none" and uncut.any():
+    if way != "none" and uncut.any():
         large = cells_to_split(cells, scores.tested)
-        found = remembered_labels(cache, large, uncut, settings.within, portion(progress, 0.4, 1))
+        found = remembered_labels(cache, large, uncut, way, portion(progress, 0.5, 1))
         for members, labels in zip(large, found, strict=True):
             inner[members] = labels
-        notes += notes_on_size(max(map(len, large), default=0), int(uncut.sum()), settings.within)
-    return replace(banded, labels=cells * within.MOST_CLUSTERS + inner, notes=tuple(notes))
+        notes += notes_on_size(max(map(len, large), default=0), int(uncut.sum()), way)
+    return replace(refined, model=model, labels=cells * within.MOST_CLUSTERS + inner, notes=tuple(notes))
 
 
-def predict(model: BandsModel, cache: SubspaceCache, progress: Progress) -> Partition:
-    """The labels are those of the cells."""
-    scores = cache.scores
-    calls: Ints = np.zeros(scores.capability.shape, np.int8)
-    if uncut_skills(model, scores).any():
-        calls = calls_from_profiles(cache.profiles(progress))
-    bands, cutpoints = np.zeros(calls.shape, np.int16, order="F"), {}
-    for skill, cuts in enumerate(model.cutpoints):
-        progress(1, "Putting students in bands")
-        if cuts:
-            cutpoints[scores.skills[skill]] = cuts
-            bands[:, skill] = band_of(scores.capability[:, skill], cuts)
-            calls[:, skill] = np.take(band_levels(cuts), bands[:, skill])
-    return Partition(label_rows(bands), calls, cutpoints=cutpoints, set_by_hand=model.by_hand, model=model)
-
-
-def uncut_skills(model: BandsModel, scores: Scores) -> Bools:
-    return np.array([not cuts for cuts in model.cutpoints]) & scores.answered.any(axis=0)
+def standings_of(bands: Ints, shares: Floats, cutpoints: tuple[float, ...]) -> tuple[float, ...]:
+    """The mean share in each band, or the band's lowest score if it is empty."""
+    if not cutpoints:
+        return ()
+    known, count = bands >= 0, len(cutpoints) + 1
+    students = np.bincount(bands[known], minlength=count)
+    means = np.bincount(bands[known], shares[known], count) / np.maximum(students, 1)
+    return tuple(np.where(students > 0, means, (0, *cutpoints)).round(6).tolist())
 
 
 def cells_to_split(cells: Ints, tested: Bools) -> list[Ints]:

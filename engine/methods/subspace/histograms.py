@@ -26,7 +26,7 @@ class Distribution:
     below: Ints  # (values + 1,): the students under each value, then all who have a score
     without_score: int
     marks: ScoreSteps
-    in_marks: bool  # everyone answered as many items, and every score is a multiple of 1 / marks.steps
+    in_marks: bool  # everyone had as many points on offer, and every score is a multiple of 1 / marks.steps
 
     @property
     def students(self) -> int:
@@ -99,15 +99,15 @@ def distributions(scores: Scores, progress: Progress = silent) -> tuple[Distribu
     found = []
     for skill, marks in enumerate(usual_marks(scores, portion(progress, 0, 0.5))):
         progress(0.5 + 0.5 * skill / len(scores.skills), "Counting the scores")
-        found.append(distribution_of(scores.capability[:, skill], scores.answered[:, skill], marks))
+        found.append(distribution_of(scores.capability[:, skill], scores.offered[:, skill], marks))
     return tuple(found)
 
 
-def distribution_of(capability: Floats, answered: Ints, marks: ScoreSteps) -> Distribution:
-    known = answered > 0
+def distribution_of(capability: Floats, offered: Floats, marks: ScoreSteps) -> Distribution:
+    known = offered > 0
     values, counts = np.unique(capability[known].round(DECIMALS), return_counts=True)
     in_marks = bool(
-        known.any() and (answered[known] == marks.items).all() and is_on_steps(values, marks).all()
+        known.any() and np.allclose(offered[known], marks.points) and is_on_steps(values, marks).all()
     )
     return Distribution(values, np.concatenate([[0], counts.cumsum()]), int((~known).sum()), marks, in_marks)
 

@@ -9,6 +9,7 @@ from engine.methods.subspace.histograms import Distribution, Histogram
 from engine.model.settings import SubspaceSettings
 
 WITHIN = {
+    "profiles": "Same levels on the other skills",
     "mixture": "Let the scores decide (mixtures)",
     "hierarchical": "Join the closest (complete linkage)",
     "kmeans": "Gather round averages (k-means)",
@@ -53,7 +54,7 @@ def cutpoint_list(cutpoints: Sequence[float]) -> str:
 
 def marks_words(distribution: Distribution, steps: int) -> str:
     """'3', or '2.5' with half marks."""
-    return f"{round(steps / distribution.marks.parts, 2):g}"
+    return f"{round(steps * distribution.marks.points / distribution.marks.steps, 2):g}"
 
 
 def cutpoint_label(distribution: Distribution, cutpoint: float) -> str:
@@ -76,8 +77,10 @@ def range_words(distribution: Distribution, low: float, high: float | None) -> s
         return percent_range_words(low, high)
     least, most = marks_words(distribution, first), marks_words(distribution, last)
     if first == last:
-        return f"{least} of {marks.items}"
-    return f"{least} of {marks.items} or more" if high is None else f"{least} to {most} of {marks.items}"
+        return f"{least} of {marks.points:g}"
+    return (
+        f"{least} of {marks.points:g} or more" if high is None else f"{least} to {most} of {marks.points:g}"
+    )
 
 
 def percent_range_words(low: float, high: float | None) -> str:
@@ -105,7 +108,9 @@ def where_cut(cuts: SkillCuts) -> str:
     if not distribution.in_marks:
         return cutpoint_list(cuts.cutpoints)
     needed = dict.fromkeys(steps_to_reach(distribution, cutpoint) for cutpoint in cuts.cutpoints)
-    return f"{listed([marks_words(distribution, steps) for steps in needed])} of {distribution.marks.items}"
+    return (
+        f"{listed([marks_words(distribution, steps) for steps in needed])} of {distribution.marks.points:g}"
+    )
 
 
 def verdict(cuts: SkillCuts) -> str:

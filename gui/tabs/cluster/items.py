@@ -2,8 +2,8 @@
 
 import math
 
+from engine.model.estimate import Fit
 from engine.model.grouping import Grouping
-from engine.model.partition import Fit
 from gui.grids.grid import Cell, GridModel
 from gui.widgets import theme
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.common.arrays import Floats
+from engine.methods.refinement.logistic import logistic, logit
 
 # Ability is standard normal, on a grid.
 ABILITIES = np.linspace(-2.7, 2.7, 7)
@@ -32,14 +33,6 @@ class SkillCurves:
     def log_chance_of_no_skill(self) -> Floats:
         """(abilities,): jointly with the ability. Any other profile adds its skills' log odds to this."""
         return LOG_WEIGHTS - np.logaddexp(0, self.log_odds).sum(axis=1)
-
-
-def logistic(log_odds: Floats) -> Floats:
-    return 1 / (1 + np.exp(-log_odds))
-
-
-def logit(chance: Floats) -> Floats:
-    return np.log(chance / (1 - chance))
 
 
 def normalised(log_weights: Floats, axis: int) -> Floats:

@@ -10,13 +10,12 @@ from engine.methods.refinement.answers import Answers
 from engine.methods.refinement.dina.ability import (
     ABILITIES,
     SkillCurves,
-    logistic,
-    logit,
     newton_step,
     starting_curves,
 )
-from engine.methods.refinement.dina.items import discounted, estimate_items, starting_items, tally
-from engine.methods.refinement.dina.model import Dina, QIndex
+from engine.methods.refinement.dina.items import Items, discounted, estimate_items, starting_items, tally
+from engine.methods.refinement.dina.model import Dina
+from engine.methods.refinement.logistic import logistic, logit
 from engine.model.fitted import DinaModel
 
 MOST_STEPS = 60
@@ -25,9 +24,17 @@ LONGEST_EXTRAPOLATION = 8
 LARGEST_JUMP = 1.0  # of any log odds in an extrapolation
 
 
-def fit_dina(answers: Answers, mastery: Floats, progress: Progress) -> DinaModel:
-    """`mastery` is a first guess at the share of students with each skill."""
-    model = Dina(QIndex(answers.q), starting_items(len(answers.q)), starting_curves(mastery))
+def first_guess(answers: Answers, mastery: Floats) -> DinaModel:
+    """`mastery` is about the share of students with each skill."""
+    return saved(answers, starting_items(len(answers.q)), starting_curves(mastery))
+
+
+def saved(answers: Answers, items: Items, curves: SkillCurves) -> DinaModel:
+    return DinaModel(answers.items, items.slip, items.guess, items.worth, curves.intercepts, curves.slopes)
+
+
+def fit_dina(answers: Answers, start: DinaModel, progress: Progress) -> DinaModel:
+    model = Dina.of(start, answers.q)
     path: list[Dina] = []
     for step in range(MOST_STEPS):
         if len(path) == 3:
@@ -38,8 +45,7 @@ def fit_dina(answers: Answers, mastery: Floats, progress: Progress) -> DinaModel
         if np.abs(chances(model) - chances(before)).max() < SETTLED:
             break
         path.append(model)
-    items, curves = discounted(model.items, answers.counts), model.curves
-    return DinaModel(answers.items, items.slip, items.guess, items.worth, curves.intercepts, curves.slopes)
+    return saved(answers, discounted(model.items, answers.counts), model.curves)
 
 
 def em_step(model: Dina, answers: Answers, progress: Progress) -> Dina:

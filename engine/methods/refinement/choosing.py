@@ -1,0 +1,71 @@
+"""Fits the model that the user asked for, or the one that better predicts answers that it has not seen."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.common.arrays import Floats
+from engine.common.progress import Progress, portion
+from engine.methods.nearest import nearest_profiles
+from engine.methods.refinement.answers import Answers
+from engine.methods.refinement.dina import judging as dina
+from engine.methods.refinement.dina.fitting import first_guess, fit_dina
+from engine.methods.refinement.gradual import judging as gradual
+from engine.methods.refinement.gradual.fitting import fit_gradual
+from engine.methods.scoring import score
+from engine.model.fitted import DinaModel, GradualModel
+from engine.model.scores import Scores
+from engine.model.settings import ALL_OR_NOTHING, GRADUAL
+
+STARTING_STUDENTS = 128
+TRIAL_ANSWERS_AN_ITEM = 600
+CLEAR_WIN = 1.0  # in standard errors
+
+
+def fit_model(
+    choice: str, scores: Scores, answers: Answers, pass_marks: tuple[float, ...], progress: Progress
+) -> DinaModel | GradualModel:
+    if choice == GRADUAL:
+        return fit_gradual(answers, progress)
+    trial = replace(answers, enough=min(answers.enough, TRIAL_ANSWERS_AN_ITEM))
+    start = from_empty_kmeans(scores, trial, portion(progress, 0, 0.1))
+    model: DinaModel | GradualModel = fit_dina(trial, start, portion(progress, 0.1, 0.3))
+    assert isinstance(model, DinaModel)
+    if choice != ALL_OR_NOTHING:
+        rival = fit_gradual(trial, portion(progress, 0.3, 0.4))
+        step = portion(progress, 0.4, 0.4)
+        if not (straddles(model, scores, pass_marks) and wins_clearly(model, rival, trial, step)):
+            model = rival
+    if len(trial.sample) == len(answers.sample):
+        return model
+    rest = portion(progress, 0.4, 1)
+    return fit_dina(answers, model, rest) if isinstance(model, DinaModel) else fit_gradual(answers, rest)
+
+
+def from_empty_kmeans(scores: Scores, answers: Answers, progress: Progress) -> DinaModel:
+    """A start needs only the share with each skill, which the nearest centres of a few students give."""
+    few = answers.sample[:: -(-len(answers.sample) // STARTING_STUDENTS)]
+    profiles = nearest_profiles(
+        score(scores.shares[few], scores.q, scores.skills, points=scores.points), progress
+    )
+    return first_guess(answers, (profiles[:, answers.skills].sum(axis=0) + 1) / (len(few) + 2))
+
+
+def straddles(model: DinaModel, scores: Scores, pass_marks: tuple[float, ...]) -> bool:
+    """The typical skill's rates lie either side of its mark. If not, "has it" only means "is stronger"."""
+    without, with_it = dina.success_rates(model, scores) - pass_marks
+    known = ~np.isnan(without)
+    return bool(np.median(without[known]) < 0 <= np.median(with_it[known]))
+
+
+def wins_clearly(model: DinaModel, rival: GradualModel, answers: Answers, progress: Progress) -> bool:
+    """By leaving each answer out, and predicting it from the student's others."""
+    students, shares = answers.sample, answers.of(answers.sample)
+    lead = log_loss(shares, gradual.predicted_answers(rival, answers, students, progress))
+    lead -= log_loss(shares, dina.predicted_answers(model, answers, students, progress))
+    by_student = np.nansum(lead, axis=1)
+    return bool(by_student.mean() > CLEAR_WIN * by_student.std() / np.sqrt(len(students)))
+
+
+def log_loss(shares: Floats, predicted: Floats) -> Floats:
+    return -(shares * np.log(predicted) + (1 - shares) * np.log(1 - predicted))

@@ -1,0 +1,1 @@
+"""The gradual model: skills come by degrees, and share one general ability."""
