@@ -14,7 +14,7 @@ from engine.model.project import Project
 from engine.model.qmatrix import SkillMap
 from engine.model.source import Source
 from engine.pipeline.build import Inputs, build
-from engine.reading.formats.open_tables import table_from_rows
+from engine.reading.formats.sheet import table_from_rows
 from engine.reading.results.roster_file import roster_layout
 from engine.reading.results.sheets import sources_from_sheets
 from engine.reading.skill_maps.open_map import maps_in_rows

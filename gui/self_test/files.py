@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage
 from engine.common.paths import PROJECT_SUFFIX
 from engine.common.progress import silent
 from engine.export.csv_file import clipboard_text, write_table
-from engine.reading.formats.open_tables import LARGE_BYTES
+from engine.reading.formats.delimited import BLOCK_BYTES
 from engine.tables.groups_table import groups_table
 from engine.tables.handout import hand_out, usual_class_column
 from gui.self_test.driver import Driver, require
@@ -148,7 +148,7 @@ def read_workbook(driver: Driver) -> None:
 
 
 def read_log(driver: Driver) -> None:
-    """Only first attempts count. Enough later ones come before them to need the reader for large files."""
+    """Only first attempts count. Enough later ones come before them to fill several blocks."""
     answers = [
         (name, item, right)
         for name, row in zip(NAMES, ANSWERS, strict=True)
@@ -156,6 +156,6 @@ def read_log(driver: Driver) -> None:
     ]
     first = [[name, item, right, "14/03/2025 09:00"] for name, item, right in answers]
     later = [[name, item, 1 - right, "20/03/2025 09:00"] for name, item, right in answers]
-    repeats = LARGE_BYTES // (len(later) * SHORTEST_LOG_ROW)
+    repeats = 2 * BLOCK_BYTES // (len(later) * SHORTEST_LOG_ROW)
     log: list[list] = [["Student", "Item", "Correct", "Timestamp"], *later * repeats, *first]
     open_and_group(driver, write_text_table(driver.folder / "log.csv", log, "utf-8"))

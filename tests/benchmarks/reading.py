@@ -11,9 +11,10 @@ import numpy as np
 import pandas as pd
 
 from engine.model.project import Project
-from engine.pipeline.open_results import open_files
+from engine.pipeline.build import build
+from engine.pipeline.open_results import new_results
 
-MOST_RATIO_FOR_A_LOG = 4
+MOST_RATIO_FOR_A_LOG = 5
 ROWS = 1_000_000
 
 
@@ -52,7 +53,11 @@ def measure(label, table, folder):
         pd.read_csv(path)
         reports = [time.process_time()]
         bare.append(reports[0] - start)
-        open_files([path], Project(), lambda *_, reports=reports: reports.append(time.process_time()))
+
+        def report(*_, reports=reports):
+            reports.append(time.process_time())
+
+        build(new_results([path], Project(), report), Project(), report)
         reports.append(time.process_time())
         ours.append(reports[-1] - reports[0])
         gaps.append(np.diff(reports).max())

@@ -1,16 +1,16 @@
 import csv
 import io
 import zipfile
+from unittest.mock import patch
 
 import pytest
-import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.common import limits
 from engine.common.errors import InputError
 from engine.common.progress import Cancelled
-from engine.reading.formats import large_text, open_tables
+from engine.reading.formats import delimited
 from engine.reading.formats.open_tables import read_tables, table_from_text
 
 ROWS = [["student", "Q1", "Q2"], ["Zoë, O’Neil", "1", "0,5"], ["007", "", "NA"]]
@@ -28,19 +28,16 @@ def rows_of(folder, data, **options):
     return read_tables(path, **options)[0].rows()
 
 
-@pytest.fixture(params=["careful parser", "quick parser"])
-def either_parser(request, monkeypatch):
-    if request.param == "quick parser":
-        monkeypatch.setattr(open_tables, "LARGE_BYTES", 0)
-        monkeypatch.setattr(open_tables, "BLOCK_ROWS", 2)
-        monkeypatch.setattr(large_text, "BLOCK_ROWS", 3)
+@pytest.fixture(params=["one block", "a block for each line"])
+def any_blocks(request, monkeypatch):
+    if request.param != "one block":
+        monkeypatch.setattr(delimited, "BLOCK_BYTES", 0)
+        monkeypatch.setattr(delimited, "LEAST_BLOCK_ROWS", 0)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize(("separator", "line_end"), [(",", "\n"), (";", "\r\n"), ("\t", "\r"), ("|", "\n")])
-def test_every_usual_way_of_saving_gives_the_same_cells(
-    tmp_path, either_parser, encoding, separator, line_end
-):
+def test_every_usual_way_of_saving_gives_the_same_cells(tmp_path, any_blocks, encoding, separator, line_end):
     assert rows_of(tmp_path, as_text(ROWS, separator, line_end).encode(encoding)) == ROWS
 
 
@@ -52,7 +49,7 @@ def test_short_unicode_files_are_not_taken_for_western_text(tmp_path, name):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 @pytest.mark.parametrize("block", [16, 18, 22, 26])
 def test_an_accent_far_down_a_large_file_settles_its_encoding(tmp_path, monkeypatch, encoding, block):
-    monkeypatch.setattr("engine.reading.formats.delimited.BLOCK_BYTES", block)
+    monkeypatch.setattr("engine.reading.formats.decoding.BLOCK_BYTES", block)
     rows = [["plain", "1"]] * 20 + [["Núñez €éè", "0"]] * 20
     assert rows_of(tmp_path, as_text(rows).encode(encoding)) == rows
 
@@ -61,7 +58,7 @@ def test_the_user_can_choose_the_encoding(tmp_path):
     assert rows_of(tmp_path, "Иван,1".encode("cp1251"), encoding="cp1251")[0][0] == "Иван"
 
 
-def test_titles_empty_rows_and_late_long_cells_keep_their_places(tmp_path, either_parser):
+def test_titles_empty_rows_and_late_long_cells_keep_their_places(tmp_path, any_blocks):
     long = "a much longer cell than any before"
     rows = rows_of(tmp_path, f"Quiz, term 1\n\na;b\n1;0,5\n01;\n{long};2\n;{long}\n1;2;3\n".encode())
     assert rows == [
@@ -70,7 +67,7 @@ def test_titles_empty_rows_and_late_long_cells_keep_their_places(tmp_path, eithe
     ]  # fmt: skip
 
 
-def test_cells_that_outgrow_the_first_rows_are_whole(tmp_path, either_parser):
+def test_cells_that_outgrow_the_first_rows_are_whole(tmp_path, any_blocks):
     rows = [["a", "b"], ["1", "2"], ["007", "2"], ["x" * 8, "2"], ["1", "é" * 40], ["", ""], ["1", "y" * 9]]
     assert rows_of(tmp_path, as_text(rows).encode()) == rows
 
@@ -78,16 +75,60 @@ def test_cells_that_outgrow_the_first_rows_are_whole(tmp_path, either_parser):
 def test_a_column_of_serial_numbers_survives(tmp_path, monkeypatch):
     rows = [["n", "kind"], *([f"é{number:05}", f"kind number {number % 3}"] for number in range(30_000))]
     assert rows_of(tmp_path, as_text(rows).encode()) == rows
-    monkeypatch.setattr(open_tables, "LARGE_BYTES", 0)
+    monkeypatch.setattr(delimited, "BLOCK_BYTES", 600_000)
     assert rows_of(tmp_path, as_text(rows).encode()) == rows
 
 
 @given(st.lists(st.lists(st.text('a1 ,;"\né'), min_size=3, max_size=3), min_size=1, max_size=5))
 def test_quoted_cells_come_back_as_typed(cells):
-    rows = [["a", "b", "c"], *cells]
+    rows = [["a", "b", "c"]] * 6 + cells
     text = io.StringIO()
     csv.writer(text, quoting=csv.QUOTE_ALL).writerows(rows)
     assert table_from_text(text.getvalue(), "pasted").rows() == rows
+
+
+CELLS = st.text('ab1 ,;"é', max_size=20) | st.sampled_from(["0", "1", "", "x" * 70, "One, two\nand three"])
+
+
+@given(st.lists(st.lists(CELLS, max_size=3), max_size=30), st.sampled_from(",;\t"), st.integers(0, 200))
+def test_what_the_csv_module_writes_comes_back_in_blocks_of_any_size(cells, separator, block):
+    rows = [list("abcde")] * 40 + [["S1", "7A", *row] for row in cells]
+    with patch.multiple(delimited, BLOCK_BYTES=block, LEAST_BLOCK_ROWS=0):
+        table = table_from_text(as_text(rows, separator), "pasted")
+    assert table.rows() == [row + [""] * (5 - len(row)) for row in rows]
+
+
+@given(
+    st.dictionaries(
+        st.tuples(st.integers(1, 11), st.integers(1, 2)), st.sampled_from(['"', '"Cara', 'Finn"', '5"'])
+    ),
+    st.sampled_from(",;\t"),
+)
+def test_quotation_marks_never_join_rows(typed, separator):
+    rows = [[f"S{row}", "Ann", "7A", "1", "0", "1"] for row in range(12)]
+    for (row, column), text in typed.items():
+        # On one line, a mark that opens and one that closes do enclose a cell.
+        if (
+            column == 1
+            or (not rows[row][1].startswith('"') and (row, 1) not in typed)
+            or text == typed[row, 1] == '"'
+        ):
+            rows[row][column] = text
+    assert table_from_text("\n".join(map(separator.join, rows)), "pasted").rows() == rows
+
+
+def test_a_cell_of_several_lines_stays_whole(tmp_path, any_blocks):
+    rows = [
+        ["id", "Q1", "Comment"],
+        ["S1", "1", "Good, I think,\nbut slow, very, very slow"],
+        ["S2", "0", "\nNo"],
+    ]
+    assert rows_of(tmp_path, as_text(rows).encode()) == rows
+
+
+def test_spaces_part_numbers_and_quoted_names_but_not_bare_names(tmp_path):
+    assert rows_of(tmp_path, b'"a" "b"\n"Ann Lee"  1 NA \n') == [["", "a", "b"], ["Ann Lee", "1", "NA"]]
+    assert rows_of(tmp_path, b"Full name\nAnn Lee\n") == [["Full name"], ["Ann Lee"]]
 
 
 @pytest.mark.parametrize(
@@ -95,59 +136,17 @@ def test_quoted_cells_come_back_as_typed(cells):
     [
         (b"", "is empty"),
         (b",,\n,,\n", "is empty"),
-        (b'a,b\n"Ann,1\nBob,0\n', "quotation mark"),
+        (b"<html><table><tr><td>1,2</td></tr></table>", "web page"),
+        pytest.param(b"a,b\n1," + b"x" * 200_000, "too long, in row 2", id="a long cell"),
         (b"%PDF-1.4\n", "not a table"),
         (b"\x89PNG\0\0\0", "not a table"),
         (b"PK\x03\x04 cut short", "damaged"),
         (b"\xd0\xcf\x11\xe0 cut short", "damaged"),
     ],
 )
-def test_unreadable_files_are_refused_by_name(tmp_path, either_parser, data, cause):
+def test_unreadable_files_are_refused_by_name(tmp_path, any_blocks, data, cause):
     with pytest.raises(InputError, match=f"results.csv.*{cause}"):
         rows_of(tmp_path, data)
-
-
-def test_a_workbook_gives_what_the_user_sees(tmp_path):
-    with xlsxwriter.Workbook(tmp_path / "marks.xlsx") as book:
-        book.add_worksheet("Empty")
-        sheet = book.add_worksheet("Marks")
-        sheet.merge_range(1, 1, 1, 3, "Title")
-        sheet.merge_range(2, 2, 2, 3, "Fractions")
-        sheet.write_row(3, 1, [12345678901, 0.1 + 0.2, True])
-        hidden = book.add_worksheet("Hidden")
-        hidden.write(0, 0, "workings")
-        hidden.hide()
-    (marks,) = read_tables(tmp_path / "marks.xlsx")
-    assert (marks.source, marks.sheet) == ("marks.xlsx", "Marks")
-    assert marks.rows()[1:] == [
-        ["", "Title", "", ""],
-        ["", "", "Fractions", "Fractions"],
-        ["", "12345678901", "0.3", "TRUE"],
-    ]
-
-
-def test_an_open_document_sheet_is_read(tmp_path):
-    space = "urn:oasis:names:tc:opendocument:xmlns"
-    cell = '<table:table-cell office:value-type="float" office:value="{}"/>'
-    with zipfile.ZipFile(tmp_path / "marks.ods", "w") as book:
-        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        book.writestr("META-INF/manifest.xml", "<manifest/>")
-        book.writestr(
-            "content.xml",
-            f'<office:document-content xmlns:office="{space}:office:1.0" xmlns:table="{space}:table:1.0">'
-            f'<table:table table:name="A"><table:table-row>{cell.format(1)}{cell.format(0.5)}'
-            "</table:table-row></table:table></office:document-content>",
-        )
-    assert read_tables(tmp_path / "marks.ods")[0].rows() == [["1", "0.5"]]
-
-
-def test_a_stray_far_off_cell_is_refused_before_the_sheet_is_loaded(tmp_path):
-    with xlsxwriter.Workbook(tmp_path / "marks.xlsx") as book:
-        sheet = book.add_worksheet()
-        sheet.write(0, 0, "a")
-        sheet.write(1_000_000, 16_000, "b")
-    with pytest.raises(InputError, match="the limit is 50,000,000"):
-        read_tables(tmp_path / "marks.xlsx")
 
 
 def test_a_workbook_is_measured_unpacked(tmp_path, monkeypatch):
@@ -158,7 +157,7 @@ def test_a_workbook_is_measured_unpacked(tmp_path, monkeypatch):
         read_tables(tmp_path / "marks.xlsx")
 
 
-def test_reading_can_be_cancelled(tmp_path, either_parser):
+def test_reading_can_be_cancelled(tmp_path, any_blocks):
     def cancel(share, step):
         raise Cancelled
 
