@@ -39,7 +39,7 @@ class Dialect:
         cells, at = [], start
         while True:
             found = self._cell.match(text, at)
-            if found and not (LINE_FEED in found[1] and self._joins_rows(text, at, found.end())):
+            if found and not (LINE_FEED in found[1] and self._joins_rows(text, start, at, found.end())):
                 cells.append(found[1].replace(b'""', b'"'))
             else:
                 found = self._plain_cell.match(text, at)
@@ -53,22 +53,24 @@ class Dialect:
         marked = [cell.strip() for cell in cells if QUOTE in cell]
         return set(marked) == {b'"'} and len(marked) % 2 == 0 and self.width == len(cells)
 
-    def _joins_rows(self, text: bytes, start: int, end: int) -> bool:
+    def _joins_rows(self, text: bytes, row_start: int, start: int, end: int) -> bool:
         """Whether two of the lines that a pair of quotation marks spans look like rows of the table."""
         if self.width is None:
             return False
-        first, last = text.rfind(b"\n", 0, start) + 1, text.index(b"\n", end) + 1
-        if self._quotes_every_cell(text, first, last):
+        if self._quotes_every_cell(text, row_start):
             return False
+        first, last = text.rfind(b"\n", 0, start) + 1, text.index(b"\n", end) + 1
         rows = (line for line in LINE.finditer(text, first, last) if self._looks_like_a_row(line[0]))
         return len(list(islice(rows, 2))) == 2
 
-    def _quotes_every_cell(self, text: bytes, start: int, end: int) -> bool:
+    def _quotes_every_cell(self, text: bytes, start: int) -> bool:
         """Only a program does that, and it makes no slips."""
         cells = 0
-        while start < end and (found := self._cell.match(text, start)):
+        while found := self._cell.match(text, start):
             start, cells = found.end() + 1, cells + 1
-        return start >= end and cells > 1 and cells == self.width
+            if text[found.end()] == LINE_FEED:
+                return cells > 1 and cells == self.width
+        return False
 
     def _looks_like_a_row(self, line: bytes) -> bool:
         assert self.width is not None
