@@ -1,18 +1,19 @@
 """One skill's histogram, with its bands and cutpoints."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QRectF, Qt
-from PySide6.QtGui import QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QBrush, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsView
 
 from engine.common.arrays import Ints
-from engine.methods.subspace.bands import Cutpoints, bands_between
+from engine.methods.subspace.bands import Band, Cutpoints, bands_between
 from engine.methods.subspace.cuts import SkillCuts
-from engine.methods.subspace.wording import band_words, verdict
+from engine.methods.subspace.wording import band_words
 from gui.plots import histogram_scale as scale
 from gui.plots.histogram_frame import HistogramFrame
 from gui.plots.histogram_labels import Labels, band_colour
@@ -25,6 +26,8 @@ SELECTED_WIDTH = 0.44  # of its bar
 class HistogramPlot(HistogramFrame):
     """Call `show_cuts` before it is first shown. Scene coordinates are the widget's pixels."""
 
+    labels_type = Labels
+
     def __init__(self, large: bool) -> None:
         super().__init__(large)
         self.bars, self.selected_bars = (pg.BarGraphItem(x0=[], x1=[], height=[]) for _ in range(2))
@@ -35,7 +38,7 @@ class HistogramPlot(HistogramFrame):
             self.addItem(item)
         for bars in (self.bars, self.selected_bars):
             self.box.addItem(bars, ignoreBounds=True)
-        self.labels = Labels(self)
+        self.labels = self.labels_type(self)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
         self.setAcceptDrops(False)
@@ -50,9 +53,8 @@ class HistogramPlot(HistogramFrame):
         if other_bars:
             self.active = 0
             self._lay_out()
-        distribution = cuts.histogram.distribution
         self.setAccessibleName(f"Histogram of {cuts.skill}")
-        said = [verdict(cuts), *(band_words(distribution, band) for band in self.bands)]
+        said = [self.caption(), *map(self.band_words, self.bands)]
         self.setAccessibleDescription(". ".join(said))
 
     def preview(self, cutpoints: Cutpoints) -> None:
@@ -60,7 +62,7 @@ class HistogramPlot(HistogramFrame):
         assert self.given
         if cutpoints == self.cuts.cutpoints:
             return
-        by_hand = replace(self.given, cutpoints=cutpoints, by_hand=True, reason=None)
+        by_hand = replace(self.given, cutpoints=cutpoints, by_hand=True, reason=None, band_levels=())
         self.draw(self.given if cutpoints == self.given.cutpoints else by_hand)
 
     def show_selected(self, counts: Ints) -> None:
@@ -79,14 +81,22 @@ class HistogramPlot(HistogramFrame):
 
     def draw(self, cuts: SkillCuts) -> None:
         self.cuts = cuts
-        self.bands = bands_between(cuts.histogram.distribution, cuts.cutpoints)
-        self.places = scale.line_places(cuts.histogram, cuts.cutpoints)
+        self.bands, self.places = self.bands_and_places(cuts)
         self.active = max(0, min(self.active, len(cuts.cutpoints) - 1))
-        self._draw_bars()
+        self.draw_bars()
         self._draw_lines()
         self.viewport().update()
 
-    def _draw_bars(self) -> None:
+    def bands_and_places(self, cuts: SkillCuts) -> tuple[list[Band], list[float]]:
+        bands = bands_between(cuts.histogram.distribution, cuts.cutpoints, cuts.band_levels)
+        if not (cuts.by_hand or cuts.band_levels):
+            bands = [replace(band, level=None) for band in bands]  # until a result names them
+        return bands, scale.line_places(cuts.histogram, cuts.cutpoints)
+
+    def band_words(self, band: Band) -> str:
+        return band_words(self.cuts.histogram.distribution, band)
+
+    def draw_bars(self) -> None:
         """A bar that a line runs through takes the colours of both bands."""
         histogram = self.cuts.histogram
         spans, pieces = scale.bar_spans(histogram), []
@@ -94,11 +104,15 @@ class HistogramPlot(HistogramFrame):
             brush = pg.mkBrush(band_colour(band))
             for (left, right), count in zip(spans, histogram.counts, strict=True):
                 if count and max(left, low) < min(right, high):
-                    pieces.append((max(left, low), min(right, high), count, brush))
+                    pieces.append((max(left, low), min(right, high), 0, count, brush))
+        self.show_pieces(pieces)
+
+    def show_pieces(self, pieces: Sequence[tuple[float, float, int, int, QBrush]]) -> None:
+        """Each has a left, a right, a foot, a height and a colour."""
         self.bars.setVisible(bool(pieces))
         if pieces:
-            x0, x1, height, brushes = map(list, zip(*pieces, strict=True))
-            self.bars.setOpts(x0=x0, x1=x1, height=height, brushes=brushes, pen=pg.mkPen(None))
+            x0, x1, y0, height, brushes = map(list, zip(*pieces, strict=True))
+            self.bars.setOpts(x0=x0, x1=x1, y0=y0, height=height, brushes=brushes, pen=pg.mkPen(None))
 
     def _draw_lines(self) -> None:
         while len(self.lines) > len(self.places):

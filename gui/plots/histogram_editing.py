@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 from engine.methods.subspace.bands import Cutpoints, divide_alike, nudged, snapped, spare_cutpoint
 from engine.methods.subspace.cuts import SkillCuts
 from engine.methods.subspace.histograms import Distribution
-from engine.methods.subspace.wording import band_words, bar_words, range_words, verdict
+from engine.methods.subspace.wording import bar_words, range_words
 from gui.plots import histogram_scale as scale
 from gui.plots.histogram import HistogramPlot
 from gui.widgets.basics import tooltip
@@ -33,6 +33,8 @@ class EditableHistogram(HistogramPlot):
     edited = Signal(str, object, str, object)  # the new cutpoints, what was done, and the gesture
     picked = Signal(str, object, int)  # a bar or band: the scores that part them, and its index
     unpicked = Signal(str)  # the last click was only the first half of a double click
+    level_picked = Signal(str, int)  # where the counts are those of levels, and not of bands
+    released = Signal()  # a drag ended, whether or not the line moved
     active_changed = Signal()
 
     def __init__(self, large: bool) -> None:
@@ -48,9 +50,13 @@ class EditableHistogram(HistogramPlot):
         return self.cuts.histogram.distribution
 
     def show_cuts(self, cuts: SkillCuts) -> None:
-        if cuts != self.given:
+        """A drag goes on while only the counts change."""
+        was = self.given
+        if was is None or (cuts.histogram, cuts.cutpoints) != (was.histogram, was.cutpoints):
             self._drag = self._click = None
         super().show_cuts(cuts)
+        if self._drag:
+            self.preview(tuple(sorted({self._drag.cutpoint, *self._drag.others})))
 
     def activate(self, index: int) -> None:
         self.active = index
@@ -99,7 +105,7 @@ class EditableHistogram(HistogramPlot):
                 return bar
         return None
 
-    def _band_at(self, point: QPointF) -> int | None:
+    def band_at(self, point: QPointF) -> int | None:
         if self.box.geometry().contains(point):
             return bisect(self.places, self.score_at(point.x()))
         return next((band for band, box in enumerate(self.labels.band_boxes()) if box.contains(point)), None)
@@ -128,9 +134,7 @@ class EditableHistogram(HistogramPlot):
 
     def _drag_to(self, drag: Drag, x: float) -> None:
         score = min(max(self.score_at(x), 0), 1)
-        drag.cutpoint = snapped(self.distribution, score)
-        if divide_alike(self.distribution, drag.cutpoint, drag.start):
-            drag.cutpoint = drag.start
+        drag.cutpoint = self.cutpoint_at(score, drag.start)
         cutpoints = tuple(sorted({drag.cutpoint, *drag.others}))
         self.active = cutpoints.index(drag.cutpoint)
         self.preview(cutpoints)
@@ -138,6 +142,14 @@ class EditableHistogram(HistogramPlot):
             # The line follows the pointer smoothly, and settles between two marks when it is let go.
             self.lines[self.active].setValue(score)
         self.previewed.emit(self.cuts.skill, cutpoints, self.active)
+
+    def cutpoint_at(self, score: float, start: float) -> float:
+        """For a line that was dragged from `start` to `score`."""
+        cutpoint = snapped(self.distribution, score)
+        return start if divide_alike(self.distribution, cutpoint, start) else cutpoint
+
+    def pick_band(self, band: int) -> None:
+        self.picked.emit(self.cuts.skill, self.cuts.cutpoints, band)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() != LEFT_BUTTON:
@@ -147,12 +159,13 @@ class EditableHistogram(HistogramPlot):
             self.draw(self.cuts)
             if drag.cutpoint != drag.start:
                 self._ask_for(drag.cutpoint, drag.others, "Move a cutpoint")
+            self.released.emit()
         elif click and (event.position() - click).manhattanLength() < QApplication.startDragDistance():
             if (bar := self._bar_at(click)) is not None:
                 self.picked.emit(self.cuts.skill, self.cuts.histogram.starts, bar)
-            elif (band := self._band_at(click)) is not None:
-                self.picked.emit(self.cuts.skill, self.cuts.cutpoints, band)
-            self._just_picked = self._band_at(click) is not None
+            elif (band := self.band_at(click)) is not None:
+                self.pick_band(band)
+            self._just_picked = self.band_at(click) is not None
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         point = event.position()
@@ -170,7 +183,7 @@ class EditableHistogram(HistogramPlot):
         if key in (Qt.Key.Key_Left, Qt.Key.Key_Right) and cutpoints:
             if not event.isAutoRepeat():
                 self._nudging = object()
-            self._nudge(1 if key == Qt.Key.Key_Right else -1)
+            self.nudge(1 if key == Qt.Key.Key_Right else -1, self._nudging)
         elif key in (Qt.Key.Key_Up, Qt.Key.Key_Down) and cutpoints:
             self.activate((self.active + (1 if key == Qt.Key.Key_Up else -1)) % len(cutpoints))
         elif key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
@@ -178,15 +191,15 @@ class EditableHistogram(HistogramPlot):
         elif key in (Qt.Key.Key_Insert, Qt.Key.Key_Plus):
             self.add_anywhere()
         elif 0 <= key - Qt.Key.Key_1 < min(len(self.bands), 9):
-            self.picked.emit(self.cuts.skill, cutpoints, key - Qt.Key.Key_1)
+            self.pick_band(key - Qt.Key.Key_1)
         else:
             event.ignore()
 
-    def _nudge(self, direction: int) -> None:
+    def nudge(self, direction: int, gesture: object) -> None:
         """Stops short of a neighbour."""
         cutpoint = nudged(self.distribution, self.cuts.cutpoints[self.active], direction)
         if not any(divide_alike(self.distribution, cutpoint, other) for other in self._others()):
-            self.move_active(cutpoint, self._nudging)
+            self.move_active(cutpoint, gesture)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self.viewport().update()
@@ -205,10 +218,16 @@ class EditableHistogram(HistogramPlot):
 
     def words_at(self, point: QPointF) -> str:
         if (line := self._line_at(point)) is not None:
-            above = range_words(self.distribution, self.cuts.cutpoints[line], None)
-            return f"Students with {above} are above this cutpoint. Drag to move it."
+            return self.line_words(line)
         if (bar := self._bar_at(point)) is not None:
-            return bar_words(self.cuts.histogram, bar)
-        if (band := self._band_at(point)) is not None:
-            return band_words(self.distribution, self.bands[band])
-        return f"{self.cuts.skill}\n{verdict(self.cuts)}"
+            return self.bar_words(bar)
+        if (band := self.band_at(point)) is not None:
+            return self.band_words(self.bands[band])
+        return f"{self.cuts.skill}\n{self.caption()}"
+
+    def line_words(self, line: int) -> str:
+        above = range_words(self.distribution, self.cuts.cutpoints[line], None)
+        return f"Students with {above} are above this cutpoint. Drag to move it."
+
+    def bar_words(self, bar: int) -> str:
+        return bar_words(self.cuts.histogram, bar)

@@ -4,6 +4,7 @@ import pyqtgraph as pg
 
 from engine.methods.subspace.bands import Band
 from engine.methods.subspace.cuts import SkillCuts
+from engine.methods.subspace.wording import verdict
 
 
 class HistogramFrame(pg.GraphicsView):
@@ -18,6 +19,9 @@ class HistogramFrame(pg.GraphicsView):
         self.border = 1  # in pixels; a thicker one marks the plot as chosen
         self.box = pg.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
         self.lines: list[pg.InfiniteLine] = []
+
+    def caption(self) -> str:
+        return verdict(self.cuts)
 
     def x_of(self, score: float) -> float:
         (low, high), area = self.box.viewRange()[0], self.box.geometry()

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
 from engine.common.words import counted
 from engine.methods.subspace.bands import Band
-from engine.methods.subspace.wording import cutpoint_label, range_words, verdict
+from engine.methods.subspace.wording import cutpoint_label, range_words
 from engine.model.levels import LEVEL_WORDS
 from gui.plots import histogram_scale as scale
 from gui.plots.histogram_frame import HistogramFrame
@@ -22,14 +22,6 @@ NO_PEN = Qt.PenStyle.NoPen
 
 def band_colour(band: Band) -> QColor:
     return theme.either("#b4bcc6", "#666d76") if band.level is None else theme.level_colour(band.level)
-
-
-def tally_words(band: Band) -> list[str]:
-    """A band's count and share, in ever shorter forms."""
-    if not band.reachable:
-        return ["No score can reach it", "No such score", "None"]
-    students, count, share = counted(band.students, "student"), f"{band.students:,}", f"{band.share:.0%}"
-    return [f"{students} · {share}", f"{count} · {share}", f"{count}, {share}", share]
 
 
 def sized(font: QFont, factor: float, bold: bool = False) -> QFont:
@@ -92,7 +84,7 @@ class Labels:
     def band_boxes(self) -> list[QRectF]:
         """Each band's label lies over the band, and borrows room from its neighbours if that is narrow."""
         area, metrics = self.plot.box.geometry(), QFontMetricsF(self.plain)
-        widest = max(metrics.horizontalAdvance(tally_words(band)[1]) for band in self.plot.bands)
+        widest = max(metrics.horizontalAdvance(self.band_tally(band)[1]) for band in self.plot.bands)
         least = 8.5 * self.line if self.large else widest + 8
         edges = [
             area.left(),
@@ -121,10 +113,7 @@ class Labels:
         painter.setPen(QPen(theme.accent() if weight > 1 else theme.line(), weight))
         painter.drawRoundedRect(QRectF(plot.rect()) - QMarginsF(*[weight / 2] * 4), 6, 6)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        edges = [area.left(), *self.line_xs(), area.right()]
-        for band, (left, right) in zip(plot.bands, pairwise(edges), strict=True):
-            tint = theme.blend(self.paper, band_colour(band), 0.13)
-            painter.fillRect(QRectF(left, area.top(), right - left, area.height()), tint)
+        self.tint_bands(painter)
         if self.large:
             painter.setPen(theme.blend(self.paper, self.ink, 0.11))
             for count, _ in scale.count_ticks(max(plot.cuts.histogram.counts))[1:]:
@@ -132,6 +121,32 @@ class Labels:
                     QPointF(area.left(), plot.y_of(count)), QPointF(area.right(), plot.y_of(count))
                 )
         painter.restore()
+
+    def tint_bands(self, painter: QPainter) -> None:
+        area = self.plot.box.geometry()
+        edges = [area.left(), *self.line_xs(), area.right()]
+        for band, (left, right) in zip(self.plot.bands, pairwise(edges), strict=True):
+            tint = theme.blend(self.paper, band_colour(band), 0.13)
+            painter.fillRect(QRectF(left, area.top(), right - left, area.height()), tint)
+
+    def band_tally(self, band: Band) -> list[str]:
+        """A band's count and share, in ever shorter forms."""
+        if not band.reachable:
+            return ["No score can reach it", "No such score", "None"]
+        students, count, share = counted(band.students, "student"), f"{band.students:,}", f"{band.share:.0%}"
+        return [f"{students} · {share}", f"{count} · {share}", f"{count}, {share}", share]
+
+    def band_names(self, band: Band) -> list[str]:
+        """Its level and its scores, in ever shorter forms."""
+        scores = range_words(self.plot.cuts.histogram.distribution, band.low, band.high)
+        names = [scores.capitalize(), scores.replace(" to under ", "–")]
+        if band.level is None:
+            return names
+        level = LEVEL_WORDS[band.level].capitalize()
+        return [f"{level}: {scores}", f"{level}: {names[1]}", *names]
+
+    def handle_label(self, cutpoint: float) -> str:
+        return cutpoint_label(self.plot.cuts.histogram.distribution, cutpoint)
 
     def draw_in_front(self, painter: QPainter) -> None:
         painter.save()
@@ -152,14 +167,14 @@ class Labels:
         top = self.margin * 0.7
         title = QRectF(self.margin, top, width, self.title_bottom - top)
         write(painter, title, [cuts.skill], self.title, self.ink, LEFT)
-        said, colour = verdict(cuts), theme.warning() if cuts.doubtful else self.muted
+        said, colour = plot.caption(), theme.warning() if cuts.doubtful else self.muted
         if not all(band.reachable for band in plot.bands):
             said, colour = f"{said}: no score can reach one band", theme.warning()
         shorter = said.partition(": ")[2].capitalize() or said
         write(
             painter,
             QRectF(self.margin, self.title_bottom, width, self.line),
-            [said, shorter],
+            [said, shorter.partition(", or ")[0]],
             self.plain,
             colour,
             LEFT,
@@ -168,7 +183,7 @@ class Labels:
     def _draw_axis_titles(self, painter: QPainter) -> None:
         area, distribution = self.plot.box.geometry(), self.plot.cuts.histogram.distribution
         below = QRectF(area.left(), area.bottom() + self.line + 2, area.width(), self.line)
-        across = f"Items right, out of {distribution.marks.items}" if distribution.in_marks else "Score"
+        across = f"Points, out of {distribution.marks.points:g}" if distribution.in_marks else "Score"
         write(painter, below, [across], self.small, self.muted, CENTRE)
         if missing := distribution.without_score:
             write(painter, below, [f"{missing:,} with no score"], self.small, self.muted, RIGHT)
@@ -182,19 +197,14 @@ class Labels:
         painter.setPen(NO_PEN if band.reachable else QPen(theme.warning(), 1, Qt.PenStyle.DashLine))
         painter.setBrush(theme.blend(self.paper, band_colour(band), 0.5 if band.reachable else 0))
         painter.drawRoundedRect(box, 4, 4)
-        tally, colour = tally_words(band), self.ink if band.reachable else theme.warning()
+        tally, colour = self.band_tally(band), self.ink if band.reachable else theme.warning()
         box = box.adjusted(2, 0, -2, 0)
         if not self.large:
             write(painter, box, tally, self.plain, colour, CENTRE)
             return
-        scores = range_words(self.plot.cuts.histogram.distribution, band.low, band.high)
-        names = [scores.capitalize(), scores.replace(" to under ", "–")]
-        if band.level is not None:
-            level = LEVEL_WORDS[band.level].capitalize()
-            names = [f"{level}: {scores}", f"{level}: {names[1]}", *names]
         first = QRectF(box.left(), box.top() + 5, box.width(), self.line)
         write(painter, first, tally, self.strong, colour, CENTRE)
-        write(painter, first.translated(0, self.line), names, self.small, colour, CENTRE)
+        write(painter, first.translated(0, self.line), self.band_names(band), self.small, colour, CENTRE)
 
     def _draw_peaks_and_valleys(self, painter: QPainter) -> None:
         plot, cuts = self.plot, self.plot.cuts
@@ -238,5 +248,4 @@ class Labels:
         painter.setBrush(fill)
         painter.drawRoundedRect(box, radius, radius)
         if self.large:
-            label = cutpoint_label(cuts.histogram.distribution, cuts.cutpoints[index])
-            write(painter, box, [label], self.strong, ink, CENTRE)
+            write(painter, box, [self.handle_label(cuts.cutpoints[index])], self.strong, ink, CENTRE)

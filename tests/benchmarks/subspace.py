@@ -41,8 +41,8 @@ cat(seconds[["user.self"]] + seconds[["sys.self"]], fit$classification)
 def drag_step_ms(window, students):
     """The median and the slowest in 20 of the steps of a drag, each with its repaint."""
     project = simulate(Design(students, 160, 20, single_share=0.8, blanks=0.05), 1).project()
-    load(window, project, run=False)
-    plot = open_tab(window, "Cutpoints").plot
+    load(window, project.edited(settings=Settings("subspace")), run=False)
+    plot = open_tab(window, "Cutpoints").page.plot
     y, steps = round(plot.y_of(0)) - 20, []
     QTest.mousePress(plot.viewport(), LEFT, pos=QPoint(round(plot.x_of(plot.places[0])), y))
     for score in np.tile(np.linspace(0.1, 0.9, 50), 4):

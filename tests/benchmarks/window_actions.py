@@ -40,7 +40,7 @@ def actions(window, folder):
     yield "undo", document.undo_stack.undo
     yield "subspace", partial(click, cluster.choices["subspace"])
     yield to_tab("Cutpoints")
-    plot = view("Cutpoints").plot
+    plot = view("Cutpoints").page.plot
 
     def at(score):
         return QPoint(round(plot.x_of(score)), round(plot.y_of(0)) - 20)

@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from engine.export.csv_file import write_groups_csv
+from engine.model.settings import Settings
 from engine.study.simulation import Design, simulate
 from gui.widgets import theme
 from tests.gui.driving import LEFT, answering, click_button, load, open_tab, settle, visible_text
@@ -26,10 +27,14 @@ def two_skills():
     return project_of(shares, np.repeat(np.eye(2), [2, 5], axis=0), ["Area", "Ratio"])
 
 
+def under_subspace(project):
+    return project.edited(settings=Settings("subspace"))
+
+
 def show(window, project):
     open_tab(window, "Cutpoints")
-    load(window, project)
-    return open_tab(window, "Cutpoints")
+    load(window, under_subspace(project))
+    return open_tab(window, "Cutpoints").page
 
 
 @pytest.fixture
@@ -109,7 +114,6 @@ def test_counts_follow_a_drag_which_is_one_undo_step(window, tab, exported):
     assert window.document.undo_stack.count() == 1
     QTest.keyClick(window, Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
     assert counts(tab.plot) == [32, 48]
-    assert window.document.project.settings.method == "kmeans"
 
 
 def test_a_drag_that_ends_where_it_began_changes_nothing(window, tab):
@@ -201,11 +205,13 @@ def test_a_schools_own_bands_for_every_skill(window, tab, exported):
     assert exported() == [("mastered", 48), ("not yet", 32)]
 
 
-def test_an_edit_switches_the_method_and_the_way_back_keeps_the_edit(window, tab):
-    assert "The current method is empty k-means" in visible_text(tab)
-    drag(tab.plot, 0.5, 0.7)
+def test_a_button_switches_the_method_and_the_way_back_keeps_the_edit(window):
+    load(window, two_skills())
+    tab = open_tab(window, "Cutpoints")
+    click_button(tab, "Use subspace clustering")
     settle(window)
-    assert "subspace clustering is now the current method" in visible_text(tab)
+    drag(tab.page.plot, 0.5, 0.7)
+    settle(window)
     click_button(tab, "Back to empty k-means")
     settle(window)
     assert window.document.analysis.method_title.startswith("Empty k-means")
@@ -214,8 +220,8 @@ def test_an_edit_switches_the_method_and_the_way_back_keeps_the_edit(window, tab
 
 def test_an_edit_finds_groups_even_before_the_first_run(window, exported):
     open_tab(window, "Cutpoints")
-    load(window, two_skills(), run=False)
-    drag(open_tab(window, "Cutpoints").plot, 0.5, 0.7)
+    load(window, under_subspace(two_skills()), run=False)
+    drag(open_tab(window, "Cutpoints").page.plot, 0.5, 0.7)
     assert exported() == [("mastered", 40), ("not yet", 40)]
 
 
@@ -226,7 +232,7 @@ def test_clicks_select_a_bar_a_band_or_a_group(window, tab):
     assert tab.plot.words_at(QPointF(at(tab.plot, 0.2, 5))) == "1 of 5: 10 students"
     click_at(tab.plot, at(tab.plot, 0.7))
     assert window.document.selection.tolist() == np.flatnonzero(RIGHT >= 3).tolist()
-    QTest.mouseClick(tab.outcome.cards[1], LEFT)
+    QTest.mouseClick(open_tab(window, "Cutpoints").outcome.cards[1], LEFT)
     assert window.document.selection.tolist() == window.document.grouping.groups.members(1).tolist()
     type_key(Key.Key_Escape)
     assert not tab.plot.selected_bars.isVisible()

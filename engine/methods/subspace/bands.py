@@ -59,10 +59,14 @@ def steps_to_reach(distribution: Distribution, cutpoint: float) -> int:
     return ceil((cutpoint - ROUNDING) * distribution.marks.steps)
 
 
+def whole_percent(score: float) -> float:
+    return min(max(round(score, 2), POINT), 1.0)
+
+
 def snapped(distribution: Distribution, score: float) -> float:
     """The cutpoint for a line put at `score`: a whole percentage, or the next mark up."""
     if not distribution.in_marks:
-        return min(max(round(score, 2), POINT), 1.0)
+        return whole_percent(score)
     steps = distribution.marks.steps
     mark = min(max(steps_to_reach(distribution, score), 1), steps)
     whole = floor(100 * mark / steps + ROUNDING) / 100

@@ -1,6 +1,6 @@
 """Where each skill is cut, or why it is not."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from engine.common.progress import Progress, silent
@@ -31,6 +31,9 @@ class SkillCuts:
     cutpoints: tuple[float, ...]
     by_hand: bool
     reason: Reason | None  # None if the skill is cut
+    band_levels: tuple[int, ...] = field(
+        default=(), kw_only=True
+    )  # as a result names them, once there is one
 
     @property
     def peaks(self) -> set[int]:

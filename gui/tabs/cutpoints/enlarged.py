@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QDoubleSpinBox, QMenu, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QLayout, QMenu, QPushButton, QSizePolicy, QWidget
 
 from engine.methods.subspace.bands import spare_cutpoint
 from engine.methods.subspace.wording import range_words
@@ -17,12 +17,26 @@ KEYS = (
 )
 
 
+def picture_button(plot: QWidget) -> QPushButton:
+    picture = QPushButton("Picture")
+    menu = QMenu(picture)
+    add_picture_actions(menu, plot)
+    picture.setMenu(menu)
+    return picture
+
+
+def over_tools(plot: QWidget, tools: QLayout) -> QLayout:
+    plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+    plot.setMinimumHeight(14 * plot.fontMetrics().height())
+    layout = column(plot, tools)
+    layout.setStretchFactor(plot, 1)
+    return layout
+
+
 class Enlarged(QWidget):
     def __init__(self, plot: EditableHistogram, reset: Callable[[], object]) -> None:
         super().__init__()
         self.plot = plot
-        plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        plot.setMinimumHeight(14 * self.fontMetrics().height())
         plot.active_changed.connect(self.show_active)
         self.caption, self.in_marks = label(wrap=False), ElidedLabel(role="muted")
         self.value = QDoubleSpinBox(minimum=1, maximum=100, decimals=1, suffix="%")
@@ -34,10 +48,7 @@ class Enlarged(QWidget):
         self.add = button("Add", plot.add_anywhere, tip="Add a cutpoint (or double-click where you want it)")
         self.delete = button("Delete", plot.delete_active, tip="Delete this cutpoint (Delete)")
         self.reset = button("Reset skill", reset, tip="Go back to the cutpoints that the scan finds")
-        self.picture = QPushButton("Picture")
-        menu = QMenu(self.picture)
-        add_picture_actions(menu, plot)
-        self.picture.setMenu(menu)
+        self.picture = picture_button(plot)
         tools = row(
             self.caption,
             self.value,
@@ -49,9 +60,7 @@ class Enlarged(QWidget):
             spacing=6,
         )
         tools.setStretchFactor(self.in_marks, 1)
-        layout = column(plot, tools)
-        layout.setStretchFactor(plot, 1)
-        self.setLayout(layout)
+        self.setLayout(over_tools(plot, tools))
 
     def show_active(self) -> None:
         plot, cutpoints = self.plot, self.plot.cuts.cutpoints

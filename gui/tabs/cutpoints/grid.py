@@ -1,6 +1,6 @@
 """The scrolling grid of histograms. Only those in sight exist, so 200 skills cost no more than 12."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import ceil
 
 from PySide6.QtCore import QRect, Qt, QTimer, Signal
@@ -23,7 +23,7 @@ class HistogramGrid(QAbstractScrollArea):
     def __init__(self, make_tile: Callable[[], EditableHistogram]) -> None:
         super().__init__()
         self._make_tile = make_tile
-        self._cuts: list[SkillCuts] = []
+        self._cuts: Sequence[SkillCuts] = []
         self._current = 0
         self._columns, self._row_height = 1, 1
         self._spare: list[EditableHistogram] = []
@@ -35,7 +35,7 @@ class HistogramGrid(QAbstractScrollArea):
         self.viewport().setAutoFillBackground(False)
         self.setAccessibleName("Skills. The arrow keys choose the one to enlarge.")
 
-    def show_cuts(self, cuts: list[SkillCuts], current: int) -> None:
+    def show_cuts(self, cuts: Sequence[SkillCuts], current: int) -> None:
         self._cuts, self._current = cuts, current
         self.setAccessibleDescription(cuts[current].skill)
         self._measure()

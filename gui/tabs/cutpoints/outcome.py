@@ -82,16 +82,14 @@ class Outcome(View):
         document, method = self.document, self.document.project.settings.method
         grouping = document.grouping
         if method == "subspace":
-            self.sentence.setText(
-                "These cutpoints are in use: conditional subspace clustering is now the current method."
-            )
+            self.sentence.setText("The lines are the cutpoints of conditional subspace clustering.")
             self.switch.setText(f"Back to {named(self._earlier_method)}")
         else:
             self._earlier_method = method
             self.sentence.setText(
-                f"The current method is {named(method)}, which has no cutpoints. Any edit here switches."
+                "The lines are the pass marks. To look for natural breaks in the scores instead:"
             )
-            self.switch.setText("Use these cutpoints")
+            self.switch.setText("Use subspace clustering")
         if grouping:
             more = f", the largest {GROUPS_SHOWN} below" if len(grouping.groups) > GROUPS_SHOWN else ""
             self.count.setText(f"{counted(len(grouping.groups), 'profile group')}{more}.")
@@ -115,7 +113,7 @@ class Outcome(View):
             self.document.change_settings(f"Use {named(method)}", replace(settings, method=method))
             catch_up(self.document)
         else:
-            change_subspace(self.document, "Use the cutpoints")
+            change_subspace(self.document, "Use subspace clustering")
 
     def _select(self, group: int) -> None:
         if self._shown:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QTextBrowser
 from engine.model.grouping import Grouping, group_name
 from engine.model.roster import Roster
 from engine.tables.browsing import answers_behind
+from engine.tables.level_reasons import reason
 from gui.grids.legend import level_chip
 from gui.grids.students import check_words, level_in_full, needs_words
 from gui.widgets import theme
@@ -56,6 +57,7 @@ def skill_block(grouping: Grouping, items: tuple[str, ...], student: int, skill:
     lines = [
         f"{level_chip(grouping.levels[student, skill])} <b>{escape(grouping.skills[skill])}</b>",
         f"<span style='color: {theme.muted().name()}'>{level_in_full(grouping, student, skill)}</span>",
+        escape(reason(grouping, student, skill)),
     ]
     for title, answered in zip(
         ("Right", "Part marks", "Wrong"), answers_behind(grouping, student, skill), strict=True

@@ -1,0 +1,150 @@
+"""Why a student has a level, in a sentence that a teacher could repeat to a parent."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+
+from engine.common.arrays import Bools
+from engine.common.words import counted, listed
+from engine.methods.subspace.wording import percent, percent_range_words
+from engine.model.fitted import BandsModel
+from engine.model.grouping import Grouping
+from engine.model.levels import NEAR_THE_LINE, ROUNDING, Level
+from engine.model.results import points_text
+from engine.model.scores import Scores
+from engine.model.settings import GRADUAL, OWN_SCORE
+
+MOST_SKILLS_NAMED = 3
+CLOSE = " Too close to the pass mark to be sure."
+
+
+@dataclass(frozen=True)
+class Points:
+    """What one student earned on some of the items that they answered."""
+
+    earned: float
+    offered: float
+    items: int
+
+    @staticmethod
+    def on(scores: Scores, student: int, items: Bools) -> "Points":
+        shares = scores.shares[student]
+        known = items & ~np.isnan(shares)
+        points = scores.points[known]
+        return Points(float(shares[known] @ points), float(points.sum()), len(points))
+
+    @property
+    def share(self) -> float:
+        return self.earned / self.offered
+
+    def reach(self, mark: float) -> bool:
+        return self.share >= mark - ROUNDING
+
+    def __str__(self) -> str:
+        return f"{points_text(self.earned)} of {points_text(self.offered)} point{'s' * (self.offered != 1)}"
+
+
+def reason(grouping: Grouping, student: int, skill: int) -> str:
+    """One or two sentences of plain text, under any method. They can hold skills' names, so escape them."""
+    if grouping.levels[student, skill] == Level.NO_EVIDENCE:
+        return "No question on this skill was answered."
+    own = Points.on(grouping.scores, student, grouping.scores.q[:, skill])
+    if not grouping.pass_marks:
+        return f"{own}."  # an earlier release gave the level, by no pass mark
+    mark, model = grouping.pass_marks[skill], grouping.model
+    if isinstance(model, BandsModel) and model.cutpoints[skill]:
+        return by_band(grouping, model, student, skill, own)
+    if grouping.model_name == OWN_SCORE:
+        against = "reaches" if own.reach(mark) else "is under"
+        return f"{own} is {beside(own.share, mark)}, which {against} the pass mark of {percent(mark)}."
+    explain = by_degrees if grouping.model_name == GRADUAL else by_pattern
+    return explain(grouping, student, skill, own)
+
+
+def beside(share: float, mark: float) -> str:
+    """A whole percentage that rounding never carries across the mark."""
+    whole = round(100 * share)
+    if share >= mark - ROUNDING:
+        return f"{whole + (whole < 100 * mark - ROUNDING)}%"
+    return f"{whole - (whole >= 100 * mark - ROUNDING)}%"
+
+
+def is_close(grouping: Grouping, student: int, skill: int) -> bool:
+    chances = grouping.probabilities
+    return chances is not None and bool(NEAR_THE_LINE[0] <= chances[student, skill] <= NEAR_THE_LINE[1])
+
+
+def by_band(grouping: Grouping, model: BandsModel, student: int, skill: int, own: Points) -> str:
+    cuts, level = model.cutpoints[skill], grouping.levels[student, skill]
+    band = bisect_right(cuts, own.share + ROUNDING)
+    scores = percent_range_words((0, *cuts)[band], (*cuts, None)[band])
+    if model.by_hand[skill]:
+        return f"{own} is in the band that was set for {scores}."
+    mark, standing = grouping.pass_marks[skill], model.standings[skill][band]
+    refuted = grouping.calls is not None and level != grouping.calls[student, skill]
+    joint = "but" if refuted else "and"
+    return (
+        f"{own}, {joint} students who score {scores} here can expect about {beside(standing, mark)}. "
+        f"The pass mark is {percent(mark)}."
+    )
+
+
+def by_degrees(grouping: Grouping, student: int, skill: int, own: Points) -> str:
+    assert grouping.basis and grouping.basis.expected is not None and grouping.calls is not None
+    scores, mark, level = grouping.scores, grouping.pass_marks[skill], grouping.levels[student, skill]
+    expected = beside(float(grouping.basis.expected[student, skill]), mark)
+    rest = Points.on(scores, student, scores.q.any(axis=1) & ~scores.q[:, skill])
+    elsewhere = f"{rest} on the rest of the test" if rest.items else ""
+    has_it = bool(grouping.calls[student, skill] == Level.MASTERED)
+    if level == Level.UNCLEAR:
+        return unclear(own, f"{elsewhere or 'the way the questions behave'} suggests {expected} next time")
+    if level == Level.PARTLY:
+        why = f"with {elsewhere}" if rest.items else "on so few questions"
+        return f"{own} reaches the pass mark, but {why} it is not secure: expected {expected} next time."
+    # The student's own points are at odds with the level, so the rest of the test decided.
+    joint = "but" if own.reach(mark) != has_it else "and"
+    evidence = f"{own} here" + f", {joint} {elsewhere}" * bool(rest.items)
+    return f"Expected {expected}: {evidence}." + CLOSE * is_close(grouping, student, skill)
+
+
+def unclear(own: Points, against: str) -> str:
+    return f"{own} here, but {against}. A few more questions would settle it."
+
+
+def by_pattern(grouping: Grouping, student: int, skill: int, own: Points) -> str:
+    """Where a skill is all or nothing, a question counts only if its other skills are in place."""
+    assert grouping.calls is not None
+    scores, mark, level = grouping.scores, grouping.pass_marks[skill], grouping.levels[student, skill]
+    lacking = grouping.calls[student] != Level.MASTERED
+    has_it, lacking[skill] = not lacking[skill], False
+    items = scores.q[:, skill] & ~np.isnan(scores.shares[student])
+    held_back = items & scores.q[:, lacking].any(axis=1)
+    fair = Points.on(scores, student, items & ~held_back)
+    like = f"the answers as a whole are like those of students who {'have' if has_it else 'lack'} the skill"
+    if level == Level.UNCLEAR:
+        return unclear(fair if has_it and fair.items else own, like)
+    if level == Level.PARTLY and own.reach(mark):
+        return f"{own} reaches the pass mark, but it is not secure: {like}."
+    if level == Level.PARTLY:
+        return f"{own}: like students who have the idea, but even they stay under the pass mark here."
+    if not held_back.any():
+        evidence = str(own)
+    else:
+        names = listed(
+            list(compress(grouping.skills, lacking & scores.q[held_back].any(axis=0))), MOST_SKILLS_NAMED
+        )
+        count = int(held_back.sum())
+        also = f"also need{'s' * (count == 1)} {names}"
+        evidence = (
+            f"{fair} where the other skills were in place; {counted(count, 'question')} {also}"
+            if fair.items
+            else f"{own}; {'the question' if count == 1 else 'its questions'} {also}"
+        )
+    at_odds = (fair if fair.items else own).reach(mark) != has_it
+    return (
+        f"{evidence}."
+        + f" Yet {like}." * at_odds
+        + " It could go either way." * is_close(grouping, student, skill)
+    )
