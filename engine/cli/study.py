@@ -15,7 +15,7 @@ from engine.common.words import counted
 from engine.export.study_table import write_study_csv
 from engine.project_file import save_project
 from engine.reading.skill_maps.open_map import read_skill_maps
-from engine.study.presets import KMEANS_PAPER, PRESETS, chosen
+from engine.study.presets import KMEANS_PAPER, MODELS_SIDE_BY_SIDE, PRESETS, chosen
 from engine.study.simulation import GRADUAL_CORRELATION, MODELS, PAPERS_CORRELATION, Design
 from engine.study.studies import DEFAULT_SEED, Case, Study, run_study
 from engine.study.variants import VARIANTS
@@ -101,4 +101,5 @@ def custom_study(given: dict[str, Any]) -> Study:
     items, skills = design.shape
     sizes = counted(design.students, "student"), counted(items, "item"), counted(skills, "skill")
     title = f"{MODELS[design.model]}, {', '.join(sizes)}"
-    return Study(title, "", (Case(title, design, KMEANS_PAPER),), CUSTOM_REPETITIONS)
+    methods = MODELS_SIDE_BY_SIDE if design.model == "gradual" else KMEANS_PAPER
+    return Study(title, "", (Case(title, design, methods),), CUSTOM_REPETITIONS)

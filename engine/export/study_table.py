@@ -28,6 +28,7 @@ def cells_of(row: StudyRow) -> dict[str, object]:
         "ari highest": round(ari.highest, 3),
         "paper percent correct": row.paper[0],
         "paper ari": row.paper[1],
+        "levels right": round(row.spread("levels_right").mean, 1),
         "groups": round(row.spread("groups").mean, 1),
         "true profiles": round(row.spread("true_profiles").mean, 1),
         "skills cut": round(row.spread("skills_cut").mean, 1),

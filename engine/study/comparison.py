@@ -39,11 +39,12 @@ class Comparison:
     agreement: Mapping[frozenset[Variant], Agreement] = field(default_factory=dict)  # of each pair
 
     def holding_for(self, project: Project) -> "Comparison":
-        """Without the attempts whose answers, Q-matrix, thresholds or cutpoints have since changed."""
+        """Without the attempts whose answers, Q-matrix, pass marks or settings have since changed."""
         kept = {
             variant: tried
             for variant, tried in self.attempts.items()
             if same_scores(tried.project, project)
+            and tried.project.pass_marks == project.pass_marks
             and settings_in_use(tried.project.settings)
             == settings_in_use(variant.applied_to(project.settings))
         }

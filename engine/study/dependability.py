@@ -1,7 +1,7 @@
 """How often each skill is called correctly for simulated students who sit the same test."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 from math import ceil
 
@@ -10,12 +10,15 @@ import numpy as np
 from engine.common.arrays import Bools, Floats, Ints, row_blocks
 from engine.common.progress import Progress, portion
 from engine.common.words import counted, listed
-from engine.model.levels import Level
+from engine.model.fitted import GradualModel
+from engine.model.grouping import Grouping
 from engine.model.project import Project
 from engine.model.scores import Scores
-from engine.model.settings import Settings
+from engine.model.settings import AUTO, OWN_SCORE, Settings
 from engine.pipeline.analysis import Analysis, analyse
 from engine.study.comparison import named
+from engine.study.gradual_items import GradualItems
+from engine.study.measures import tally
 from engine.study.simulation import Design, simulate
 from engine.study.studies import DEFAULT_SEED
 
@@ -32,7 +35,8 @@ class Dependability:
     skills: tuple[str, ...]
     items: Ints
     items_alone: Ints  # items that need no other skill
-    fitted: bool  # whether the slips and guesses came from the real answers
+    fitted: bool  # whether the items' behaviour came from the real answers
+    gradual: bool  # whether skills come by degrees
     part_marks: bool  # whether the real answers have any
     students: int  # simulated so far
     judged: Ints
@@ -84,13 +88,19 @@ class Dependability:
 
     @property
     def basis(self) -> str:
+        sat = f"From {counted(self.students, 'simulated student')} who sat your test"
+        if self.gradual:
+            return (
+                f"{sat}, as strong and as varied as your own. Their skills come by degrees, and a call is "
+                "correct if it puts them on their true side of the pass mark. Those near it are the hardest."
+            )
         rates = (
             "slipping and guessing as often as your students did"
             if self.fitted
             else "slipping and guessing at typical rates, which stand in where your results cannot show them"
         )
         return (
-            f"From {counted(self.students, 'simulated student')} who sat your test, {rates}. "
+            f"{sat}, {rates}. "
             "Half of them have each skill, so this judges the test itself and not your classes."
             + " Every item is simulated as right or wrong, so a test with part marks may do better."
             * self.part_marks
@@ -103,11 +113,15 @@ def whole_percent(part: Ints, whole: Ints) -> Floats:
 
 def check_test(project: Project, earlier: Iterable[Analysis], progress: Progress) -> Iterator[Dependability]:
     """Yields the counts after each simulated sitting, which is as large as the real one, up to a limit."""
-    refined = project.edited(settings=Settings(model="all-or-nothing"), focus=(), teaching=None)
+    asked = project.settings.model
+    # The school's own rule learns nothing of the items, so a model stands in to simulate them.
+    refined = project.edited(
+        settings=Settings(model=AUTO if asked == OWN_SCORE else asked), focus=(), teaching=None
+    )
     real = analyse(refined, portion(progress, 0, 0.2), earlier).estimate
-    q, fit = real.scores.q, real.fit
+    q, settings = real.scores.q, Settings(model=asked if asked == OWN_SCORE else real.model_name or AUTO)
     blank = blank_patterns(real.scores, portion(progress, 0.2, 0.2))
-    design = Design(len(blank), q=q, slip=fit.slip if fit else None, guess=fit.guess if fit else None)
+    design = design_like(real, len(blank))
     sittings = min(MOST_SITTINGS, ceil(STUDENTS_IN_ALL / len(blank)))
     items, shares = (q.sum(axis=0), q[q.sum(axis=1) == 1].sum(axis=0)), real.scores.shares
     part_marks = any(((shares[rows] > 0) & (shares[rows] < 1)).any() for rows in row_blocks(*shares.shape))
@@ -117,17 +131,35 @@ def check_test(project: Project, earlier: Iterable[Analysis], progress: Progress
         step = named(step, "Simulating students on your test")
         simulated = simulate(design, (DEFAULT_SEED, sitting), portion(step, 0, 0))
         simulated.shares[blank] = np.nan
-        levels = analyse(simulated.project(), step).estimate.levels
+        sat = simulated.project(skills=real.skills).edited(settings=settings)
+        levels = analyse(
+            replace(sat, pass_mark=project.pass_mark, skills=project.skills), step
+        ).estimate.levels
         counts = counts + tally(levels, simulated.profiles)
         students = (sitting + 1) * len(blank)
-        yield Dependability(real.skills, *items, fit is not None, part_marks, students, *counts)
+        yield Dependability(
+            real.skills,
+            *items,
+            real.fit is not None,
+            design.model == "gradual",
+            part_marks,
+            students,
+            *counts,
+        )
 
 
-def tally(levels: Ints, profiles: Bools) -> Ints:
-    """(5, skills): the counts of Dependability, in its order."""
-    judged, marked = levels != Level.NO_EVIDENCE, levels == Level.NOT_YET
-    right = marked & ~profiles | (levels == Level.MASTERED) & profiles
-    return np.array([judged, right, judged & ~profiles, marked & ~profiles, marked & profiles]).sum(axis=1)
+def design_like(real: Grouping, students: int) -> Design:
+    """The test's items, behaving as the model in use found them to."""
+    design, model = Design(students, q=real.scores.q, points=real.scores.points), real.model
+    if isinstance(model, GradualModel):
+        return replace(
+            design,
+            model="gradual",
+            gradual_items=GradualItems.fitted(model, len(real.scores.q)),
+            correlation=1 / (1 + model.own_variance),
+            pass_marks=np.array(real.pass_marks),
+        )
+    return replace(design, slip=real.fit.slip, guess=real.fit.guess) if real.fit else design
 
 
 def blank_patterns(scores: Scores, progress: Progress) -> Bools:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.common.arrays import Ints
+from engine.common.arrays import Bools, Ints
+from engine.model.levels import Level, is_needed
 
 SETTLING_PASSES = 20
 
@@ -77,3 +78,10 @@ def best_match(cells: Overlap) -> int:
     places = np.array([np.append(rows, spare), np.append(columns, columns.max() + 1 + spare)], np.int32)
     weights = csr_array((np.append(cells.counts, np.zeros(len(spare))) + 1, places))
     return int(weights[min_weight_full_bipartite_matching(weights, maximize=True)].sum()) - len(spare)
+
+
+def tally(levels: Ints, profiles: Bools) -> Ints:
+    """(5, skills): students with evidence; called rightly; lacking it; found to lack it; false alarms."""
+    judged, marked = levels != Level.NO_EVIDENCE, is_needed(levels)
+    right = marked & ~profiles | (levels == Level.MASTERED) & profiles
+    return np.array([judged, right, judged & ~profiles, marked & ~profiles, marked & profiles]).sum(axis=1)

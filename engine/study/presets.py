@@ -16,7 +16,10 @@ def chosen(*keys: str) -> tuple[Variant, ...]:
 
 
 KMEANS_PAPER = chosen("refined", "published", "rescaled-kmeans", "random-kmeans", "linkage")
-SUBSPACE_PAPER = chosen("refined", "subspace-none", "subspace-mixture", "mixture", "random-kmeans", "linkage")
+SUBSPACE_PAPER = chosen(
+    "refined", "subspace-none", "subspace-profiles", "subspace-mixture", "mixture", "random-kmeans", "linkage"
+)
+MODELS_SIDE_BY_SIDE = chosen("refined", "gradual", "all-or-nothing", "own-score", "published")
 REMOVED = ("001", "011", "101")
 # Nugent, Dean and Ayers (2010), section 4.3: percent correct and ARI on one draw.
 FIVE_PROFILE_FIGURES = {
@@ -67,6 +70,19 @@ def subspace_designs(students: int, items: int, skills: int, repetitions: int) -
     return Study(f"Subspace clustering, {skills} skills", blurb, cases, repetitions)
 
 
+def gradual_skills() -> Study:
+    cases = tuple(
+        Case(title, Design(students, 32, 8, single_share=1, model="gradual", ease=ease), MODELS_SIDE_BY_SIDE)
+        for title, students, ease in (
+            ("One class of 28", 28, 0.5),
+            ("600 students, easy", 600, 1.5),
+            ("600 students, hard", 600, -0.5),
+        )
+    )
+    blurb = "Not from the papers: 8 skills that come by degrees, with 4 items each. Go by the levels right."
+    return Study("Skills that come by degrees", blurb, cases, 20)
+
+
 def depth_and_width() -> Study:
     cases = tuple(
         Case(
@@ -91,6 +107,7 @@ PRESETS = {
     "q1-eight-profiles": three_skills(*Q1, removed=False),
     "dina-sizes": several_sizes("dina", "Students slip and guess on whole items."),
     "nida-sizes": several_sizes("nida", "Students slip and guess on each skill within an item."),
+    "gradual": gradual_skills(),
     "subspace-3-skills": subspace_designs(250, 30, 3, 20),
     "subspace-7-skills": subspace_designs(500, 70, 7, 10),
     "subspace-10-skills": subspace_designs(1500, 100, 10, 5),

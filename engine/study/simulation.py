@@ -14,6 +14,7 @@ from engine.model.project import Project
 from engine.model.qmatrix import QMatrix
 from engine.model.results import Note, Results
 from engine.model.roster import Roster
+from engine.model.settings import PASS_MARK
 from engine.study.gradual_items import GradualItems, true_scores
 from engine.study.q_designs import random_q
 
@@ -42,8 +43,8 @@ class Design:
     # to reach its pass mark.
     ease: float = 0.5  # a typical item's log odds for a middling student
     gradual_items: GradualItems | None = None  # if given, they take the place of `ease`
-    points: Ints | None = None  # (items,): one each if not given
-    pass_marks: Floats | float = 0.7
+    pass_marks: Floats | float = PASS_MARK
+    points: Floats | None = None  # (items,), under any model: one each if not given
     removed: tuple[str, ...] = ()  # students with these profiles are dropped: "011" lacks the first skill
     remove_at_random: bool = False  # drops from one to half of the profiles that occur
     blanks: float = 0.0  # the chance that an answer is unknown
@@ -52,6 +53,10 @@ class Design:
     def shape(self) -> tuple[int, int]:
         """(items, skills)"""
         return (self.items, self.skills) if self.q is None else (self.q.shape[0], self.q.shape[1])
+
+    @property
+    def item_points(self) -> Floats:
+        return np.ones(self.shape[0]) if self.points is None else self.points.astype(float)
 
     @property
     def skills_correlation(self) -> float:
@@ -64,7 +69,7 @@ class Simulated:
     shares: Floats  # (students, items): the share of the item's points, or NaN
     q: Bools  # (items, skills)
     profiles: Bools  # (students, skills): the truth
-    points: Ints  # (items,)
+    points: Floats  # (items,)
     slip: Floats  # empty under the gradual model
     guess: Floats
 
@@ -90,7 +95,7 @@ class Simulated:
             roster,
             items,
             self.shares,
-            self.points.astype(float),
+            self.points,
             np.ones(count, bool),
             (Note(SIMULATED_NOTE),),
         )
@@ -128,21 +133,21 @@ def answer_by_profile(rng: np.random.Generator, design: Design, q: Bools, progre
         progress(rows.start / design.students, STEP)
         chance = chances(profiles[rows], q, slip, guess)
         shares[rows] = rng.random(chance.shape) < chance
-    return Simulated(shares, q, profiles, np.ones(items, int), slip, guess)
+    return Simulated(shares, q, profiles, design.item_points, slip, guess)
 
 
 def answer_gradually(rng: np.random.Generator, design: Design, q: Bools, progress: Progress) -> Simulated:
-    """Each of an item's points is earned or lost by itself."""
     items, skills = q.shape
     behaviour = design.gradual_items or GradualItems.drawn(rng, np.full(items, design.ease))
-    points = np.ones(items, int) if design.points is None else design.points
+    points = design.item_points
+    parts = np.maximum(np.rint(points if behaviour.parts is None else behaviour.parts), 1).astype(int)
     shares, profiles = np.empty((design.students, items)), np.empty((design.students, skills), bool)
     for rows in row_blocks(design.students, items):
         progress(rows.start / design.students, STEP)
         strengths = correlated_normals(rng, rows.stop - rows.start, skills, design.skills_correlation)
         chances = behaviour.chances(strengths, q)
         profiles[rows] = true_scores(chances, q, points) >= design.pass_marks
-        shares[rows] = rng.binomial(points, chances) / points
+        shares[rows] = rng.binomial(parts, chances) / parts
     return Simulated(shares, q, profiles, points, np.empty(0), np.empty(0))
 
 

@@ -14,7 +14,7 @@ from engine.model.project import Project
 from engine.model.settings import Settings
 from engine.pipeline.analysis import score_project
 from engine.study.comparison import named
-from engine.study.measures import adjusted_rand, percent_correct
+from engine.study.measures import adjusted_rand, percent_correct, tally
 from engine.study.oracle_baselines import TOLD_METHODS
 from engine.study.simulation import Design, Simulated, simulate
 from engine.study.variants import Variant, attempt
@@ -62,6 +62,7 @@ class Outcome:
     true_profiles: int
     skills_cut: float  # NaN for a method that makes no cuts
     seconds: float
+    levels_right: float = np.nan  # percent of those with evidence, where the method gives levels
 
 
 @dataclass(frozen=True)
@@ -138,10 +139,10 @@ def try_methods(
     scores = score_project(project, portion(progress, 0, 0))
     truth = simulated.labels[scores.tested]
 
-    def outcome(labels: Ints, seconds: float, skills_cut: float = np.nan) -> Outcome:
+    def outcome(labels: Ints, seconds: float, skills_cut: float = np.nan, levels: float = np.nan) -> Outcome:
         counts = len(np.unique(labels)), len(np.unique(truth))
         return Outcome(
-            percent_correct(labels, truth), adjusted_rand(labels, truth), *counts, skills_cut, seconds
+            percent_correct(labels, truth), adjusted_rand(labels, truth), *counts, skills_cut, seconds, levels
         )
 
     for number, variant in enumerate(case.variants):
@@ -152,7 +153,11 @@ def try_methods(
             continue
         found = tried.analysis.estimate
         cut = np.nan if found.cutpoints is None else sum(map(bool, found.cutpoints.values()))
-        yield variant.name, outcome(found.groups.labels[scores.tested], tried.seconds, cut)
+        judged, right = tally(found.levels, simulated.profiles)[:2].sum(axis=1)
+        yield (
+            variant.name,
+            outcome(found.groups.labels[scores.tested], tried.seconds, cut, 100 * right / judged),
+        )
     for name, method in TOLD_METHODS.items() if case.told else ():
         start = perf_counter()
         try:

@@ -9,7 +9,7 @@ from engine.common.words import capitalised
 from engine.methods.catalogue import METHODS
 from engine.model.project import Project
 from engine.model.scores import Scores
-from engine.model.settings import Settings
+from engine.model.settings import ALL_OR_NOTHING, AUTO, GRADUAL, OWN_SCORE, Settings
 from engine.pipeline.analysis import Analysis, analyse
 
 
@@ -23,6 +23,7 @@ class Variant:
     method: str
     refine: bool | None = None
     within: str | None = None
+    model: str | None = None
 
     @property
     def title(self) -> str:
@@ -34,6 +35,7 @@ class Variant:
             settings,
             method=self.method,
             refine=settings.refine if self.refine is None else self.refine,
+            model=self.model or settings.model,
             subspace=replace(settings.subspace, within=self.within or settings.subspace.within),
         )
 
@@ -43,16 +45,24 @@ def subspace_variant(within: str, name: str, then: str) -> Variant:
     return Variant(f"subspace-{within}", f"subspace, {name}", explanation, "subspace", within=within)
 
 
+def model_variant(model: str, name: str, explanation: str) -> Variant:
+    return Variant(model, name, explanation, "kmeans", refine=True, model=model)
+
+
 VARIANTS = {
     variant.key: variant
     for variant in (
         Variant(
             "refined",
             "empty k-means, refined",
-            "Empty k-means, then weighs each item by how often it is slipped on or guessed.",
+            "Learns how each item behaves, by whichever of two models better predicts the answers.",
             "kmeans",
             refine=True,
+            model=AUTO,
         ),
+        model_variant(GRADUAL, "refined, gradual", "Refined on the view that skills come by degrees."),
+        model_variant(ALL_OR_NOTHING, "refined, all or nothing", "Refined by slips and guesses (DINA)."),
+        model_variant(OWN_SCORE, "the school's own rule", "Each student's own score against the pass mark."),
         Variant(
             "published",
             "empty k-means",

@@ -26,6 +26,10 @@ SKILL, VERDICT = 0, len(COLUMNS) - 1
 INVITATION = "Gives your test to simulated students, and counts how often their skills are called correctly."
 
 
+def same_rule(one: Project, other: Project) -> bool:
+    return (one.pass_marks, one.settings.model) == (other.pass_marks, other.settings.model)
+
+
 class CheckPage(View):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -75,7 +79,8 @@ class CheckPage(View):
         )
 
     def _drop_if_data_changed(self) -> None:
-        if self._asked_of and not same_scores(self._asked_of, self.document.project):
+        asked, now = self._asked_of, self.document.project
+        if asked and not (same_scores(asked, now) and same_rule(asked, now)):
             self._asked_of = None
             self.job.clear()
             self.redraw()

@@ -30,6 +30,7 @@ COLUMNS = (
     ("Method", "", 35),
     ("Percent correct", "Students put with their true profile: the mean ± one standard deviation", 15),
     ("Agreement (ARI)", "The adjusted Rand index with the true profiles: 1 is perfect, 0 is chance", 16),
+    ("Levels right", "Of all students’ levels, those on the true side. “Unclear” counts as wrong", 12),
     ("Groups (true)", "The mean number of groups found, and of true profiles", 15),
     ("Notes", "", 0),
 )
@@ -138,6 +139,7 @@ def cells_of(found: StudyRow) -> list[str]:
         found.title,
         mean_and_sd(found.spread("percent_correct"), 1),
         mean_and_sd(found.spread("ari"), 2),
+        mean_and_sd(found.spread("levels_right"), 1),
         f"{groups:,.1f} ({profiles:,.1f})" if found.outcomes else "",
         " ".join(notes),
     ]
