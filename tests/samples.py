@@ -1,5 +1,6 @@
 """Small projects for tests, and the way to optional real data."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,11 +10,13 @@ from engine.common.progress import silent
 from engine.methods.catalogue import fit
 from engine.methods.profile_groups import build_grouping
 from engine.methods.scoring import score
+from engine.model.prerequisites import Prerequisites
 from engine.model.project import Project
 from engine.model.qmatrix import QMatrix
 from engine.model.results import Results
 from engine.model.roster import Roster
 from engine.model.settings import PASS_MARK, Settings
+from engine.model.skill_graph import graph_of
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -38,6 +41,12 @@ def scores_of(shares, q, points=None):
 def grouping_of(scores, settings=None, pass_mark=PASS_MARK):
     marks = (pass_mark,) * len(scores.skills)
     return build_grouping(fit(scores, settings or Settings(), marks, silent), scores, marks)
+
+
+def with_pairs(scores, pairs):
+    """Each pair is a skill, and one that it needs first."""
+    graph = graph_of((scores.skills[skill], scores.skills[first]) for skill, first in pairs)
+    return replace(scores, prerequisites=Prerequisites.among(scores.skills, graph))
 
 
 def project_of(shares, q, skills=None, ids=None, **columns):

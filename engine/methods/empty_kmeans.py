@@ -32,10 +32,11 @@ def cluster(scores: Scores, progress: Progress, corners: bool = False, sum_score
 
 def predict(model: CentresModel, scores: Scores, progress: Progress) -> Estimate:
     """Each student joins the nearest centre, and no centre moves."""
+    scores = replace(scores, prerequisites=model.prerequisites)
     space, tick = Space(scores, during(progress, 0, 0)), during(progress, 0.6, 0.6)
     start = first_assignment(space, lambda share: progress(0.6 * share, FINDING))
     rows = rows_by_number(start.profiles, tick)
-    moved = label(model.profiles, space.q, rows, tick)
+    moved = label(model.profiles, space, rows, tick)
     start = replace(start, profiles=from_numbers(list(rows), len(space.skills)))
     assignment, unlisted = begin(space, start, tick)
     assignment.centres[moved] = model.centres
@@ -88,7 +89,7 @@ def run_rounds(space: Space, start: Start, progress: Progress) -> Estimate:
         notes.append(f"A few students were still changing group after {MOST_ROUNDS:,} rounds.")
     tick = during(progress, 1, 1)
     moved = (assignment.centres != space.starting_centres(assignment.profiles, tick)).any(axis=1)
-    model = CentresModel(assignment.profiles[moved], assignment.centres[moved])
+    model = CentresModel(assignment.profiles[moved], assignment.centres[moved], space.stated)
     return estimate_of(space, assignment, model, notes, tick)
 
 
@@ -121,7 +122,9 @@ class Unlisted:
 
     def __init__(self, space: Space, assignment: Assignment, unproven: Bools, tick: Tick) -> None:
         self.space, self.assignment, self.unproven = space, assignment, unproven.copy()
-        self.bounds = Bounds(space.q, space.scale, space.item_points)
+        self.bounds = Bounds(
+            space.q, space.scale, space.item_points, space.prerequisites, keeps_local_bests=True
+        )
         self.rows = rows_by_number(assignment.profiles, tick)
         # The centre and distance that won each student's last search. No unlisted centre beats them.
         self.winners, self.floors = assignment.labels.copy(), assignment.distances.copy()
@@ -142,7 +145,7 @@ class Unlisted:
         def finishing(_: float) -> None:
             tick(1)
 
-        labels = label(best, space.q, self.rows, finishing)
+        labels = label(best, space, self.rows, finishing)
         added = from_numbers(list(islice(self.rows, len(assignment.profiles), None)), self.bounds.skills)
         assignment.add(added, space.starting_centres(added, finishing))
         assignment.labels[who] = labels

@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.common.arrays import Bools, Floats, row_blocks
 from engine.common.progress import Progress, silent
+from engine.model.prerequisites import NO_PREREQUISITES, Prerequisites
 from engine.model.scores import Scores
 
 
@@ -13,6 +14,7 @@ def score(
     skills: tuple[str, ...],
     progress: Progress = silent,
     points: Floats | None = None,
+    prerequisites: Prerequisites = NO_PREREQUISITES,
 ) -> Scores:
     """Without `points`, every item is worth one."""
     students, items = shares.shape
@@ -26,4 +28,6 @@ def score(
         answered[rows] = known @ ticks
         offered[rows] = on_offer = known @ weights
         np.divide(np.fmax(shares[rows], 0) @ weights, on_offer, out=capability[rows], where=on_offer > 0)
-    return Scores(skills, shares, q, points, capability, answered, offered, np.any(answered, axis=1))
+    return Scores(
+        skills, shares, q, points, capability, answered, offered, np.any(answered, axis=1), prerequisites
+    )

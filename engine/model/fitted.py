@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from engine.common.arrays import Bools, Floats, Ints
+from engine.model.prerequisites import NO_PREREQUISITES, Prerequisites
 
 
 @dataclass(frozen=True, eq=False)
@@ -11,6 +12,7 @@ class CentresModel:
 
     profiles: Bools  # (centres, skills that have an item)
     centres: Floats  # likewise
+    prerequisites: Prerequisites = NO_PREREQUISITES  # among all skills
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +25,8 @@ class DinaModel:
     worth: Floats  # (items,): how many right-or-wrong answers one answer is worth
     intercepts: Floats  # (skills of those items,): the log odds of having the skill, at middling ability
     slopes: Floats  # likewise: how they rise with ability
+    # Among those skills. The log odds above are for a student who has all that the skill needs first.
+    prerequisites: Prerequisites = NO_PREREQUISITES
 
 
 @dataclass(frozen=True, eq=False)

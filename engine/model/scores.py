@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from engine.common.arrays import Bools, Floats, Ints
+from engine.model.prerequisites import NO_PREREQUISITES, Prerequisites
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,3 +18,4 @@ class Scores:
     answered: Ints  # (students, skills): how many known items that rests on
     offered: Floats  # (students, skills): the points on offer on those
     tested: Bools  # (students,): has evidence on some skill
+    prerequisites: Prerequisites = NO_PREREQUISITES

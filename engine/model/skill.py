@@ -1,7 +1,9 @@
 """A skill, as it is known in every assessment of a project."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+
+from engine.model.skill_graph import Graph, refuse_circle
 
 
 @dataclass(frozen=True)
@@ -10,6 +12,10 @@ class Skill:
     description: str = ""
     pass_mark: float | None = None  # None for the project's own
     needs_first: tuple[str, ...] = ()
+
+
+def skill_graph(skills: Iterable[Skill]) -> Graph:
+    return {skill.name: skill.needs_first for skill in skills if skill.needs_first}
 
 
 def after_renaming(skills: tuple[Skill, ...], renamed: Mapping[str, str]) -> tuple[Skill, ...]:
@@ -25,4 +31,5 @@ def after_renaming(skills: tuple[Skill, ...], renamed: Mapping[str, str]) -> tup
             pass_mark=first.pass_mark or skill.pass_mark,
             needs_first=tuple(need for need in needs if need != name),
         )
+    refuse_circle(skill_graph(merged.values()), "With their prerequisites, joining these skills")
     return tuple(merged.values())

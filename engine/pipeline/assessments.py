@@ -12,6 +12,8 @@ from engine.history.people import identify, with_earlier_details
 from engine.model.assessment import Assessment
 from engine.model.project import Project
 from engine.model.results import Results
+from engine.model.skill import skill_graph
+from engine.model.skill_graph import refuse_circle
 from engine.pipeline.following import carried_over
 from engine.qmatrix.matching import settle
 
@@ -87,6 +89,7 @@ def with_assessments_of(project: Project, other: Project, wanted: Iterable[int])
     known -= {folded(skill.name) for skill in project.skills}
     check_cells(project)
     skills = [replace(skill, pass_mark=None) for skill in other.skills if folded(skill.name) in known]
+    refuse_circle(skill_graph((*project.skills, *skills)), "The two projects' prerequisites")
     return replace(project, skills=(*project.skills, *skills))
 
 

@@ -73,12 +73,16 @@ def brute_force(scores, corners=False, sum_scores=False):
         plain_centres(profiles, q, 1 if corners else scores.points) * scale,
         scores.capability[scores.tested] * scale,
     )
+    return lloyd_from(profiles, centres, points)
+
+
+def lloyd_from(profiles, centres, points):
     history = []
     while len(history) < 2 or (history[-1] != history[-2]).any():
         distances = np.nansum((points[:, None] - centres) ** 2, axis=2)
         labels = (distances <= distances.min(axis=1, keepdims=True) + 1e-9).argmax(axis=1)
         history.append(labels)
-        for label, skill in product(set(labels), range(q.shape[1])):
+        for label, skill in product(set(labels), range(points.shape[1])):
             values = points[labels == label, skill]
             if not np.isnan(values).all():
                 centres[label, skill] = np.nanmean(values)

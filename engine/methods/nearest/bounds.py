@@ -7,9 +7,11 @@ import numpy as np
 
 from engine.common.arrays import Bools, Floats, Ints
 from engine.methods.centres import TIE, from_numbers, to_numbers, whole_units
+from engine.model.prerequisites import NO_PREREQUISITES, Prerequisites
 
 # Far below a tie, and far above the error of double precision.
 NOISE = 1e-12
+FAR = 1e30  # beyond any distance
 
 
 class Verdict(NamedTuple):
@@ -25,8 +27,8 @@ class Flips(NamedTuple):
     """On whole profiles, one a row."""
 
     distances: Floats
-    flipped: Floats  # (rows, skills): at most the distance with that one skill changed
-    distinct: Bools  # each of the profile's skills helps to answer an item
+    flipped: Floats  # (rows, skills): at most the distance with that one skill changed, if it may be
+    distinct: Bools  # each of the profile's skills helps to answer an item, or is needed by one that does
 
 
 def in_ties(distances: Floats) -> Floats:
@@ -38,10 +40,20 @@ def in_ties(distances: Floats) -> Floats:
 class Bounds:
     """Works in items: a skill adds `weight * (answerable items - target) ** 2` to the squared distance.
 
-    An item of several points counts as that many items.
+    An item of several points counts as that many items. Every profile given, whole or partly decided,
+    must keep to the prerequisites.
     """
 
-    def __init__(self, q: Bools, scale: Floats, points: Floats) -> None:
+    def __init__(
+        self,
+        q: Bools,
+        scale: Floats,
+        points: Floats,
+        prerequisites: Prerequisites = NO_PREREQUISITES,
+        keeps_local_bests: bool = False,
+    ) -> None:
+        """`keeps_local_bests` spares every profile that no change of one skill improves."""
+        self.prerequisites, self.keeps_local_bests = prerequisites, keeps_local_bests
         self.skills, units, shared = q.shape[1], whole_units(points), q.sum(axis=1) > 1
         self.step = scale / np.maximum(units @ q, 1)  # how far one item moves a centre
         self.own_items = (units[~shared] @ q[~shared]).astype(np.float32)
@@ -64,7 +76,12 @@ class Bounds:
     def rounded(self, points: Floats) -> Bools:
         """A first guess. A skill without evidence is "yes", since its partners may need it."""
         with_half_the_shared_items = (self.own_items + self.items.sum(axis=0) / 2) * self.step
-        return np.isnan(points) | (points > with_half_the_shared_items / 2 + TIE)
+        yes = np.isnan(points) | (points > with_half_the_shared_items / 2 + TIE)
+        if not self.prerequisites:
+            return yes
+        # Each "yes" votes for all that its skill needs, and each "no" against all that need its skill.
+        needs = self.prerequisites.weights
+        return yes + yes @ needs > ~yes + ~yes @ needs.T
 
     def judge(self, points: Floats, yes: Bools, undecided: Bools, ceilings: Floats) -> Verdict:
         """A skill is forced if the other choice would pass the ceiling, or is worse whatever the rest."""
@@ -96,11 +113,32 @@ class Bounds:
         least_change = least_on_partners(weight * (2 * least + 1)) - lean
         most_change = worst_as_yes - as_no - least_on_partners(weight * (1 - 2 * most))
         room = (ceilings + TIE - bound)[:, None]
-        drop = undecided & ((least_change > -NOISE) | (-lean > room))
-        take = undecided & ~drop & ((most_change < -TIE - NOISE) | (lean > room))
+        never_helps, always_helps = self.sure_changes(least_change, most_change, undecided)
+        take, drop = self.implied(always_helps | (lean > room), never_helps | (-lean > room), undecided)
         # Forking on a skill that both leans one way and sways its partners prunes soonest.
         stake = (np.abs(lean) + 0.01) * (most_change - least_change)
         return Verdict(bound, take, drop, (in_ties(stake + 1) * undecided).argmax(axis=1))
+
+    def sure_changes(self, least: Floats, most: Floats, undecided: Bools) -> tuple[Bools, Bools]:
+        """The skills whose "yes" never helps and always helps, given the `least` and `most` that it adds.
+
+        A "yes" opens the way to the skills that need it, and takes with it those that it needs.
+        """
+        if self.prerequisites:
+            opened, taken = np.minimum(least + NOISE, 0), np.maximum(most + 2 * TIE, 0)
+            if self.keeps_local_bests:
+                opened, taken = np.sign(opened) * FAR, np.sign(taken) * FAR
+            needs = self.prerequisites.needs.astype(float)
+            least, most = least + (opened * undecided) @ needs, most + (taken * undecided) @ needs.T
+        return least > -NOISE, most < -TIE - NOISE
+
+    def implied(self, take: Bools, drop: Bools, undecided: Bools) -> tuple[Bools, Bools]:
+        """A "no" spreads to the skills that need it, and a "yes" to those that it needs. "No" prevails."""
+        take, drop = take & undecided, drop & undecided
+        if not self.prerequisites:
+            return take & ~drop, drop
+        drop |= self.prerequisites.after(drop) & undecided
+        return self.prerequisites.completed(take & ~drop) & undecided, drop
 
     def flips(self, points: Floats, profiles: Bools) -> Flips:
         weight, target = self.in_items(points)
@@ -114,7 +152,10 @@ class Bounds:
         gained = (ready * ((weight + slope) @ self.needs)) @ self.items + (weight + slope) * self.own_items
         moved = np.where(profiles, items, ready @ self.items + self.own_items)
         change = np.where(profiles, lost, gained) + weight * moved * (moved - 1)
-        return Flips(distances, distances[:, None] + change, ((items > 0) == profiles).all(axis=1))
+        if self.prerequisites:
+            change[~self.prerequisites.changeable(profiles)] = np.inf
+        distinct = (self.prerequisites.completed(items > 0) == profiles).all(axis=1)
+        return Flips(distances, distances[:, None] + change, distinct)
 
     def possible_kinds(self, allowed: Bools) -> Bools:
         return ~allowed @ self.needs == 0

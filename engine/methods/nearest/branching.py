@@ -100,7 +100,7 @@ class Search:
             owners = branches.owners[kept]
             fits = np.arange(len(kept)) - np.searchsorted(owners, owners) < width
             cut_short[owners[~fits]] = True
-            branches = advance(branches, verdict, kept[fits])
+            branches = advance(self.bounds, branches, verdict, kept[fits])
         return joined(found), cut_short
 
     def widen(self, depths: Ints, attempt: Callable[[Ints, int], Bools]) -> Bools:
@@ -119,15 +119,15 @@ class Search:
         return unfinished
 
 
-def advance(branches: Branches, verdict: Verdict, kept: Ints) -> Branches:
+def advance(bounds: Bounds, branches: Branches, verdict: Verdict, kept: Ints) -> Branches:
     """Decides the forced skills of the kept branches. One with none forks on its pivot."""
     owners, yes, undecided = branches.pick(kept)
     forced = verdict.take[kept] | verdict.drop[kept]
     yes |= verdict.take[kept]
     undecided &= ~forced
     stuck = np.flatnonzero(~forced.any(axis=1))
-    pivot = verdict.pivot[kept[stuck]]
-    undecided[stuck, pivot] = False
-    with_pivot = Branches(owners[stuck], yes[stuck], undecided[stuck])
-    with_pivot.yes[np.arange(len(stuck)), pivot] = True
+    pivot = verdict.pivot[kept[stuck], None] == np.arange(bounds.skills)
+    taken = bounds.prerequisites.completed(pivot)
+    with_pivot = Branches(owners[stuck], yes[stuck] | taken, undecided[stuck] & ~taken)
+    undecided[stuck] &= ~(pivot | bounds.prerequisites.after(pivot))
     return joined([Branches(owners, yes, undecided), with_pivot])

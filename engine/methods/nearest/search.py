@@ -14,7 +14,7 @@ PREPARING = 0.4  # its share of the progress
 
 
 class Parts(NamedTuple):
-    """Sets of a student's undecided skills that affect no score in common.
+    """Sets of a student's undecided skills that affect no score in common, and do not need each other.
 
     Searched together, their choices would multiply. Searched apart, they add.
     """
@@ -79,7 +79,11 @@ def split(search: Search, points: Floats, branches: Branches, first_student: int
             search.tick(search.done)
             who = students[growing]
             affected[growing] = bounds.with_partners(skills[growing], kinds[who]) & known[who]
-            added = bounds.with_partners(affected[growing], kinds[who]) & left[who] & ~skills[growing]
+            added = bounds.with_partners(affected[growing], kinds[who])
+            added |= bounds.prerequisites.before(skills[growing]) | bounds.prerequisites.after(
+                skills[growing]
+            )
+            added &= left[who] & ~skills[growing]
             skills[growing] |= added
             growing = growing[added.any(axis=1)]
         left[students] &= ~skills

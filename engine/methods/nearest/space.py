@@ -20,6 +20,8 @@ class Space:
         # With one item for each skill, the starting centres are the corners.
         self.q = np.eye(len(self.skills), dtype=bool) if corners else q
         self.item_points = np.ones(len(self.q)) if corners else scores.points
+        self.stated = scores.prerequisites
+        self.prerequisites = self.stated.on(self.skills)
         self.points = np.empty((len(self.students), len(self.skills)))
         for rows in row_blocks(*self.points.shape):
             tick(0)
@@ -31,6 +33,10 @@ class Space:
             tick(0)
             centres[rows] = starting_centres(profiles[rows], self.q, self.item_points) * self.scale
         return centres
+
+    def simplest(self, profiles: Bools) -> Bools:
+        """For allowed profiles: the allowed one with the fewest skills that answers the same items."""
+        return self.prerequisites.completed(starting_centres(profiles, self.q) > 0)
 
     def for_everyone(self, by_centre: NDArray, labels: NDArray, tick: Tick) -> NDArray:
         """Each student's centre's row, on every skill. Those who took no part have zeros."""

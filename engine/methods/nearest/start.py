@@ -9,10 +9,10 @@ from engine.common.progress import Progress
 from engine.methods.centres import (
     FEW_SKILLS,
     MOST_LISTED,
+    count_distinct_profiles,
     distinct_profiles,
     from_numbers,
     profiles_if_few,
-    starting_centres,
     to_numbers,
 )
 from engine.methods.nearest.bounds import Bounds
@@ -41,29 +41,33 @@ def nearest_profiles(scores: Scores, progress: Progress) -> Bools:
 
 
 def first_assignment(space: Space, tick: Tick) -> Start:
-    bounds = Bounds(space.q, space.scale, space.item_points)
-    if (profiles := profiles_if_few(space.q, MOST_LISTED)) is not None:
+    bounds = Bounds(space.q, space.scale, space.item_points, space.prerequisites)
+    # The allowed profiles that the test tells apart are the unions of these rows.
+    needs = space.prerequisites.completed(space.q)
+    at_least = count_distinct_profiles(needs[space.q.sum(axis=1) == 1]) if space.prerequisites else 0
+    may_be_few = at_least is not None and at_least <= MOST_LISTED
+    if may_be_few and (profiles := profiles_if_few(needs, MOST_LISTED)) is not None:
         return from_list(space, bounds, profiles, tick)
     if bounds.skills > FEW_SKILLS:
         return by_search(space, bounds, tick)
     # A list this long is the slow way, but it is exact where the search reaches its bound.
     start = by_search(space, bounds, lambda share: tick(0.8 * share))
     if start.unproven.any():
-        return from_list(space, bounds, distinct_profiles(space.q), lambda share: tick(0.8 + 0.2 * share))
+        return from_list(space, bounds, distinct_profiles(needs), lambda share: tick(0.8 + 0.2 * share))
     return start
 
 
 def by_search(space: Space, bounds: Bounds, tick: Tick) -> Start:
     nearest, unproven = search_nearest(Search(bounds, len(space.points), tick), space.points)
     rows: dict[int, int] = {}
-    labels = label(nearest, space.q, rows, lambda _: tick(1))
+    labels = label(nearest, space, rows, lambda _: tick(1))
     return Start(from_numbers(list(rows), bounds.skills), False, labels, unproven)
 
 
 def from_list(space: Space, bounds: Bounds, profiles: Bools, tick: Tick) -> Start:
     # Starting from a guess rules out most of the list unseen.
     points = space.points
-    labels = label(bounds.rounded(points), space.q, rows_by_number(profiles, tick), tick)
+    labels = label(bounds.rounded(points), space, rows_by_number(profiles, tick), tick)
     assignment = Assignment(points, profiles, space.starting_centres(profiles, tick), labels, tick)
     assignment.compare_with_all(np.arange(len(points)), tick)
     return Start(profiles, True, assignment.labels, np.zeros(len(points), bool))
@@ -77,11 +81,11 @@ def rows_by_number(profiles: Bools, tick: Tick) -> dict[int, int]:
     return rows
 
 
-def label(profiles: Bools, q: Bools, rows: dict[int, int], tick: Tick) -> Ints:
+def label(profiles: Bools, space: Space, rows: dict[int, int], tick: Tick) -> Ints:
     """The row of each profile's centre. `rows`, which goes by profile number, gains any that it lacks."""
     labels = np.empty(len(profiles), np.intp)
-    for block in row_blocks(len(profiles), len(q)):
+    for block in row_blocks(len(profiles), len(space.q)):
         tick(0)
-        useful_skills = starting_centres(profiles[block], q) > 0
-        labels[block] = [rows.setdefault(number, len(rows)) for number in to_numbers(useful_skills)]
+        numbers = to_numbers(space.simplest(profiles[block]))
+        labels[block] = [rows.setdefault(number, len(rows)) for number in numbers]
     return labels
