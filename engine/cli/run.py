@@ -19,6 +19,7 @@ from engine.pipeline.analysis import analyse
 from engine.pipeline.open_results import open_files
 from engine.project_file import save_project
 from engine.qmatrix.checks import check_q
+from engine.qmatrix.reach import check_reach
 from engine.tables.run_summary import summarise
 
 
@@ -117,5 +118,7 @@ def execute(options: argparse.Namespace) -> None:
     for finding in check_q(project):
         if finding.is_serious:
             print(f"Warning: {finding.message}")
+    for finding in check_reach(analysis.grouping, analysis.results):
+        print(finding.message)
     students, groups = len(analysis.results.roster), len(analysis.grouping.groups)
     print(f"Wrote {counted(students, 'student')} in {counted(groups, 'profile group')} to {options.out}.")

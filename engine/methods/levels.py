@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.common.arrays import Bools, Floats, Ints, row_blocks
-from engine.model.levels import NEAR_THE_LINE, ROUNDING, Level
+from engine.model.levels import NEAR_THE_LINE, ROUNDING, Level, is_needed
 from engine.model.scores import Scores
 
 LEAST_FAIR_SCORE = 0.5
+NEXT_LESSONS = 2  # as many as a teaching group's title names
 
 
 def calls_from_profiles(profiles: Bools) -> Ints:
@@ -61,3 +62,21 @@ def needs_checking(levels: Ints, probabilities: Floats | None) -> Bools:
     if probabilities is not None:
         doubtful |= (probabilities >= NEAR_THE_LINE[0]) & (probabilities <= NEAR_THE_LINE[1])
     return doubtful
+
+
+def worth_checking(levels: Ints, probabilities: Floats | None) -> Bools:
+    """The doubts that could change a student's next lessons: those for which sure needs leave room."""
+    doubtful = needs_checking(levels, probabilities)
+    room = NEXT_LESSONS - np.count_nonzero(is_needed(levels) & ~doubtful, axis=1)
+    listed = doubtful & (room > 0)[:, None]
+    crowded = np.flatnonzero((room > 0) & (np.count_nonzero(doubtful, axis=1) > room))
+    crowded = crowded[(levels[crowded] != Level.NO_EVIDENCE).any(axis=1)]
+    # The likeliest need comes first, and a skill with no evidence last.
+    chances = np.nan_to_num(probabilities[crowded]) if probabilities is not None else 0
+    places = np.where(doubtful[crowded], chances + 2.0 * (levels[crowded] == Level.NO_EVIDENCE), np.inf)
+    listed[crowded] = False
+    for lesson in range(NEXT_LESSONS):
+        first = places.argmin(axis=1)
+        listed[crowded, first] |= room[crowded] > lesson
+        places[np.arange(len(crowded)), first] = np.inf
+    return listed

@@ -39,7 +39,7 @@ def model_words(grouping: Grouping, asked: str) -> str:
         return f"On skills that are not cut: {sentence[0].lower()}{sentence[1:]}" * (
             len(grouping.cutpoints) < len(grouping.skills)
         )
-    return sentence and sentence + " It suits these answers best." * (asked == AUTO)
+    return sentence and sentence + " It was chosen to suit these answers." * (asked == AUTO)
 
 
 def against_own_scores(grouping: Grouping) -> str:

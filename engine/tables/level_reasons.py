@@ -16,8 +16,11 @@ from engine.model.results import points_text
 from engine.model.scores import Scores
 from engine.model.settings import GRADUAL, OWN_SCORE
 
-MOST_SKILLS_NAMED = 3
+MOST_SKILLS_NAMED = 2
 CLOSE = " Too close to the pass mark to be sure."
+SETTLE = "A few more questions would settle it."
+MAY_NOT_HOLD = "most students found these questions hard, so it may not hold"
+SLIPPED = "most students found these questions easy, so the misses may be slips"
 
 
 @dataclass(frozen=True)
@@ -96,21 +99,20 @@ def by_degrees(grouping: Grouping, student: int, skill: int, own: Points) -> str
     scores, mark, level = grouping.scores, grouping.pass_marks[skill], grouping.levels[student, skill]
     expected = beside(float(grouping.basis.expected[student, skill]), mark)
     rest = Points.on(scores, student, scores.q.any(axis=1) & ~scores.q[:, skill])
-    elsewhere = f"{rest} on the rest of the test" if rest.items else ""
+    elsewhere = f"{beside(rest.share, mark)} on the rest of the test" if rest.items else ""
     has_it = bool(grouping.calls[student, skill] == Level.MASTERED)
+    if own.reach(mark) == has_it:
+        evidence = f"{own} here" + f", and {elsewhere}" * bool(elsewhere)
+    elif rest.items and rest.reach(mark) == has_it:
+        evidence = f"{own} here, but {elsewhere}"
+    else:
+        # Neither score accounts for it: the estimate was drawn towards how others did on these questions.
+        evidence = f"{own} here, but {SLIPPED if has_it else MAY_NOT_HOLD}"
     if level == Level.UNCLEAR:
-        return unclear(own, f"{elsewhere or 'the way the questions behave'} suggests {expected} next time")
+        return f"{evidence}. {SETTLE}"
     if level == Level.PARTLY:
-        why = f"with {elsewhere}" if rest.items else "on so few questions"
-        return f"{own} reaches the pass mark, but {why} it is not secure: expected {expected} next time."
-    # The student's own points are at odds with the level, so the rest of the test decided.
-    joint = "but" if own.reach(mark) != has_it else "and"
-    evidence = f"{own} here" + f", {joint} {elsewhere}" * bool(rest.items)
+        return f"Reached the pass mark, but not securely: {evidence}. Expected {expected} next time."
     return f"Expected {expected}: {evidence}." + CLOSE * is_close(grouping, student, skill)
-
-
-def unclear(own: Points, against: str) -> str:
-    return f"{own} here, but {against}. A few more questions would settle it."
 
 
 def by_pattern(grouping: Grouping, student: int, skill: int, own: Points) -> str:
@@ -119,32 +121,33 @@ def by_pattern(grouping: Grouping, student: int, skill: int, own: Points) -> str
     scores, mark, level = grouping.scores, grouping.pass_marks[skill], grouping.levels[student, skill]
     lacking = grouping.calls[student] != Level.MASTERED
     has_it, lacking[skill] = not lacking[skill], False
-    items = scores.q[:, skill] & ~np.isnan(scores.shares[student])
-    held_back = items & scores.q[:, lacking].any(axis=1)
-    fair = Points.on(scores, student, items & ~held_back)
     like = f"the answers as a whole are like those of students who {'have' if has_it else 'lack'} the skill"
-    if level == Level.UNCLEAR:
-        return unclear(fair if has_it and fair.items else own, like)
     if level == Level.PARTLY and own.reach(mark):
-        return f"{own} reaches the pass mark, but it is not secure: {like}."
+        return f"Reached the pass mark, but not securely: {own}, but {like}."
     if level == Level.PARTLY:
         return f"{own}: like students who have the idea, but even they stay under the pass mark here."
-    if not held_back.any():
-        evidence = str(own)
-    else:
-        names = listed(
-            list(compress(grouping.skills, lacking & scores.q[held_back].any(axis=0))), MOST_SKILLS_NAMED
-        )
-        count = int(held_back.sum())
-        also = f"also need{'s' * (count == 1)} {names}"
-        evidence = (
-            f"{fair} where the other skills were in place; {counted(count, 'question')} {also}"
-            if fair.items
-            else f"{own}; {'the question' if count == 1 else 'its questions'} {also}"
-        )
-    at_odds = (fair if fair.items else own).reach(mark) != has_it
-    return (
-        f"{evidence}."
-        + f" Yet {like}." * at_odds
-        + " It could go either way." * is_close(grouping, student, skill)
-    )
+    items = scores.q[:, skill] & ~np.isnan(scores.shares[student])
+    held_back = items & scores.q[:, lacking].any(axis=1)
+    fair, missing = Points.on(scores, student, items & ~held_back), lacking & scores.q[held_back].any(axis=0)
+    sentences = [f"{fair_evidence(own, fair, list(compress(grouping.skills, missing)))}."]
+    if (fair if fair.items else own).reach(mark) != has_it:
+        sentences.append(f"Still, {like}.")
+    if level == Level.UNCLEAR:
+        sentences.append(SETTLE)
+    elif is_close(grouping, student, skill):
+        sentences.append("It could go either way.")
+    elif fair.items <= 1:
+        sentences.append("That is little to go on.")
+    return " ".join(sentences)
+
+
+def fair_evidence(own: Points, fair: Points, missing: list[str]) -> str:
+    """`fair` leaves out the questions that also need one of the `missing` skills."""
+    if not missing:
+        return str(own)
+    count = own.items - fair.items
+    names = listed(missing) if len(missing) <= MOST_SKILLS_NAMED else "skills that are not in place yet"
+    also = f"also need{'s' * (count == 1)} {names}"
+    if fair.items:
+        return f"{fair} where the other skills were in place; {counted(count, 'question')} {also}"
+    return f"{own}; {'the question' if count == 1 else 'these questions'} {also}"

@@ -11,6 +11,7 @@ from engine.methods.refinement.suggestions import suggest
 from engine.model.estimate import Fit
 from engine.pipeline.analysis import Analysis
 from engine.qmatrix.checks import check_q
+from engine.qmatrix.reach import check_reach
 
 
 def summarise(analysis: Analysis, with_suggestions: bool = False) -> dict[str, Any]:
@@ -27,7 +28,7 @@ def summarise(analysis: Analysis, with_suggestions: bool = False) -> dict[str, A
         "skills": grouping.skills,
         "groups": len(grouping.groups),
         "notes": analysis.notes,
-        "checks": [finding.message for finding in check_q(project)],
+        "checks": [finding.message for finding in (*check_q(project), *check_reach(grouping, results))],
     }
     if grouping.cutpoints is not None:
         summary["cutpoints"] = dict(grouping.cutpoints)

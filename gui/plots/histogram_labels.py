@@ -174,7 +174,7 @@ class Labels:
         write(
             painter,
             QRectF(self.margin, self.title_bottom, width, self.line),
-            [said, shorter.partition(", or ")[0]],
+            [said, shorter.partition(" (")[0]],
             self.plain,
             colour,
             LEFT,

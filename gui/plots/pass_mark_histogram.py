@@ -7,9 +7,9 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from engine.common.words import counted
-from engine.methods.subspace.bands import POINT, Band, bands_between, whole_percent
+from engine.methods.subspace.bands import POINT, Band, bands_between, steps_to_reach, whole_percent
 from engine.methods.subspace.cuts import SkillCuts
-from engine.methods.subspace.wording import bar_words, percent, range_words
+from engine.methods.subspace.wording import bar_words, marks_words, percent
 from engine.model.levels import LEVEL_WORDS
 from engine.tables.level_histograms import STACKED, LevelStacks, MarkedSkill
 from engine.tables.level_marks import LEVEL_MARKS
@@ -37,8 +37,8 @@ class PassMarkLabels(Labels):
     def band_tally(self, band: Band) -> list[str]:
         if band.level is None or self.large:
             return super().band_tally(band)
-        mark = LEVEL_MARKS[band.level]
-        return [*(f"{mark} {words}" for words in super().band_tally(band)[1:3]), f"{mark} {band.students:,}"]
+        mark, is_few = LEVEL_MARKS[band.level], self.plot.cuts.histogram.distribution.students < 1000
+        return [f"{mark} {band.students}" if is_few else f"{mark} {band.share:.0%}"]
 
     def band_names(self, band: Band) -> list[str]:
         if band.level is None:
@@ -61,7 +61,10 @@ class PassMarkHistogram(EditableHistogram):
         words = f"{'Its own pass mark' if self.cuts.by_hand else 'Pass mark'} {percent(mark)}"
         if not self.distribution.students:
             return "Nobody has a score"
-        return words + f", or {range_words(self.distribution, mark, None)}" * self.distribution.in_marks
+        if not self.distribution.in_marks:
+            return words
+        least = marks_words(self.distribution, steps_to_reach(self.distribution, mark))
+        return f"{words} ({least} of {self.distribution.marks.points:g} points)"
 
     def bands_and_places(self, cuts: SkillCuts) -> tuple[list[Band], list[float]]:
         bands = self.stacks.tallies if self.stacks else bands_between(self.distribution, ())

@@ -56,8 +56,12 @@ def test_a_gradual_level_quotes_the_gradebook_and_an_estimate_on_its_side_of_the
     earned, items = results.shares * results.maxima, project.q.ticks[:, 2]
     for student in np.flatnonzero(grouping.scores.tested):
         words, level = reason(grouping, student, 2), grouping.levels[student, 2]
-        for part in (items, ~items):
-            assert f"{earned[student, part].sum():.0f} of {results.maxima[part].sum():.0f} points" in words
+        assert f"{earned[student, items].sum():.0f} of {results.maxima[items].sum():.0f} points here" in words
+        if rest := re.search(r"(and|but) (\d+)% on the rest", words):
+            share = earned[student, ~items].sum() / results.maxima[~items].sum()
+            assert int(rest[2]) == pytest.approx(100 * share, abs=1)
+            # The rest of the test is never blamed for a level that it speaks against.
+            assert rest[1] == "and" or level == Level.UNCLEAR or (share >= 0.7) == (level == Level.MASTERED)
         if level in (Level.MASTERED, Level.NOT_YET):
             assert (int(re.match(r"Expected (\d+)%", words)[1]) >= 70) == (level == Level.MASTERED)
 

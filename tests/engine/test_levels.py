@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy import nan
 
-from engine.methods.levels import calls_from_profiles, needs_checking, settle_levels
+from engine.methods.levels import calls_from_profiles, needs_checking, settle_levels, worth_checking
 from engine.model.levels import LEVEL_WORDS, Level, is_needed
 from tests.samples import scores_of
 
@@ -76,3 +76,22 @@ def test_a_probability_near_the_line_is_to_be_checked():
     probabilities = np.array([0.29, 0.3, 0.5, 0.7, 0.71])
     checked = needs_checking(np.full(5, Level.MASTERED), probabilities)
     assert checked.tolist() == [False, True, True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("chances", "wanted"),
+    [
+        ([0.9, 0.6, 0.4, 0.5], [2, 3]),
+        ([0.1, 0.6, 0.4, 0.5], [2]),
+        ([0.1, 0.2, 0.4, 0.5], []),
+        ([0.9, 0.9, 0.9, 0.6], [3]),
+    ],
+)
+def test_only_doubts_that_could_change_the_next_two_lessons_are_listed(chances, wanted):
+    chances = np.array([chances])
+    assert np.flatnonzero(worth_checking(calls_from_profiles(chances >= 0.5), chances)).tolist() == wanted
+
+
+def test_an_unclear_level_is_checked_before_a_skill_with_no_evidence():
+    levels = np.array([[Level.NO_EVIDENCE, Level.UNCLEAR, Level.NOT_YET], [Level.NO_EVIDENCE] * 3])
+    assert worth_checking(levels, None).tolist() == [[False, True, False], [True] * 3]

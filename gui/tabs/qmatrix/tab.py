@@ -12,6 +12,7 @@ from engine.export.q_matrix import save_q
 from engine.model.qmatrix import SkillMap
 from engine.qmatrix.checks import Finding, check_q
 from engine.qmatrix.matching import describe_matching, without_skill_map
+from engine.qmatrix.reach import check_reach
 from gui.actions.file_actions import FileActions
 from gui.actions.number_formats import number_format
 from gui.actions.questions import choose_file, may_replace_inputs, spared_files
@@ -99,13 +100,14 @@ class QMatrixTab(View):
             self.grid.setFocus()
 
     def _check(self) -> None:
-        project = self.document.project
-        key = project.q, project.results
+        project, grouping = self.document.project, self.document.grouping
+        key = project.q, project.results, grouping
         if key == self._checked:
             return
 
         def check(progress: Progress) -> tuple[str, Sequence[Finding]]:
-            return describe_matching(project), check_q(project, progress)
+            reach = check_reach(grouping, project.results) if grouping and project.results else ()
+            return describe_matching(project), (*check_q(project, progress), *reach)
 
         def show(checked: tuple[str, Sequence[Finding]]) -> None:
             origin, findings = checked
