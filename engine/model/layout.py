@@ -21,6 +21,7 @@ class Role(Enum):
     ITEM = "Item name"
     SCORE = "Score"
     ANSWER = "Answer, to mark by a key"
+    GIVEN = "Answer, beside its score"
     KEY = "Right answer"
     MAXIMUM = "Maximum points"
     OVERRIDE = "Score given by hand"
@@ -176,7 +177,7 @@ class Layout:
     def with_name(self, column: int, name: str) -> "Layout":
         """The item's key, maximum and other columns follow it to the new name."""
         old = self.uses[column].name
-        followers = self.columns(Role.KEY, Role.MAXIMUM, Role.OVERRIDE, Role.SKILL)
+        followers = self.columns(Role.GIVEN, Role.KEY, Role.MAXIMUM, Role.OVERRIDE, Role.SKILL)
         moved = {column, *(other for other in followers if self.uses[other].name == old)}
         uses = (replace(use, name=name) if other in moved else use for other, use in enumerate(self.uses))
         maxima = {name if item == old else item: points for item, points in self.maxima.items()}

@@ -49,16 +49,16 @@ SPELLINGS = {
         studentcode studentidnumber idnumber idno pupilid pupilnumber learnerid localid stateid ssid upn
         admissionnumber admissionno admno candidatenumber candidateno candidateid rollno rollnumber matricule
         matrikelnummer anonstudentid stuid childid examineeid personid participantid idstud externalid
-        customid uniqueuserid orgdefinedid""",
+        externalreference customid uniqueuserid orgdefinedid""",
     HeaderKind.ID: "id userid zipgradeid identifier identifiant",
     HeaderKind.STUDENT: """student students pupil pupils learner child candidate participant player examinee
         user person respondent eleve etudiant schuler schulerin alumno estudiante aluno leerling""",
-    HeaderKind.EMAIL: """email emailaddress emailid mail adresseemail adressedecourriel emailadresse correo
-        correoelectronico direcciondecorreo""",
+    HeaderKind.EMAIL: """email emailaddress emailid mail adresseemail adressedecourriel emailadresse
+        emailadres correo correoelectronico direcciondecorreo""",
     HeaderKind.USER: """username login loginid sisloginid userlogin nomdutilisateur benutzername
         nombredeusuario""",
     HeaderKind.NAME: """name names fullname displayname playername nomcomplet nometprenom nombrecompleto naam
-        nome navn namn""",
+        nome navn namn nama namasiswa""",
     HeaderKind.FIRST: "firstname first forename givenname fname prenom vorname nombre voornaam",
     HeaderKind.LAST: """lastname last surname familyname lname nom nomdefamille nachname apellido apellidos
         achternaam""",
@@ -77,26 +77,26 @@ SPELLINGS = {
         correctanswers incorrectanswers numberofcorrect numberofcorrectanswers numquestions totalquestions
         numberofincorrect summe gesamt gesamtpunktzahl prozent moyenne somme suma promedio totaal totale
         bewertung calificacion cijfer answered pass passed""",
-    HeaderKind.SCORE: """score points pts earnedpoints pointsearned pointsreceived pointsawarded autoscore
-        itemscore questionscore questionpoints marks mark marksawarded marksobtained awarded earned credit
-        value punkte punktzahl puntos puntuacion punten pontos""",
+    HeaderKind.SCORE: """score points pts earnedpoints earnedpts earnedpt pointsearned pointsreceived
+        pointsawarded autoscore itemscore questionscore questionpoints marks mark marksawarded marksobtained
+        awarded earned credit value punkte punktzahl puntos puntuacion punten pontos""",
     HeaderKind.VERDICT: """firstattempt correct iscorrect correctness answeredcorrectly outcome result right
-        success""",
+        success correctincorrect""",
     HeaderKind.OVERRIDE: "manualscore overridescore teacherscore adjustedscore",
     HeaderKind.MAXIMUM: """max maximum maxpoints maxpts maxscore maxmark maxmarks maximumpoints maximumscore
-        maximummark maximummarks possible possiblepoints pointspossible possiblescore possiblemarks outof
-        marksavailable pointsavailable availablemarks availablepoints available pointvalue fullmarks worth
-        questionmax itemmax
-        maxpunkte bareme maximalepunktzahl punktemax""",
+        maximummark maximummarks possible posspt possiblepts possiblepoints pointspossible possiblescore
+        possiblemarks outof marksavailable pointsavailable availablemarks availablepoints available pointvalue
+        fullmarks worth questionmax itemmax maxpunkte bareme maximalepunktzahl punktemax""",
     HeaderKind.ANSWER: """answer response stu choice selected chosen answertext givenanswer selectedanswer
         answergiven resp useranswer""",
     HeaderKind.KEY: """key answerkey correctanswer rightanswer correctresponse prikey answers solution
         solutions""",
     HeaderKind.ITEM_ID: """problemid itemid questionid questionnumber questionno itemnumber itemno question#
-        item# qid taskid q# contentid exerciseid questionkey questioncode itemcode itemkey questionref""",
+        item# qid taskid q# contentid exerciseid questionkey questioncode itemcode itemkey questionref
+        questionidentifier""",
     HeaderKind.ITEM: """question item problem problemname questiontext questiontitle questionname itemname
         task exercise questions items q frage aufgabe pregunta qtext qtitle questionlabel itemlabel itemtext
-        variable""",
+        itemdescription variable""",
     HeaderKind.STEP: "stepname step part questionpart subquestion",
     HeaderKind.SKILL: """skillname skill skills standard standards standardcode kc knowledgecomponent
         objective objectives learningobjective learningtarget topic topics strand domain concept competency
@@ -114,20 +114,27 @@ SPELLINGS = {
     HeaderKind.VERSION: "keyversion version testversion testform",
     HeaderKind.OTHER: """feedback comment comments notes note remarks duration timetaken timespent elapsedtime
         seconds minutes lateness late viewcount submissioncount submissionid attempts attemptcount
-        lastmodifiedtime quizcreated dataexported ipaddress itemtype questiontype hints sectionsisid
-        confidence rt responsetime endoflineindicator""",
+        lastmodifiedtime adjustment quizcreated dataexported ipaddress itemtype questiontype hints
+        sectionsisid confidence rt responsetime endoflineindicator""",
 }
 WORDS = {spelling: word for word, spellings in SPELLINGS.items() for spelling in spellings.split()}
 PREFERENCE = {spelling: place for place, spelling in enumerate(WORDS)}
 
 LEAD_IN = re.compile(
-    r"(whatis|whats|please|enter|type|write|your|votre|students?|pupil|learner|quiz|test|legal)+"
+    r"(whatis|whats|please|enter|type|write|your|votre|recipient|students?|pupil|learner|quiz|test|legal)+"
 )
 CODE_ENDING = re.compile(r"(id|name|code|number|no|level)$")
 ASIDE = re.compile(r"\s*([(\[].*[)\]]|/\s*[\d.,]+)\W*$")
 TOTAL_WORDS = re.compile(
-    r"\b(totals?|subtotal|average|avg|overall|percentile|incorrect|(current|final) (score|points|grade))\b"
+    r"\b(totals?|subtotal|average|avg|overall|percentile|incorrect"
+    r"|(current|final|percent|scaled?) (score|points|grade))\b"
 )
+
+
+ID_WORDS = re.compile(r"(?i:(\b|_)(id|no|nr|num|number|cod[eo]?|ref|reg|roll|nis|nim)(\b|_))|[a-z]I[dD]\b")
+OF_A_ROW = re.compile(r"submission|response|attempt|record|row|session|entry|phone|zip|post", re.IGNORECASE)
+FORM_WORDS = re.compile(r"(test |exam )?(form[ae]?|booklet|version|variant|paper)( code)?", re.IGNORECASE)
+ALSO_SUBJECTS = ("time", "number", "language", "weight", "percentage", "mean")
 
 
 def squashed(text: str) -> str:

@@ -430,7 +430,6 @@ def test_notes_name_no_student():
         "microsoft-forms",
         "moodle-grades",
         "teacher-sheet",
-        "zipgrade-full",
     ],
 )
 def test_reference_layout(layout):

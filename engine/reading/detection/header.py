@@ -8,14 +8,17 @@ from engine.common.names import tidy, written_out
 from engine.model.layout import RowRole
 from engine.model.source_table import SourceTable
 from engine.reading.cells import CellKind, is_letters, number, read_cell
-from engine.reading.detection.headings import ASIDES, PARTS, is_numbered
-from engine.reading.detection.rows import labelled_role
+from engine.reading.detection.headings import ASIDES, NAMED_ITEM, PARTS, is_numbered
+from engine.reading.detection.rules import Finding, Found
+from engine.reading.row_labels import labelled_role
 from engine.reading.vocabulary import HeaderKind, word_for
 
 CANDIDATE_ROWS = 40
 ROWS_SEEN = 80
 COLUMNS_SEEN = 120
 ROWS_TO_NAMES = 5
+MOST_ROWS_TO_TURN = 2000
+ITEM_WORDS = (HeaderKind.ITEM, HeaderKind.ITEM_ID)
 EMPTY, SCORE, LETTER, TEXT = range(4)
 
 
@@ -61,7 +64,9 @@ def _merit(cells: list[str], over_marks: list[bool], stands_out: list[bool]) -> 
     filled = [text for text in cells if text]
     if len(set(filled)) < min(2, len(cells)) and not (filled and (cells[0] == "" or len(cells) == 1)):
         return 0
-    if not names_students and labelled_role(filled[0]) is not None:
+    # A key's label may head a column of right answers, beside a column for each student.
+    role = None if names_students else labelled_role(filled[0])
+    if role and not (role is RowRole.KEY and len(set(filled)) == len(cells) > 5 and all(stands_out[1:])):
         return 0
     above = [text for text, over in zip(cells, over_marks, strict=True) if over and text]
     labels = {text for text, out in zip(cells, stands_out, strict=True) if out}
@@ -87,39 +92,62 @@ def _merit(cells: list[str], over_marks: list[bool], stands_out: list[bool]) -> 
     return 2 * names_students + 2 * len(words) + sum(1 + is_numbered(text) for text in labels - set(words))
 
 
-def header_texts(table: SourceTable, header: int | None) -> tuple[list[str], dict[int, RowRole]]:
-    """Each column's heading, and the role of a row beside the header that shares its work."""
+def header_texts(table: SourceTable, header: int | None) -> tuple[list[str], Found]:
+    """Each column's heading, and the rows that they come from."""
     if header is None:
         return [""] * table.width, {}
     texts = written_out([tidy(text) for text in table.row(header)])
+    found = {header: Finding(header, None, "It names the columns.")}
+    if _lacks_corner(table, texts):
+        return ["", *texts[:-1]], found
     # Rows of topics and marks may lie between the items' numbers and "Name".
     reach = 1 if any(word_for(text).is_identity for text in texts) else ROWS_TO_NAMES
     for row in (header + 1, header - 1, *range(header + 2, header + reach + 1)):
-        if not 0 <= row < table.height:
-            continue
-        beside = [tidy(text) for text in table.row(row)]
+        beside = [tidy(text) for text in table.row(row)] if 0 <= row < table.height else [""] * table.width
         upper, lower = (texts, beside) if row > header else (beside, texts)
-        if row <= header + 1 and _is_subheadings(upper, lower):
-            return _spread(upper, lower), {row: RowRole.SKIP}
-        identities = [column for column, text in enumerate(beside) if word_for(text).is_identity]
+        if row <= header + 1 and _is_subheadings(upper, lower, row > header):
+            return _spread(upper, lower), found | {
+                row: Finding(row, RowRole.SKIP, "It is part of the headings.")
+            }
+        words = [word_for(text) for text in beside]
+        under = [(a, b) for a, b, word in zip(texts, beside, words, strict=True) if word.is_identity]
         is_near = row <= header + 1 or not any(read_cell(text).kind is CellKind.SCORE for text in beside)
-        if (
-            identities
-            and is_near
-            and all(
-                texts[column] in ("", beside[column])
-                or word_for(texts[column]) in (HeaderKind.ITEM, HeaderKind.ITEM_ID)
-                for column in identities
-            )
-        ):
-            is_known = [word_for(text) is not HeaderKind.NONE for text in beside]
-            rest = [text for text, known in zip(beside, is_known, strict=True) if text and not known]
-            joined = [
-                b if known and (not a or word_for(b).is_identity) else a
-                for a, b, known in zip(texts, beside, is_known, strict=True)
+        if under and is_near and all(a in ("", b) or word_for(a) in ITEM_WORDS for a, b in under):
+            rest = [
+                text for text, word in zip(beside, words, strict=True) if text and word is HeaderKind.NONE
             ]
-            return joined, {row: unlabelled_role(rest)}
-    return texts, {}
+            joined = [
+                b if word is not HeaderKind.NONE and (not a or word.is_identity) else a
+                for a, b, word in zip(texts, beside, words, strict=True)
+            ]
+            return joined, found | {
+                row: Finding(row, unlabelled_role(rest), "It heads the students' columns.")
+            }
+    return texts, found
+
+
+def _lacks_corner(table: SourceTable, texts: list[str]) -> bool:
+    """R writes no heading over its row names, so that the others all stand one column early."""
+    if texts[-1] or not all(texts[:-1]) or table.width < 3 or word_for(texts[0]) is not HeaderKind.NONE:
+        return False
+    return len(set(table.columns[0].texts)) == table.height > 3 and table.columns[-1].filled().mean() > 0.7
+
+
+def has_items_down_the_side(table: SourceTable, header: int) -> bool:
+    corner, *texts = table.row(header)
+    if table.height > MOST_ROWS_TO_TURN or any(word_for(text).is_identity for text in texts):
+        return False
+    side = [text.strip() for text in table.columns[0].cells(slice(header + 1, None)) if text.strip()]
+    numbered = list(filter(is_numbered, [corner, *texts]))
+    has_numbers_across = 2 * len(numbered) >= len(texts)
+    # Bare numbers across the top may be the students' ids, but only if the side says "Q1".
+    if has_numbers_across and not all(map(str.isdigit, numbered)):
+        return False
+    if labelled_role(corner) is RowRole.KEY:
+        return len(side) > 2 and all(map(is_letters, side))
+    if word_for(corner) in ITEM_WORDS and not has_numbers_across:
+        return 2 * sum(map(is_numbered, side)) > len(side)
+    return 2 * sum(bool(NAMED_ITEM.match(text)) for text in side) > max(2, len(side))
 
 
 def unlabelled_role(cells: list[str]) -> RowRole:
@@ -131,21 +159,23 @@ def unlabelled_role(cells: list[str]) -> RowRole:
     return RowRole.KEY if all(map(is_letters, cells)) else RowRole.SKILLS
 
 
-def _is_subheadings(upper: list[str], lower: list[str]) -> bool:
+def _is_subheadings(upper: list[str], lower: list[str], is_below: bool) -> bool:
     """Whether each upper heading spans several lower ones, such as "Answer" and "Points", or "a" and "b"."""
-    spanned = [
-        column
-        for column in range(1, len(upper))
-        if lower[column]
-        and upper[column - 1]
-        and upper[column] in ("", upper[column - 1])
-        and lower[column - 1]
+    pairs = [
+        (before, text)
+        for (left, above), (before, text) in zip(pairwise(upper), pairwise(lower), strict=True)
+        if before and text and left and above in ("", left)
     ]
-    if not spanned or (lower[0] and not word_for(lower[0]).is_identity):
+    if not pairs or (lower[0] and not word_for(lower[0]).is_identity):
         return False
-    pairs = [(lower[column - 1], lower[column]) for column in spanned]
-    are_parts = all(word_for(text) in PARTS + ASIDES for pair in pairs[-1:] for text in pair)
-    return are_parts or all(pair == ("a", "b") for pair in pairs)
+    are_own_names = (
+        is_below and all(_look(text) == TEXT for text in lower if text) and len(set(pairs[-1])) > 1
+    )
+    return (
+        are_own_names
+        or all(word_for(text) in PARTS + ASIDES for text in pairs[-1])
+        or set(pairs) == {("a", "b")}
+    )
 
 
 def _spread(upper: list[str], lower: list[str]) -> list[str]:

@@ -32,6 +32,7 @@ ITEM_NUMBER = r"\d+(?:[._]\d+)*(?: ?\(?(?:[a-z]|[ivx]+)\)?){0,2}"
 ITEM_PREFIX = rf"(?:{QUESTION_WORDS}|#)[ ._#-]*"
 NUMBERED = re.compile(rf"(?:{ITEM_PREFIX})?{ITEM_NUMBER}[.:)]?", re.IGNORECASE)
 NUMBERED_TEXT = re.compile(rf"{ITEM_PREFIX}{ITEM_NUMBER}[\W_].*|{ITEM_NUMBER}[.:)] .*", re.IGNORECASE)
+NAMED_ITEM = re.compile(rf"(?!#){ITEM_PREFIX}\d.*", re.IGNORECASE)
 CODE = re.compile(r"([^\W\d]+)[ .-]?\d[\w.]*")
 BREAK = re.compile(r"[\s_:.\-–\[\]()]+|(?<=\d)(?=[^\W\d_]{3})|(?<=[^\W\d_]{3})(?=\d)")
 PERCENT = re.compile(r"(?<!\d)%|\b(percent(age)?|pct) (correct|score)", re.IGNORECASE)

@@ -1,4 +1,4 @@
-"""Finds the columns that are only arithmetic on other columns, whatever their headings say."""
+"""Rules for columns that are only arithmetic on other columns, whatever their headings say."""
 
 from collections import defaultdict
 
@@ -6,48 +6,64 @@ import numpy as np
 
 from engine.common.arrays import Floats
 from engine.common.names import item_key
-from engine.reading.detection.evidence import Sample
+from engine.model.layout import Role
+from engine.reading.detection.evidence import Column, Columns
+from engine.reading.detection.rules import Finding, Findings
+from engine.reading.vocabulary import ALSO_SUBJECTS, HeaderKind
 
 MOST_SUSPECTS = 50
 SPARE_STUDENTS = 5  # with fewer students than this beyond the items, anything is some blend of them
 
 
-def totals_among(samples: list[Sample], numeric: list[int], items: list[int]) -> list[int]:
-    """Those of `numeric` that are the sum of other columns, or in proportion to it."""
-    scored = sorted({*numeric, *(column for column in items if samples[column].is_scores)})
+def sums_of_items(columns: Columns) -> Findings:
+    """Those that are the sum of other columns, or in proportion to it."""
+    items = [column for column in columns.items if column.is_scores or column.key]
+    unknown = [
+        c for c in columns.open if c.word is HeaderKind.NONE or c.heading.item.casefold() in ALSO_SUBJECTS
+    ]
+    numeric = [c for c in unknown if c.is_scores and (c.numbers or c.has_maximum) and not c.is_all(r"\d{4,}")]
     # A total stands at one end, or among numbered items.
-    suspects = numeric if items else sorted({*numeric[:2], *numeric[-3:]})
-    if not suspects:
-        return []
-    points = {column: np.nan_to_num(samples[column].points()) for column in scored}
-    of_items = [points[column] for column in items if column in points]
-    totals: list[int] = []
-    for column in suspects[:MOST_SUSPECTS]:
-        before = [other for other in scored if other < column and other not in totals]
-        since_last = [other for other in before if other > max(totals, default=-1)]
-        after = [other for other in scored if other > column]
-        runs = ([points[part] for part in parts] for parts in (before, since_last, after, after[1:]))
-        if any(_follows(points[column], run) for run in (*runs, of_items)) or _is_blend(
-            points[column], of_items
+    suspects = numeric if items else list(dict.fromkeys(numeric[:2] + numeric[-3:]))
+    points = {column.place: _points(column) for column in (*items, *numeric) if suspects}
+    of_items, last = [points[column.place] for column in items if suspects], -1
+    for place in (column.place for column in suspects[:MOST_SUSPECTS]):
+        before, after = ([p for p in sorted(points) if p * side > place * side] for side in (-1, 1))
+        runs = (
+            [points[p] for p in run] for run in (before, [p for p in before if p > last], after, after[1:])
+        )
+        if any(_follows(points[place], run) for run in (*runs, of_items)) or _is_blend(
+            points[place], of_items
         ):
-            totals.append(column)
-    return totals
+            yield Finding(place, Role.IGNORE, "It only adds up other columns.")
+            last = place
+            del points[place]
 
 
-def sums_of_parts(samples: list[Sample], names: dict[int, str]) -> list[int]:
+def numbered_total(columns: Columns) -> Findings:
+    """The last of a series, such as V21 after V1 to V20, may be their sum."""
+    *others, last = [c for c in columns.open if c.heading.is_numbered and c.is_scores] or columns.all[:1]
+    is_high = len(others) > 2 and not last.is_mapped and last.highest > 2 * max(c.highest for c in others)
+    if is_high and _follows(_points(last), list(map(_points, others))):
+        yield Finding(last.place, Role.IGNORE, "It only adds up other columns.")
+
+
+def sums_of_parts(columns: Columns) -> Findings:
     """Those such as "3" or "Q3 total" that only add up 3a and 3b."""
-    keys = {column: tuple(t for t in item_key(name) if t != "total") for column, name in names.items()}
+    scores = (
+        c for c in columns.open if c.scores and c.is_scores and c.heading.part in (None, HeaderKind.SCORE)
+    )
+    keys = {column: tuple(t for t in item_key(column.heading.item) if t != "total") for column in scores}
     parts = defaultdict(list)
     for column, key in keys.items():
         parts[key[:-1]].append(column)
+    for column, key in keys.items():
+        is_whole = key and len(parts[key]) > 1 and not column.is_mapped
+        if is_whole and np.allclose(_points(column), sum(map(_points, parts[key])), atol=0.02):
+            yield Finding(column.place, Role.IGNORE, "It only adds up its question's parts.")
 
-    def adds_up(whole: int, columns: list[int]) -> bool:
-        total, *points = (np.nan_to_num(samples[column].points()) for column in (whole, *columns))
-        return np.allclose(total, np.sum(points, axis=0), atol=0.02)
 
-    return [
-        column for column, key in keys.items() if key and len(parts[key]) > 1 and adds_up(column, parts[key])
-    ]
+def _points(column: Column) -> Floats:
+    return np.nan_to_num(column.points())
 
 
 def _follows(values: Floats, parts: list[Floats]) -> bool:

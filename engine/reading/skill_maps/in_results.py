@@ -43,7 +43,13 @@ def _in_grid(source: Source) -> Iterator[tuple[str, Tags]]:
         next(filter(None, table.row(row)[: min(columns.values(), default=0)]), "Skills") for row in rows
     )
     for label, row in zip(told_apart(labels), rows, strict=True):
-        cells = carried_down([table.columns[column][row].strip() for column in columns.values()])
+        # Where an item has a column of answers before its scores, the tag may stand over that.
+        over_answers = {
+            layout.uses[c].name: table.columns[c][row].strip() for c in layout.columns(Role.GIVEN)
+        }
+        cells = carried_down(
+            [table.columns[c][row].strip() or over_answers.get(item, "") for item, c in columns.items()]
+        )
         yield label, list(zip(columns, cells, strict=True))
     if beside := layout.columns(Role.SKILL):
         body = body_rows(table, layout)
