@@ -8,7 +8,7 @@ from pathlib import Path
 from engine.common.errors import InputError
 from engine.common.overwriting import refuse_overwriting, refuse_project
 from engine.common.words import listed
-from engine.export.catalogue import EXPORTS, USUAL, Export, PdfWriter, write_export
+from engine.export.catalogue import EXPORTS, FOLDER, USUAL, Export, PdfWriter, write_export
 from engine.model.project import Project
 from engine.pipeline.analysis import Analysis, analyse
 from engine.tables.handout import hand_out, usual_class_column
@@ -24,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--what", choices=EXPORTS, help=f"default: {usual}")
     add("--assessment", metavar="NAME", help="default: the latest")
     add("--by", action="append", default=[], metavar="COLUMN", help="a roster column to split by")
+    add("--show", action="append", default=[], metavar="COLUMN", help="a roster column to put beside names")
     add(
         "--hide-names", action="store_true", help="number the students, and leave out what could identify one"
     )
@@ -36,9 +37,9 @@ def execute(options: argparse.Namespace) -> None:
     project, analyses = load_project(options.project)
     project = with_assessment_named(project, options.assessment)
     check_out(options.out, project.input_paths, options.what)
-    by = [roster_column(project, wanted) for wanted in options.by]
+    by, shown = ([roster_column(project, wanted) for wanted in some] for some in (options.by, options.show))
     analysis = analyse(project, earlier=analyses)
-    write_out(options.out, analysis, options.write_pdf, export, by, options.hide_names)
+    write_out(options.out, analysis, options.write_pdf, export, by, options.hide_names, shown)
     print(f"Wrote {options.out}.")
 
 
@@ -46,7 +47,7 @@ def check_out(out: Path, inputs: Iterable[Path], what: str | None = None) -> Exp
     """What will be written, known before any long work."""
     refuse_overwriting(out, inputs)
     suffix, suffixes = out.suffix.lower(), EXPORTS[what].suffixes if what else tuple(USUAL)
-    if suffix not in suffixes:
+    if suffix not in suffixes and FOLDER not in suffixes:
         wanted = f"For --what {what}, the name" if what else "The name"
         raise InputError(f"{out} was not written. {wanted} must end in {' or '.join(suffixes)}.")
     refuse_project(out)
@@ -60,11 +61,19 @@ def write_out(
     export: Export | None = None,
     by: Sequence[str] = (),
     hide_names: bool = False,
+    beside_names: Sequence[str] = (),
 ) -> None:
     """`out` has passed `check_out`. Pages are split by the first of `by`, or else by class."""
     export = export or USUAL[out.suffix.lower()]
-    class_column = (by[0] if by else usual_class_column(analysis)) if export.has_pages else None
-    write_export(export, out, hand_out(analysis, hide_names, class_column=class_column, by=by), write_pdf)
+    class_column = usual_class_column(analysis) if export.has_pages else None
+    if by and export.has_pages and export.names_students:
+        class_column, by = by[0], ()
+    write_export(
+        export,
+        out,
+        hand_out(analysis, hide_names, class_column=class_column, by=by, beside_names=beside_names),
+        write_pdf,
+    )
 
 
 def with_assessment_named(project: Project, name: str | None) -> Project:

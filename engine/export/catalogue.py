@@ -15,10 +15,11 @@ from engine.tables.hidden_names import (
     shown_title,
 )
 from engine.tables.item_tables import answers_table, breakdown_table, items_table
+from engine.tables.record_of_run import with_pass_mark
 from engine.tables.summaries import profile_groups_table, skills_table, teaching_groups_table
 from engine.tables.table import Table
 
-CSV, XLSX, PDF = ".csv", ".xlsx", ".pdf"
+CSV, XLSX, PDF, HTML, FOLDER = ".csv", ".xlsx", ".pdf", ".html", ""
 # Draws the export with this key as a PDF. That takes Qt, so the caller supplies it.
 PdfWriter = Callable[[str, Path, Handout, Progress], None]
 
@@ -109,14 +110,39 @@ EXPORTS = {
             names_students=False,
         ),
         Export(
-            "workbook", "Workbook", "Every table in colour, with the settings", "groups", suffixes=(XLSX,)
+            "folder",
+            "Everything to hand out",
+            "A folder: the summary, and files for each school and teacher",
+            "hand-outs",
+            suffixes=(FOLDER,),
+            for_each_class=False,
         ),
         Export(
-            "pages", "Class pages", "An overview, then a page for each teacher", "report", suffixes=(PDF,)
+            "summary",
+            "Summary for leaders",
+            "Skills, schools and subgroups, with no child’s name (PDF)",
+            "summary for leaders",
+            suffixes=(PDF,),
+            names_students=False,
+            for_each_class=False,
+        ),
+        Export(
+            "pages", "Class pages", "An overview, then each class’s groups (PDF)", "report", suffixes=(PDF,)
+        ),
+        Export("slips", "Student slips", "To cut out and send home (PDF)", "slips", suffixes=(PDF,)),
+        Export(
+            "web", "Web page", "For teachers to sort and click through, offline", "web page", suffixes=(HTML,)
+        ),
+        Export(
+            "workbook",
+            "Workbook",
+            "The tables in colour, with the settings (Excel)",
+            "groups",
+            suffixes=(XLSX,),
         ),
     )
 }
-USUAL = {CSV: EXPORTS["students"], XLSX: EXPORTS["workbook"], PDF: EXPORTS["pages"]}
+USUAL = {CSV: EXPORTS["students"], XLSX: EXPORTS["workbook"], PDF: EXPORTS["pages"], HTML: EXPORTS["web"]}
 
 
 def write_export(
@@ -126,12 +152,21 @@ def write_export(
     if obstacle := export.obstacle(handout.analysis):
         raise InputError(obstacle)
     suffix = path.suffix.lower()
-    if suffix == XLSX:
+    if FOLDER in export.suffixes:
+        from engine.export.folder import write_folder
+
+        write_folder(path, handout, write_pdf, progress)
+    elif suffix == HTML:
+        from engine.export.web_page import write_web_page
+
+        write_web_page(path, handout, progress)
+    elif suffix == XLSX:
         from engine.export.workbook import write_workbook
 
         write_workbook(path, handout, sheets_of(export, handout), progress)
     elif export.table:
-        write_table(path, export.table(handout), progress, handout.numbers)
+        table = with_pass_mark(export.table(handout), handout.analysis.grouping)
+        write_table(path, table, progress, handout.numbers)
     else:
         write_pdf(export.key, path, handout, progress)
 

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import count
+from pathlib import Path
 
 FORBIDDEN = re.compile(r'[<>:"/\\|?*]')
 TABLE_SUFFIX = re.compile(r"\.(csv|tsv|txt|xlsx|xlsm|xls|ods)(?=$|,| and )", re.IGNORECASE)
@@ -21,14 +23,24 @@ def file_stem(title: str) -> str:
 
 
 def class_file_names(stem: str, classes: Iterable[str], suffix: str) -> list[str]:
+    return [f"{stem} - {name}{suffix}" for name in distinct_names(classes)]
+
+
+def distinct_names(texts: Iterable[str]) -> list[str]:
     """Windows takes 7a and 7A for one file, so the second becomes "7A (2)"."""
     names, taken = [], set()
-    for name in classes:
-        first_choice = candidate = f"{stem} - {safe_part(name)}"
+    for text in texts:
+        first_choice = candidate = safe_part(text)
         copy = 1
         while candidate.upper().casefold() in taken:
             copy += 1
             candidate = f"{first_choice} ({copy})"
         taken.add(candidate.upper().casefold())
-        names.append(candidate + suffix)
+        names.append(candidate)
     return names
+
+
+def unused_folder(wanted: Path) -> Path:
+    """An earlier export is left whole, and none of its files can pass for part of this one."""
+    others = (wanted.with_name(f"{wanted.name} ({number})") for number in count(2))
+    return next(path for path in others if not path.exists()) if wanted.exists() else wanted

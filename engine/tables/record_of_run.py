@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
+from statistics import mode
 
 from engine import __version__
 from engine.common.words import counted
 from engine.methods.subspace import WITHIN
-from engine.model.grouping import SKILL_SEPARATOR
+from engine.methods.subspace.wording import percent
+from engine.model.grouping import SKILL_SEPARATOR, Grouping
 from engine.model.settings import TeachingPlan
 from engine.tables.handout import Handout, teaching_column
 from engine.tables.hidden_names import (
     shown_notes,
 )
+from engine.tables.table import Column, ColumnKind, Table
 
 
 def day_words(day: date) -> str:
@@ -21,6 +24,24 @@ def day_words(day: date) -> str:
 
 def today() -> str:
     return day_words(date.today())
+
+
+def pass_mark_words(grouping: Grouping) -> str:
+    """As in "70%", or "70%, except Area 60%". Empty for levels that an earlier release gave."""
+    marks = dict(zip(grouping.skills, grouping.pass_marks, strict=False))
+    if not marks:
+        return ""
+    usual = mode(marks.values())
+    others = [f"{skill} {percent(mark)}" for skill, mark in marks.items() if mark != usual]
+    return percent(usual) + f", except {SKILL_SEPARATOR.join(others)}" * bool(others)
+
+
+def with_pass_mark(table: Table, grouping: Grouping) -> Table:
+    """For a table that stands alone, with no sheet of settings."""
+    words = pass_mark_words(grouping)
+    column = Column("pass mark", ColumnKind.TEXT, lambda rows: [words] * len(rows))
+    is_wanted = words and all(other.header.casefold() != column.header for other in table.columns)
+    return Table([*table.columns, column], table.rows) if is_wanted else table
 
 
 def method_and_settings(handout: Handout) -> Iterator[tuple[str, str]]:
@@ -34,6 +55,8 @@ def method_and_settings(handout: Handout) -> Iterator[tuple[str, str]]:
     if project.q and project.q.left_out:
         yield "Items left out", SKILL_SEPARATOR.join(i for i in project.q.items if i in project.q.left_out)
     yield "Method", analysis.method_title
+    if grouping.pass_marks:
+        yield "Pass mark", pass_mark_words(grouping)
     if project.settings.method == "subspace":
         subspace = project.settings.subspace
         yield "Least valley depth", f"{subspace.depth * 100:g}% of students"

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -16,11 +16,12 @@ from engine.model.levels import is_needed
 from engine.tables.handout import Handout, teaching_column
 from engine.tables.memberships import Memberships, places_by_label
 from engine.tables.points import Points
-from engine.tables.record_of_run import day_words
+from engine.tables.record_of_run import day_words, pass_mark_words
 from engine.tables.skill_counts import SkillCounts
 from engine.tables.skill_labels import SkillLabels
 
 LARGEST_GROUPS = 8
+LONGEST_PASS_MARK = 40
 NAMES_AT_A_TIME = 4096
 
 
@@ -66,18 +67,36 @@ class PageWording:
     """What all the pages of one handout share."""
 
     def __init__(self, handout: Handout) -> None:
-        analysis, date = handout.analysis, handout.analysis.project.assessment.date
-        self.grouping = analysis.grouping
+        analysis = handout.analysis
+        self.grouping, self.date = analysis.grouping, analysis.project.assessment.date
         self.labels = SkillLabels(analysis.project, analysis.grouping.skills)
         self.points = Points(analysis)
-        self.test = (" · ".join(filter(None, [handout.title, day_words(date) if date else ""])), "")
+        marks = pass_mark_words(self.grouping)
+        # Where the marks are too many for the top of a page, they are given at its foot.
+        self.all_marks = f"Pass mark {marks}." * (len(marks) > LONGEST_PASS_MARK)
+        self.pass_mark = (
+            marks and f"Pass mark {marks.partition(',')[0] + ' for most skills' if self.all_marks else marks}"
+        )
+        self.test = self.test_called(handout.title)
 
-    def needs(self, student: int) -> str:
+    def test_called(self, title: str) -> tuple[str, str]:
+        """Two lines for the top of a page."""
+        return title + (f" · {day_words(self.date)}" if self.date else ""), self.pass_mark
+
+    def needs_in_order(self, student: int) -> list[int]:
+        return np.flatnonzero(is_needed(self.grouping.levels[student])).tolist()
+
+    def needs(self, student: int, by_number: bool) -> str:
         if not self.grouping.scores.tested[student]:
             return "Not tested"
-        needs = skills_in_brief(self.labels.short, is_needed(self.grouping.levels[student]).tolist())
-        check = skills_in_brief(self.labels.short, self.grouping.check[student].tolist())
-        return ". ".join(filter(None, [needs, check and f"Check: {check}"]))
+        needs, check = self.needs_in_order(student), np.flatnonzero(self.grouping.check[student]).tolist()
+        lists = [
+            ", ".join(str(skill + 1) for skill in skills)
+            if by_number
+            else skills_in_brief(self.labels.short, skills)
+            for skills in (needs, check)
+        ]
+        return ". ".join(filter(None, [lists[0], lists[1] and f"Check: {lists[1]}"]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,7 +165,7 @@ def class_page(handout: Handout, wording: PageWording, alive: Callable[[], None]
         counts=handout.counts,
         sections=tuple(sections),
         absent=builder.in_order(students[~tested]),
-        caution=caution(handout.analysis.grouping),
+        caution=f"{wording.all_marks} {caution(wording.grouping)}".strip(),
     )
 
 
@@ -155,7 +174,13 @@ def whose(handout: Handout) -> list[str]:
     roster, students = handout.roster, handout.students.tolist()
     headers = filter(None, [roster.school_column, roster.teacher_column])
     values = ({roster.columns[header][student].strip() for student in students} for header in headers)
-    return [name for names in values if len(names) == 1 for name in names if name not in handout.class_name]
+    return [
+        name
+        for names in values
+        if len(names) == 1
+        for name in names
+        if name not in (handout.class_name or handout.part_name)
+    ]
 
 
 def caution(grouping: Grouping) -> str:
@@ -165,15 +190,14 @@ def caution(grouping: Grouping) -> str:
     return f"The test has too few items to be sure of skill{'s' * (len(numbers) > 1)} {listed(numbers, 20)}."
 
 
-def skills_in_brief(skills: Sequence[str], chosen: Sequence[bool], separator: str = SKILL_SEPARATOR) -> str:
+def skills_in_brief(skills: Sequence[str], chosen: Sequence[int]) -> str:
     """A long list is said by what it leaves out."""
-    named = [skill for skill, is_chosen in zip(skills, chosen, strict=True) if is_chosen]
-    others = [skill for skill, is_chosen in zip(skills, chosen, strict=True) if not is_chosen]
-    if len(named) > 2 and not others:
-        return f"All {len(named)} skills"
-    if len(named) > 3 and len(others) * 2 < len(named):
-        return f"All except: {separator.join(others)}"
-    return separator.join(named)
+    others = [name for skill, name in enumerate(skills) if skill not in chosen]
+    if len(chosen) > 2 and not others:
+        return f"All {len(chosen)} skills"
+    if len(chosen) > 3 and len(others) * 2 < len(chosen):
+        return f"All except: {SKILL_SEPARATOR.join(others)}"
+    return SKILL_SEPARATOR.join(skills[skill] for skill in chosen)
 
 
 def class_title(handout: Handout) -> str:
@@ -211,6 +235,10 @@ def lines_of_students(handout: Handout, wording: PageWording, alive: Callable[[]
     return lines
 
 
+def sorted_by_name(lines: Iterable[Line]) -> tuple[Line, ...]:
+    return tuple(sorted(lines, key=lambda line: natural_order(line.name)))
+
+
 class SectionBuilder:
     def __init__(self, handout: Handout, wording: PageWording, alive: Callable[[], None]) -> None:
         self.handout, self.wording, self.alive = handout, wording, alive
@@ -218,8 +246,7 @@ class SectionBuilder:
 
     def in_order(self, students: Ints) -> tuple[Line, ...]:
         self.alive()
-        lines = map(self.lines.__getitem__, students.tolist())
-        return tuple(sorted(lines, key=lambda line: natural_order(line.name)))
+        return sorted_by_name(map(self.lines.__getitem__, students.tolist()))
 
     def section(self, name: str, needs: str, students: Ints, size: str = "", taught: bool = False) -> Section:
         """A group that is `taught` together is told what its members missed."""

@@ -7,7 +7,7 @@ from textwrap import shorten
 
 from engine.model.project import Project
 
-LONGEST_SHORT = 36
+LONGEST_SHORT = 52
 
 
 class SkillLabels:
@@ -17,6 +17,7 @@ class SkillLabels:
             name: text for name, text in zip(skills, descriptions, strict=True) if text not in ("", name)
         }
         self.full = tuple(f"{described[name]} ({name})" if name in described else name for name in skills)
+        self.whole = tuple(described.get(name, name) for name in skills)
 
         starts = {name: shorten(text, LONGEST_SHORT, placeholder="…") for name, text in described.items()}
         uses = Counter([*starts.values(), *skills, "…"])

@@ -16,7 +16,19 @@ from PySide6.QtWidgets import (
 
 from engine.common.progress import Progress
 from engine.common.words import counted
-from engine.export.catalogue import CSV, EXPORTS, PDF, XLSX, Export, PdfWriter, write_each_class, write_export
+from engine.export.catalogue import (
+    CSV,
+    EXPORTS,
+    FOLDER,
+    HTML,
+    PDF,
+    XLSX,
+    Export,
+    PdfWriter,
+    write_each_class,
+    write_export,
+)
+from engine.export.file_names import unused_folder
 from engine.pipeline.analysis import Analysis
 from engine.tables.handout import Handout
 from engine.tables.spreadsheet_changes import changed_by_spreadsheets
@@ -30,7 +42,12 @@ from gui.app.jobs import WRITING
 from gui.pdf.report import write_pdf
 from gui.widgets.basics import STRETCH, button, choice, column, label, row
 
-FILE_KINDS = {CSV: "CSV files (*.csv)", XLSX: "Excel workbooks (*.xlsx)", PDF: "PDF files (*.pdf)"}
+FILE_KINDS = {
+    CSV: "CSV files (*.csv)",
+    XLSX: "Excel workbooks (*.xlsx)",
+    PDF: "PDF files (*.pdf)",
+    HTML: "Web pages (*.html)",
+}
 CAUTION = "Excel would change “{}” in a CSV file or a paste. The workbook keeps it as it is."
 COPY = 2  # a dialog result, beside Qt's Rejected and Accepted
 
@@ -122,6 +139,8 @@ def export(window: QWidget, document: Document) -> None:
     dialog.deleteLater()
     if answer == COPY and chosen.table:
         copy_table(document, chosen.table, handout)
+    elif answer and suffix == FOLDER:
+        export_folder(window, document, chosen, name, handout)
     elif answer and splits_files:
         export_each_class(window, document, chosen, suffix, handout)
     elif answer and (path := choose_file(window, "Export", name, FILE_KINDS[suffix])):
@@ -143,6 +162,23 @@ def write_one_file(
             lambda progress: write_export(chosen, path, handout(), pdf, progress),
             lambda _: document.notice.emit(f"Exported {path.name} to {path.parent}"),
         )
+
+
+def export_folder(
+    window: QWidget, document: Document, chosen: Export, name: str, handout: Callable[[], Handout]
+) -> None:
+    parent = ask_folder(window, "Choose where to put the new folder")
+    if parent is None:
+        return
+
+    def write(progress: Progress) -> Path:
+        folder = unused_folder(parent / name)
+        write_export(chosen, folder, handout(), write_pdf, progress)
+        return folder
+
+    document.jobs.start(
+        WRITING, "Exporting", write, lambda folder: document.notice.emit(f"Exported to {folder}")
+    )
 
 
 def export_each_class(

@@ -61,10 +61,8 @@ class Canvas:
         return self._font(style)[1].elidedText(one_line, Qt.TextElideMode.ElideRight, width * FINE + 1)
 
     def wrapped(self, text: str, style: Style, width: float, most: int | None = None) -> tuple[str, ...]:
-        return self.cut_to(self._wrapped(text, style, width), most, style, width)
-
-    def cut_to(self, lines: tuple[str, ...], most: int | None, style: Style, width: float) -> tuple[str, ...]:
         """With more than `most` lines, the last ends in an ellipsis."""
+        lines = self._wrapped(text, style, width)
         if most is None or len(lines) <= most:
             return lines
         return *lines[: most - 1], self.elided(" ".join(lines[most - 1 : most + 1]) + ELLIPSIS, style, width)

@@ -29,11 +29,10 @@ from gui.pdf.flow import (
 from gui.pdf.score_grid import COUNT_WIDTH, TOTAL_WIDTH, ScoreGrid
 from gui.pdf.skill_columns import NARROWEST, NUMBERS_HEIGHT, SkillColumns, panels
 
-# The ways to fit a class on one page, the best first: lines for a student's needs, and the least row height.
-FITS = ((2, 19), (2, 16), (2, 13.5), (2, 12), (1, 13.5), (1, 12), (1, 11))
-LONG_LIST = (2, 13.5)
+ROW_HEIGHTS, ROW_HEIGHT_OF_LONG_LISTS = (19, 16, 13.5, 12, 11), 13.5
+MOST_LINES, MOST_LINES_IN_LONG_LISTS = 4, 2  # of one student's needs, in words
 MOST_ON_ONE_PAGE = 55
-MOST_SKILLS_IN_WORDS = 12
+MOST_SKILLS_LISTED = 12
 ROWS_KEPT_TOGETHER = 8
 NAME_WIDTHS = (90, 110, 130, 150)
 WORDS_WIDTH = 190
@@ -64,7 +63,7 @@ class ClassPages:
     def _make_grid(self, shown: range, name_width: float) -> ScoreGrid:
         left = min(name_width + TOTAL_WIDTH, WIDTH - COUNT_WIDTH - len(shown) * NARROWEST)
         room = WIDTH - left - COUNT_WIDTH
-        if len(self.wording.labels.full) <= MOST_SKILLS_IN_WORDS:
+        if len(self.wording.labels.full) <= MOST_SKILLS_LISTED:
             room = max(WIDTH - left - WORDS_WIDTH, len(shown) * 19)
         columns = SkillColumns(self.canvas, self.wording.labels.full, shown, left, room)
         return ScoreGrid(columns, self.wording.grouping)
@@ -76,7 +75,8 @@ class ClassTable:
     def __init__(self, report: ClassPages, page: ClassPage, grid: ScoreGrid) -> None:
         self.report, self.canvas, self.page, self.grid = report, report.canvas, page, grid
         self.columns, self.skills = grid.columns, len(report.wording.labels.full)
-        self.in_words = self.skills <= MOST_SKILLS_IN_WORDS
+        self.has_lists = self.skills <= MOST_SKILLS_LISTED
+        self.by_number = False
         self.name_width = self.columns.left - TOTAL_WIDTH - PAD
         self.needs_width = WIDTH - self.columns.right - PAD
 
@@ -84,16 +84,12 @@ class ClassTable:
         header = Block(self.columns.height + 11, self._draw_header, keep_with_next=True)
         top, repeat = [self._title(), header], (self._title(", continued"), header)
         bands = [self._band(section) for section in self.page.sections]
-        rows = [self._rows(section) for section in self.page.sections]
         absent = lines_of(self.canvas, self.page.absentees, BODY, above=7)
         end = [replace(block, repeat=repeat[:1]) for block in (*absent, *self.columns.key)]
 
-        fit = LONG_LIST
-        if len(self.page.lines) <= MOST_ON_ONE_PAGE:
-            everyone, room = [row for some in rows for row in some], height - height_of([*top, *bands])
-            # The key to long names may go overleaf, if the students then fit on one page.
-            rooms = (room - height_of(end), room - height_of(absent))
-            fit = next((each for r in rooms for each in FITS if sum(heights(everyone, *each)) <= r), fit)
+        room = height - height_of([*top, *bands])
+        # The key to long names may go overleaf, if the students then fit on one page.
+        rows, least = self._best_fit([room - height_of(end), room - height_of(absent)])
 
         def body() -> Iterator[Block]:
             for section, band, its_rows in zip(self.page.sections, bands, rows, strict=True):
@@ -102,8 +98,8 @@ class ClassTable:
                 resumed = (*repeat, self._band(section, ", continued")) if parts > 1 else ()
                 for part in range(parts):
                     some = its_rows[part * len(its_rows) // parts : (part + 1) * len(its_rows) // parts]
-                    tall = heights(some, *fit)
-                    yield Block(sum(tall), partial(self._draw_rows, some, tall, fit[0]), repeat=resumed)
+                    tall = heights(some, least)
+                    yield Block(sum(tall), partial(self._draw_rows, some, tall), repeat=resumed)
 
         return paginate([*top, *body(), *end], height)
 
@@ -113,16 +109,29 @@ class ClassTable:
             facts += f" · skills {shown.start + 1} to {shown.stop} of {self.skills}"
         return title_block(self.canvas, self.page.title + ending, facts, self.report.wording.test)
 
-    def _rows(self, section: Section) -> list[Row]:
-        rows, canvas = [], self.canvas
-        for line in section.lines:
-            self.report.alive()
-            # The marks survive a name that is cut short.
-            marks = marks_of(line)
-            *first, last = canvas.wrapped(line.name, BODY, self.name_width - 4 * len(marks), most=2) or ("",)
-            words = self.report.wording.needs(line.student) if self.in_words else ""
-            rows.append((line, (*first, last + marks), canvas.wrapped(words, NEEDS, self.needs_width)))
-        return rows
+    def _best_fit(self, rooms: Sequence[float]) -> tuple[list[list[Row]], float]:
+        """Each section's rows, and their least height. Needs are in words if that costs no further page."""
+        is_long = len(self.page.lines) > MOST_ON_ONE_PAGE
+        for by_number in (False, True) if self.has_lists else (True,):
+            self.by_number = by_number
+            rows = [list(map(self._row, section.lines)) for section in self.page.sections]
+            everyone = [row for some in rows for row in some]
+            lines = max((len(needs) for _, _, needs in everyone), default=0)
+            if is_long and lines <= MOST_LINES_IN_LONG_LISTS:
+                break
+            if not is_long and lines <= MOST_LINES:
+                totals = {least: sum(heights(everyone, least)) for least in ROW_HEIGHTS}
+                if fitting := [least for room in rooms for least in ROW_HEIGHTS if totals[least] <= room]:
+                    return rows, fitting[0]
+        return rows, ROW_HEIGHT_OF_LONG_LISTS
+
+    def _row(self, line: Line) -> Row:
+        """The marks survive a name that is cut short."""
+        self.report.alive()
+        canvas, marks = self.canvas, marks_of(line)
+        *first, last = canvas.wrapped(line.name, BODY, self.name_width - 4 * len(marks), most=3) or ("",)
+        needs = self.report.wording.needs(line.student, self.by_number) if self.has_lists else ""
+        return line, (*first, last + marks), canvas.wrapped(needs, NEEDS, self.needs_width)
 
     def _draw_header(self, top: float) -> None:
         canvas, columns = self.canvas, self.columns
@@ -132,8 +141,10 @@ class ClassTable:
         canvas.rule(0, bottom, WIDTH, bottom)
         canvas.text(columns.left - PAD, bottom + 2.5, "Students who need it", SMALL_NOTE, align=1)
         columns.write(bottom + 2.5, map(str, self.page.counts.needing[self.grid.skills].tolist()), SMALL)
-        if self.in_words:
-            canvas.text(columns.right + PAD, bottom + 2.5, "Needs", SMALL_STRONG)
+        if self.has_lists:
+            canvas.text(
+                columns.right + PAD, bottom + 2.5, "Needs" + " (skill numbers)" * self.by_number, SMALL_STRONG
+            )
         else:
             canvas.slanted(WIDTH - COUNT_WIDTH / 2, bottom - 2, 90, ["Skills needed"], SMALL_STRONG)
 
@@ -158,23 +169,20 @@ class ClassTable:
 
         return Block(height, draw, keep_with_next=True)
 
-    def _draw_rows(self, rows: Sequence[Row], tall: Sequence[float], most_lines: int, top: float) -> None:
+    def _draw_rows(self, rows: Sequence[Row], tall: Sequence[float], top: float) -> None:
         canvas, edges = self.canvas, list(accumulate(tall, initial=top))
-        self.grid.draw([line for line, _, _ in rows], edges, with_counts=not self.in_words)
+        self.grid.draw([line for line, _, _ in rows], edges, with_counts=not self.has_lists)
         for (_, name, _), edge, height in zip(rows, edges, tall, strict=False):
             canvas.lines(PAD, edge + (height - len(name) * BODY.leading) / 2, name, BODY)
         for (_, _, needs), edge, height in zip(rows, edges, tall, strict=False):
-            lines = canvas.cut_to(needs, most_lines, NEEDS, self.needs_width)
             canvas.lines(
-                self.columns.right + PAD, edge + (height - len(lines) * NEEDS.leading) / 2, lines, NEEDS
+                self.columns.right + PAD, edge + (height - len(needs) * NEEDS.leading) / 2, needs, NEEDS
             )
 
 
-def heights(rows: Sequence[Row], most_lines: int, least: float) -> list[float]:
+def heights(rows: Sequence[Row], least: float) -> list[float]:
     of_name, of_needs = BODY.leading, NEEDS.leading
-    return [
-        max(least, len(name) * of_name, min(len(needs), most_lines) * of_needs + 1) for _, name, needs in rows
-    ]
+    return [max(least, len(name) * of_name, len(needs) * of_needs + 1) for _, name, needs in rows]
 
 
 def marks_of(line: Line) -> str:
@@ -192,7 +200,7 @@ def legend_block(canvas: Canvas, page: ClassPage) -> Block:
         *[f"{SPARE_MARK} {SPARE}"] * any(line.spare for line in page.lines),
         *[f"{MOVED_MARK} {MOVED}"] * any(line.moved for line in page.lines),
     ]
-    lines = [" · ".join(notes), *filter(None, [page.caution])]
+    lines = [" · ".join(notes), *canvas.wrapped(page.caution, SMALL_NOTE, WIDTH, most=8)]
 
     def draw(top: float) -> None:
         x = 0.0

@@ -171,19 +171,18 @@ def draw_class(
     canvas.text(0, top + 1, str(first_page()), SMALL_NOTE)
     canvas.text(26, top + 1, canvas.elided(page.title, SMALL, columns.left - 60), SMALL)
     canvas.text(columns.left - 4, top + 1, f"{page.size:,}", SMALL, align=1)
-    draw_shares(columns, page.counts.share_needing, top)
+    needing = page.counts.share_needing[columns.shown]
+    shade_cells(columns, needing, top)
+    columns.write(top + 1, (str(percent) if percent >= 0 else "–" for percent in percents(needing)), SMALL)
     canvas.rule(0, top + CLASS_ROW, columns.right, top + CLASS_ROW)
 
 
-def draw_shares(columns: SkillColumns, needing: Floats, top: float) -> None:
-    """A row of percentages, each shaded by its size."""
-    figures = percents(needing[columns.shown]).tolist()
-    for place, percent in enumerate(figures):
+def shade_cells(columns: SkillColumns, needing: Floats, top: float) -> None:
+    for place, percent in enumerate(percents(needing).tolist()):
         if percent > 0:
             columns.canvas.box(
                 columns.x(place) + 0.4, top + 0.4, columns.cell - 0.8, CLASS_ROW - 0.8, shade(percent)
             )
-    columns.write(top + 1, (str(percent) if percent >= 0 else "–" for percent in figures), SMALL)
 
 
 @cache

@@ -13,7 +13,7 @@ from engine.common.files import replacing
 from engine.common.progress import Progress, portion, silent
 from engine.common.words import counted
 from engine.tables.handout import Handout
-from engine.tables.record_of_run import today
+from engine.tables.record_of_run import pass_mark_words, today
 from gui.pdf.canvas import Canvas
 from gui.pdf.flow import SMALL_NOTE, WIDTH
 from gui.pdf.layouts import LAYOUTS
@@ -60,7 +60,9 @@ def draw_report(device: QPagedPaintDevice, handout: Handout, progress: Progress,
         canvas, height = Canvas(painter, dots_per_point), device.height() / dots_per_point - FOOTER_HEIGHT
         pages = LAYOUTS[key](canvas, handout, height, portion(progress, 0, 0.3))
         count, ranges, drawn = len(pages), device.pageRanges(), 0
-        footer = f"Skill Profiler · printed {today()}"
+        marks = pass_mark_words(handout.analysis.grouping)
+        footer = f"Skill Profiler · printed {today()}" + f" · pass mark {marks}" * bool(marks)
+        footer = canvas.elided(footer, SMALL_NOTE, WIDTH - 100)
         for number, page in enumerate(pages, start=1):
             progress(0.3 + 0.7 * number / count, f"Drawing {counted(count, 'page')}")
             if not ranges.isEmpty() and not ranges.contains(number):

@@ -43,9 +43,16 @@ def read_text_table(path: Path) -> list[dict[str, str]]:
 
 
 def require_sound(path: Path) -> None:
+    if path.is_dir():
+        require(any(path.iterdir()), f"{path.name} is empty.")
+        for part in path.iterdir():
+            require_sound(part)
+        return
     require(path.is_file(), f"{path.name} was not written.")
     if path.suffix == ".csv":
         require(read_text_table(path), f"{path.name} has no rows.")
+    elif path.suffix == ".html":
+        require("<tbody>" in path.read_text(encoding="utf-8"), f"{path.name} has no table.")
     elif path.suffix == ".xlsx":
         with zipfile.ZipFile(path) as workbook:
             require("xl/worksheets/sheet1.xml" in workbook.namelist(), f"{path.name} has no sheet.")

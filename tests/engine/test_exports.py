@@ -25,7 +25,7 @@ from engine.tables.groups_table import groups_table
 from engine.tables.handout import hand_out, usual_class_column
 from engine.tables.number_format import NumberFormat
 from engine.tables.record_of_run import method_and_settings
-from engine.tables.report import class_page, overview, skills_in_brief
+from engine.tables.report import PageWording, class_page, overview, skills_in_brief
 from engine.tables.summaries import profile_groups_table, skills_table, teaching_groups_table
 from engine.tables.table import Table, text_column, thousandths
 from tests.handouts import FIRST, LAST, SKILLS, school, taught
@@ -43,6 +43,10 @@ def planned():
 
 def write_workbook(path, handout, progress=silent):
     write_export(EXPORTS["workbook"], path, handout, None, progress)
+
+
+def page_of(handout):
+    return class_page(handout, PageWording(handout))
 
 
 def small(skills=("Add", "Divide"), ids=("007", "NA", "Zoë", "away"), **columns):
@@ -127,7 +131,7 @@ def test_with_one_group_for_each_skill_a_student_is_in_all_that_they_need():
     analysis = analyse(school().edited(teaching=TeachingPlan("skill", by="Class")))
     rows = rows_of(groups_table(hand_out(analysis)))[:-1]
     assert [row["teaching group"] for row in rows] == [row["needs"] for row in rows]
-    page = class_page(hand_out(analysis, class_column="Class").classes[0])
+    page = page_of(hand_out(analysis, class_column="Class").classes[0])
     (free,) = [section for section in page.sections if section.name == "In no group"]
     assert {line.student for line in free.lines} == {n for n in range(12) if not rows[n]["needs"]}
 
@@ -279,26 +283,25 @@ def test_a_device_name_is_not_used_for_a_file():
 
 
 def test_a_class_page_has_each_of_its_students_once(planned):
-    pages = [class_page(each) for each in hand_out(planned, class_column="Class").classes]
+    pages = [page_of(each) for each in hand_out(planned, class_column="Class").classes]
     assert [page.title for page in pages] == ["Class 7A", "Class 7B"]
     assert [section.name for section in pages[0].sections] == ["Group 1", "Red table", "Group 3"]
-    assert pages[1].sections[-1].name == "Not tested"
+    assert pages[1].absentees == "Not tested (1): Amir O'Brien"
     for page, expected in zip(pages, (range(12), range(12, 24)), strict=True):
-        assert sorted(line.student for section in page.sections for line in section.lines) == list(expected)
+        assert sorted(line.student for line in (*page.lines, *page.absent)) == list(expected)
 
 
 def test_groups_say_so_when_they_reach_beyond_the_page():
-    page = class_page(hand_out(taught(school(), by=None), class_column="Class").classes[0])
+    page = page_of(hand_out(taught(school(), by=None), class_column="Class").classes[0])
     assert re.fullmatch(r"\d of its \d students", page.sections[0].size)
-    assert class_page(hand_out(taught(school()))).sections[0].name == "7A: Group 1"
+    assert page_of(hand_out(taught(school()))).sections[0].name == "7A: Group 1"
 
 
 def test_students_with_one_name_are_told_apart_by_id():
-    page = class_page(hand_out(small(Name=["Sam Lee", "Sam Lee", "Ann", "Bo"])))
+    page = page_of(hand_out(small(Name=["Sam Lee", "Sam Lee", "Ann", "Bo"])))
     assert [[line.name for line in section.lines] for section in page.sections] == [
         ["Sam Lee (007)", "Sam Lee (NA)"],
         ["Ann"],
-        ["Bo"],
     ]
 
 
@@ -313,7 +316,7 @@ def test_the_overview_does_not_list_groups_of_one_or_two_when_most_are():
     [("00000", ""), ("10110", "a; c; d"), ("11011", "All except: c"), ("11111", "All 5 skills")],
 )
 def test_long_lists_of_needs_are_said_briefly(chosen, words):
-    assert skills_in_brief("abcde", [tick == "1" for tick in chosen]) == words
+    assert skills_in_brief("abcde", [n for n, tick in enumerate(chosen) if tick == "1"]) == words
 
 
 def test_summaries_of_a_selection_speak_of_the_selected_students():

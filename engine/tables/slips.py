@@ -1,0 +1,55 @@
+"""What one student's slip says, in words for the student and their family."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from engine.model.grouping import SKILL_SEPARATOR
+from engine.model.levels import Level
+from engine.tables.level_reasons import reason
+from engine.tables.report import Line, PageWording
+
+MOST_EXPLAINED = 3
+
+
+@dataclass(frozen=True)
+class Entry:
+    heading: str  # empty where it continues the one above
+    skills: str
+    why: str = ""
+
+
+@dataclass(frozen=True)
+class Slip:
+    name: str
+    total: str
+    entries: tuple[Entry, ...]
+
+
+def slip_of(line: Line, wording: PageWording) -> Slip:
+    if not wording.grouping.scores.tested[line.student]:
+        return Slip(line.name, "", (Entry("No result yet", "We have no answers for this test."),))
+    return Slip(
+        line.name, f"Total: {line.total.replace('/', ' out of ')}", tuple(entries(line.student, wording))
+    )
+
+
+def entries(student: int, wording: PageWording) -> Iterator[Entry]:
+    """Strengths come first, and a long list of needs starts with only a few."""
+    grouping, labels = wording.grouping, wording.labels
+    levels = grouping.levels[student].tolist()
+
+    def at(level: Level) -> list[int]:
+        return [skill for skill, own in enumerate(levels) if own == level]
+
+    def in_list(heading: str, skills: list[int]) -> list[Entry]:
+        return [Entry(heading, SKILL_SEPARATOR.join(labels.whole[skill] for skill in skills))] * bool(skills)
+
+    yield from in_list("Doing well", at(Level.MASTERED))
+    needs = wording.needs_in_order(student)
+    for number, skill in enumerate(needs[:MOST_EXPLAINED]):
+        why = reason(grouping, student, skill)
+        yield Entry("" if number else "To work on next", labels.full[skill], labels.reworded(why))
+    yield from in_list("To work on later", needs[MOST_EXPLAINED:])
+    yield from in_list("Not sure yet", at(Level.UNCLEAR))
+    if len(unseen := at(Level.NO_EVIDENCE)) <= len(levels) // 2:
+        yield from in_list("Not tested", unseen)
