@@ -73,8 +73,6 @@ def bars_and_lines_words(grouping: Grouping) -> str:
 
 
 def mastered_headline(stacks: Sequence[LevelStacks]) -> str:
-    if not stacks:
-        return "Scores on each skill"
     mastered = sum(sum(each.counts[STACKED.index(Level.MASTERED)]) for each in stacks)
     levels = sum(each.histogram.distribution.students for each in stacks)
-    return f"{mastered / levels:.0%} of all levels are mastered"
+    return f"{mastered / levels:.0%} of these levels are mastered" if levels else "Scores on each skill"

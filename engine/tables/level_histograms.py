@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.common.arrays import Ints
 from engine.common.progress import Progress
 from engine.methods.calls import calls_of
 from engine.methods.levels import settle_levels
@@ -58,17 +59,21 @@ def score_histogram(distribution: Distribution) -> Histogram:
 
 
 def stack_levels(
-    grouping: Grouping, pass_marks: tuple[float, ...], histograms: list[Histogram], progress: Progress
+    grouping: Grouping,
+    pass_marks: tuple[float, ...],
+    students: Ints,
+    histograms: list[Histogram],
+    progress: Progress,
 ) -> list[LevelStacks]:
-    """The result's levels as they would be at these pass marks. Nothing is fitted again."""
+    """The levels of the histograms' students, as they would be at these pass marks. Nothing is fitted."""
     scores, levels, stacks = grouping.scores, grouping.levels, []
     if grouping.basis and pass_marks != grouping.pass_marks:
         called = calls_of(grouping.basis, scores, pass_marks)
         levels = settle_levels(called.calls, scores, pass_marks, called.exempt)
     for skill, histogram in enumerate(histograms):
         progress(skill / len(histograms), "")
-        bars, count = band_of(scores.capability[:, skill], histogram.starts), len(histogram.bins)
-        cells = (levels[:, skill].astype(np.intp) * count + bars)[bars >= 0]
+        bars, count = band_of(scores.capability[students, skill], histogram.starts), len(histogram.bins)
+        cells = (levels[students, skill].astype(np.intp) * count + bars)[bars >= 0]
         by_level = np.bincount(cells, minlength=len(Level) * count).reshape(len(Level), count)
         stacks.append(LevelStacks(histogram, tuple(tuple(by_level[level].tolist()) for level in STACKED)))
     return stacks

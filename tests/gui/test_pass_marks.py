@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from engine.model.levels import Level
 from engine.model.settings import Settings
 from engine.study.examples import EXAMPLES
+from engine.tables.filters import Condition
 from tests.gui.driving import LEFT, click, click_button, load, open_tab, settle, visible_text
 from tests.gui.test_cutpoints import RIGHT, at, click_at, drag, hold_and_move, two_skills, type_key
 
@@ -132,3 +133,17 @@ def test_the_upper_of_two_weak_heaps_is_not_called_mastered(window):
     project = two_skills().edited(settings=Settings("subspace", model="own-score"))
     page = show(window, replace(project, pass_mark=0.95))
     assert [band.level for band in page.plot.bands] == [Level.NOT_YET, Level.PARTLY]
+
+
+@pytest.mark.parametrize("method", ["kmeans", "subspace"])
+def test_bars_and_counts_follow_the_filter(window, method):
+    page = show(window, EXAMPLES[1].project().edited(settings=Settings(method)))
+    window.document.set_filter([Condition("Class", ("7A",))])
+    settle(window)
+    assert sum(page.plot.cuts.histogram.counts) == sum(band.students for band in page.plot.bands) == 31
+    if method == "kmeans":
+        mastered = window.document.grouping.levels[:31, 0] == Level.MASTERED
+        assert tallies(page.plot)[Level.MASTERED] == mastered.sum()
+    window.document.set_filter()
+    settle(window)
+    assert sum(page.plot.cuts.histogram.counts) == 178

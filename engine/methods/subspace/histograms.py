@@ -103,6 +103,21 @@ def distributions(scores: Scores, progress: Progress = silent) -> tuple[Distribu
     return tuple(found)
 
 
+def distributions_among(
+    students: Ints, scores: Scores, whole: tuple[Distribution, ...], progress: Progress
+) -> tuple[Distribution, ...]:
+    """Of some students, on the same steps as everyone's."""
+    if len(students) == len(scores.tested):
+        return whole
+    found = []
+    for skill, marks in enumerate(each.marks for each in whole):
+        progress(skill / len(whole), "Counting the scores")
+        found.append(
+            distribution_of(scores.capability[students, skill], scores.offered[students, skill], marks)
+        )
+    return tuple(found)
+
+
 def distribution_of(capability: Floats, offered: Floats, marks: ScoreSteps) -> Distribution:
     known = offered > 0
     values, counts = np.unique(capability[known].round(DECIMALS), return_counts=True)

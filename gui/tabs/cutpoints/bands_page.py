@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QComboBox
 
 from engine.methods.subspace.bands import Cutpoints
 from engine.methods.subspace.cuts import find_cuts, separating_first
+from engine.methods.subspace.histograms import Histogram, histogram_of
 from engine.methods.subspace.wording import headline, points
 from gui.app.document import Document
 from gui.tabs.cutpoints.controls import SubspaceControls, captioned, change_subspace
@@ -21,6 +22,8 @@ HINT = "Drag a line to move it, double-click to add one, or click a bar or band 
 class BandsPage(HistogramsPage):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
+        self._bars: dict[str, Histogram] = {}
+        self._bars_of: object = None
         self.controls = SubspaceControls(document, side_by_side=True)
         self.bin_width = QComboBox()
         for width in BIN_WIDTHS:
@@ -48,9 +51,20 @@ class BandsPage(HistogramsPage):
         named = (analysis and analysis.estimate.band_levels) or {}
         found = separating_first(find_cuts(self.cache, settings))
         self.cuts = [replace(cuts, band_levels=named.get(cuts.skill, ())) for cuts in found]
+        if self.document.filter:
+            # The lines stay everyone's, and so the valleys that they came from are not in these bars.
+            bars = self._filtered_bars(settings.bin_width)
+            self.cuts = [replace(cuts, histogram=bars[cuts.skill], valleys=()) for cuts in self.cuts]
         self.headline.setText(headline(self.cuts))
         self.bin_width.setCurrentIndex(self.bin_width.findData(settings.bin_width))
         self.reset_all.setEnabled(bool(settings.by_hand))
+
+    def _filtered_bars(self, bin_width: float) -> dict[str, Histogram]:
+        if self._bars_of != (self.distributions, bin_width):
+            self._bars_of = self.distributions, bin_width
+            made = (histogram_of(each, bin_width).as_drawn for each in self.distributions)
+            self._bars = dict(zip(self.cache.scores.skills, made, strict=True))
+        return self._bars
 
     def enlarge(self, skill: str) -> None:
         super().enlarge(skill)

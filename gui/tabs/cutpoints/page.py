@@ -7,10 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QSplitter, QStackedLayout, QWidget
 
 from engine.common.arrays import NOBODY, Floats, Ints
+from engine.common.progress import Progress
 from engine.methods.subspace import SubspaceCache
 from engine.methods.subspace.bands import Cutpoints
 from engine.methods.subspace.cuts import SkillCuts
-from engine.methods.subspace.histograms import Histogram, students_between
+from engine.methods.subspace.histograms import Distribution, Histogram, distributions_among, students_between
 from engine.model.scores import Scores
 from gui.app.document import Document
 from gui.plots.histogram_editing import EditableHistogram
@@ -27,9 +28,11 @@ class HistogramsPage(View):
         super().__init__(document)
         self.skill = ""  # the enlarged one
         self.cache: SubspaceCache
+        self.students = NOBODY  # those who pass the filter
+        self.distributions: tuple[Distribution, ...] = ()  # of their scores
         self.cuts: Sequence[SkillCuts] = []
         self._scores: Scores | None = None  # those whose histograms are ready
-        self._counting: Scores | None = None
+        self._counted: Scores | None = None  # those in the cache
         self._before_click = self._after_click = NOBODY  # the selection
         self._highlighted: dict[EditableHistogram, tuple[Histogram, Ints]] = {}
         self.plot = self.make_plot(large=True)
@@ -72,27 +75,34 @@ class HistogramsPage(View):
         return plot
 
     def refresh(self) -> None:
-        scores = self.document.scores
-        if scores is None or scores is not self._scores:
+        scores, students = self.document.scores, self.document.students
+        if scores is None or scores is not self._scores or students is not self.students:
             self._scores = None
             self._pages.setCurrentWidget(self._waiting)
-            self._count(scores)
+            if scores:
+                self._count(scores, students)
             return
         self.show_histograms()
         self.enlarge(self.skill)
         self._pages.setCurrentWidget(self._page)
 
-    def _count(self, scores: Scores | None) -> None:
+    def _count(self, scores: Scores, students: Ints) -> None:
         """The one pass over all the students, which is kept off the GUI thread."""
+        kind, jobs = f"counting for {type(self).__name__}", self.document.jobs
+        is_counted = self._counted is scores
+        if is_counted and students is self.students and jobs.is_running(kind):
+            return
+        self.cache = cache = self.cache if is_counted else SubspaceCache(scores)
+        self._counted, self.students = scores, students
 
-        def show(_: object) -> None:
-            self._scores, self._counting = scores, None
+        def count(progress: Progress) -> tuple[Distribution, ...]:
+            return distributions_among(students, scores, cache.distributions(progress), progress)
+
+        def show(distributions: tuple[Distribution, ...]) -> None:
+            self._scores, self.distributions = scores, distributions
             self.refresh()
 
-        kind = f"counting for {type(self).__name__}"
-        if scores and not (scores is self._counting and self.document.jobs.is_running(kind)):
-            self._counting, self.cache = scores, SubspaceCache(scores)
-            self.document.jobs.start(kind, "Counting the scores", self.cache.distributions, show)
+        jobs.start(kind, "Counting the scores", count, show)
 
     def enlarge(self, skill: str) -> None:
         index = next((index for index, cuts in enumerate(self.cuts) if cuts.skill == skill), 0)

@@ -63,8 +63,8 @@ class PassMarksPage(HistogramsPage):
 
     def show_histograms(self) -> None:
         project, grouping = self.document.project, self.document.grouping
-        if self._distributions is not self.cache.distributions():
-            self._distributions, self._stacks, self._stacked = self.cache.distributions(), [], None
+        if self._distributions is not self.distributions:
+            self._distributions, self._stacks, self._stacked = self.distributions, [], None
             self._histograms = list(map(score_histogram, self._distributions))
             self.document.jobs.cancel(STACKING)
         # While new levels are found the old ones stay, so that the bars do not flash.
@@ -113,8 +113,10 @@ class PassMarksPage(HistogramsPage):
         if wanted == self._stacked or document.jobs.is_running(STACKING):
             return
 
+        students = self.students
+
         def count(progress: Progress) -> list[LevelStacks]:
-            return stack_levels(grouping, wanted.pass_marks, histograms, progress)
+            return stack_levels(grouping, wanted.pass_marks, students, histograms, progress)
 
         def show(stacks: list[LevelStacks]) -> None:
             self._stacks, self._stacked = stacks, wanted
