@@ -9,9 +9,9 @@ from engine.study.dependability import Dependability, check_test
 from gui.app.document import Document
 from gui.tabs.base import View
 from gui.tabs.compare.live_job import LiveJob
-from gui.tabs.compare.tables import list_table, put
 from gui.widgets import theme
 from gui.widgets.basics import PAGE_MARGIN, button, column, heading, label, panel, row
+from gui.widgets.tables import list_table, put
 
 CHECKING = "checking the test"
 COLUMNS = (

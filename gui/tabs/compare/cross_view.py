@@ -9,9 +9,9 @@ from engine.pipeline.analysis import Analysis
 from engine.study.cross_table import CrossTable, Side, cross_table
 from gui.app.document import Document
 from gui.tabs.base import View
-from gui.tabs.compare.tables import CENTRE, header_item, put, read_only_table
 from gui.widgets import theme
 from gui.widgets.basics import column, label, panel
+from gui.widgets.tables import CENTRE, header_item, put, read_only_table
 
 MOST_NAMES = 100
 ROW_TITLE_PIXELS = 170

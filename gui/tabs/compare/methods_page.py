@@ -13,9 +13,9 @@ from gui.app.document import Document
 from gui.tabs.base import View
 from gui.tabs.compare.cross_view import CrossView
 from gui.tabs.compare.live_job import LiveJob
-from gui.tabs.compare.tables import CELL_PADDING, list_table, put
 from gui.widgets import theme
 from gui.widgets.basics import PAGE_MARGIN, STRETCH, button, column, heading, label, row
+from gui.widgets.tables import CELL_PADDING, list_table, put
 
 COMPARING = "comparing"
 METHOD, GROUPS, TIME, LEVELS, AGREEMENT = range(5)

@@ -19,9 +19,9 @@ from gui.app.jobs import WRITING
 from gui.plots.spreads import SpreadPlot
 from gui.tabs.base import View
 from gui.tabs.compare.live_job import LiveJob
-from gui.tabs.compare.tables import list_table, put
 from gui.widgets import theme
 from gui.widgets.basics import PAGE_MARGIN, STRETCH, button, column, heading, label, row
+from gui.widgets.tables import list_table, put
 
 STUDYING = "studying"
 TERMS = "Each draw is a new set of students. Agreement with the truth runs from 0 (chance) to 1 (perfect)."

@@ -1,4 +1,4 @@
-"""The small read-only tables of this tab."""
+"""Small read-only tables."""
 
 from collections.abc import Sequence
 
