@@ -91,7 +91,7 @@ class Menus:
         menu.addSeparator()
 
         def find_afresh() -> None:
-            self.document.forget_migrated()
+            self.document.forget_fit()
             find_groups()
 
         self._add(menu, "&Find groups", find_afresh, "F5", lambda: self.document.project.can_run)

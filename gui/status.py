@@ -100,7 +100,8 @@ class ResultBar(QStatusBar):
                 if analysis.is_migrated
                 else "Current result"
             )
-            self.result.setText(f"{origin}: {analysis.method_title} · {students} · {groups}")
+            parts = (f"{origin}: {analysis.method_title}", students, groups, analysis.misfit_words)
+            self.result.setText(" · ".join(filter(None, parts)))
         elif document.is_updating:
             self.result.setText("Finding groups…")
         elif document.analyses:

@@ -16,11 +16,18 @@ from engine.model.levels import Level, is_needed
 from engine.model.scores import Scores
 
 
-def build_grouping(estimate: Estimate, scores: Scores, pass_marks: tuple[float, ...]) -> Grouping:
+def build_grouping(
+    estimate: Estimate, scores: Scores, pass_marks: tuple[float, ...], kept_labels: Ints | None = None
+) -> Grouping:
+    """With `kept_labels`, the groups are those, and are not ranked again."""
     model, called = estimate.model, calls_of(estimate, scores, pass_marks)
     levels = settle_levels(called.calls, scores, pass_marks, called.exempt)
-    labels = label_rows(called.patterns) if estimate.labels is None else estimate.labels
-    groups = rank_groups(labels, levels, scores, np.ones(len(scores.skills), bool))
+    labels = kept_labels
+    if labels is None:
+        labels = by_size(
+            label_rows(called.patterns) if estimate.labels is None else estimate.labels, scores.tested
+        )
+    groups = count_groups(labels, levels, scores, np.ones(len(scores.skills), bool))
     start_centres = cutpoints = None
     if isinstance(model, CentresModel | DinaModel) and estimate.profiles is not None:
         start_centres = starting_centres(estimate.profiles[one_member_each(groups)], scores.q, scores.points)
@@ -62,16 +69,22 @@ def focus_on(grouping: Grouping, skills: tuple[str, ...]) -> Grouping:
 
 
 def rank_groups(raw_labels: Ints, levels: Ints, scores: Scores, formed_on: Bools) -> Groups:
-    tested = scores.tested
+    return count_groups(by_size(raw_labels, scores.tested), levels, scores, formed_on)
+
+
+def by_size(raw_labels: Ints, tested: Bools) -> Ints:
     _, dense, sizes = np.unique(raw_labels[tested], return_inverse=True, return_counts=True)
-    order = np.argsort(-sizes, kind="stable")
-    ranked = np.argsort(order)[dense]
     labels = np.full(len(tested), UNTESTED)
-    labels[tested] = ranked
-    count, tested_levels = len(sizes), levels[tested]
+    labels[tested] = np.argsort(np.argsort(-sizes, kind="stable"))[dense]
+    return labels
+
+
+def count_groups(labels: Ints, levels: Ints, scores: Scores, formed_on: Bools) -> Groups:
+    tested = scores.tested
+    ranked, tested_levels, count = labels[tested], levels[tested], int(labels.max()) + 1
     return Groups(
         labels=labels,
-        sizes=sizes[order],
+        sizes=np.bincount(ranked),
         means=means_by_label(ranked, scores.capability[tested], count),
         levels=commonest_levels(ranked, tested_levels, count),
         needing=column_sums_by_label(ranked, is_needed(tested_levels), count).astype(np.int32),

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from engine.model.qmatrix import QMatrix, SkillMap
     from engine.model.results import Results
     from engine.model.source import Source
+    from engine.model.teaching import KeptGroups
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Assessment:
     # Student id -> a token, which the same student has in another assessment where the user matched them.
     known_as: Mapping[str, str] = field(default_factory=dict)
     taken_from: tuple[int, ...] = ()  # in the current standing: for each item, its assessment's id
+    kept_groups: KeptGroups | None = field(default=None, compare=False)  # noted at each edit
     # As it was before a change of layout left the items with no Q-matrix.
     set_aside: Assessment | None = field(default=None, compare=False, metadata={"saved": False})
 

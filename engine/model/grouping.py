@@ -23,7 +23,7 @@ MODEL_NAMES: dict[type, str] = {GradualModel: GRADUAL, DinaModel: ALL_OR_NOTHING
 
 @dataclass(frozen=True, eq=False)
 class Groups:
-    """Profile groups, the largest first."""
+    """Profile groups, the largest first. Late students change no group's number, and can leave one empty."""
 
     labels: Ints  # (students,): the group's index, or UNTESTED
     sizes: Ints  # (groups,)
@@ -86,6 +86,8 @@ class Grouping:
         """The group by what it needs. The count tells groups apart where the words may be cut short."""
         if group == UNTESTED:
             return "No answers"
+        if not self.groups.sizes[group]:
+            return "Nobody is in it now"
         levels, formed_on = self.groups.levels[group], self.groups.formed_on
         shared = self.groups.shared_needs(group)
         # Where students met different items, most members may have no evidence on a skill.

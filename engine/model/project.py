@@ -119,5 +119,5 @@ class Project:
     def set_up(self) -> Project:
         """What carries over to other work: all but what concerns this sitting and its students."""
         kept = replace(self.assessment, name="", date=None, sources=(), corrections=(), set_aside=None)
-        kept = replace(kept, rosters=self.rosters, hand_edits=HandEdits(), known_as={})
+        kept = replace(kept, rosters=self.rosters, hand_edits=HandEdits(), known_as={}, kept_groups=None)
         return replace(self, assessments=(kept,), standing=None)

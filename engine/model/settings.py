@@ -42,6 +42,7 @@ class TeachingPlan:
     number: int = 5
     by: str | None = None  # the roster column to group within
     skills: tuple[str, ...] = ()  # none means all
+    regroupings: int = 0  # goes up whenever the user lets students move
 
 
 @dataclass(frozen=True)

@@ -23,9 +23,9 @@ class Allocation:
     labels: tuple[str, ...]  # (groups,): "Group 2", or the skill that it is for
     sizes: Ints  # (groups,)
     members: Ints  # the groups' students, one group after another
-    # Groups that were kept through a change:
+    needs: Bools | None = None  # (students, skills): what each needed when they were placed
+    # Of groups that were kept through a change:
     misfits: Ints = field(default_factory=no_students)  # the students who have come to belong elsewhere
-    excused: Ints = field(default_factory=no_students)  # those who never fitted, since the sizes are even
     first_lessons: Mapping[GroupKey, str] = field(default_factory=dict)  # that late students must not change
 
     @property
@@ -43,6 +43,7 @@ class KeptGroups:
     plan: TeachingPlan
     results: Results  # whose rows the allocation holds
     q: QMatrix
+    levels: Ints  # (students, skills)
     allocation: Allocation
     first_lessons: Mapping[GroupKey, str]
     moved_in: Mapping[GroupKey, int]  # how much each has grown by hand

@@ -1,13 +1,16 @@
 """The one entry that the window and the command line both call."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from engine.common.arrays import Ints
 from engine.common.errors import InputError
 from engine.common.progress import Progress, portion, silent
+from engine.common.words import counted
 from engine.methods.catalogue import METHODS, fit, settings_in_use
+from engine.methods.late import with_focus_kept, with_late_students, with_levels_from
 from engine.methods.profile_groups import build_grouping, focus_on
 from engine.methods.scoring import score
 from engine.methods.subspace import SubspaceCache
@@ -16,9 +19,10 @@ from engine.model.project import Project
 from engine.model.results import Results
 from engine.model.scores import Scores
 from engine.model.settings import OWN_SCORE
-from engine.model.teaching import Allocation, Teaching
+from engine.model.teaching import Allocation, KeptGroups, Teaching
+from engine.pipeline.kept_groups import allocation_for
+from engine.pipeline.kept_levels import unchanged_rows
 from engine.teaching.groups import describe_teaching
-from engine.teaching.planning import allocate
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +35,8 @@ class Analysis:
     allocation: Allocation | None = None  # teaching groups before any hand edit
     teaching: Teaching | None = None  # teaching groups to show
     is_migrated: bool = False  # an earlier release's estimate, which stands until the user runs it again
+    is_handed_out: bool = False  # so late or corrected students must change nothing for the others
+    judged_late: int = 0  # students whose answers the model was not fitted to
 
     @property
     def results(self) -> Results:
@@ -41,7 +47,18 @@ class Analysis:
     def notes(self) -> list[str]:
         """What was assumed in reading and matching, and what the method has to say."""
         of_q = self.project.q.notes if self.project.q else ()
-        return [*(note.text for note in self.results.notes), *of_q, *self.grouping.notes]
+        late = f"Judged with no new fit, being late or corrected: {counted(self.judged_late, 'student')}."
+        said = [*(note.text for note in self.results.notes), *of_q, *self.grouping.notes]
+        return said + [late] * bool(self.judged_late)
+
+    @property
+    def misfit_words(self) -> str:
+        count = len(self.allocation.misfits) if self.allocation else 0
+        return (
+            f"{counted(count, 'student')} no longer fit{'s' * (count == 1)} their teaching group"
+            if count
+            else ""
+        )
 
     @property
     def method_title(self) -> str:
@@ -52,8 +69,7 @@ class Analysis:
 
     def model_holds_for(self, project: Project) -> bool:
         """Other pass marks need no new fit."""
-        same_settings = settings_in_use(project.settings) == settings_in_use(self.project.settings)
-        return same_settings and same_scores(project, self.project)
+        return same_method(project, self.project) and same_scores(project, self.project)
 
     def estimate_holds_for(self, project: Project) -> bool:
         return self.model_holds_for(project) and project.pass_marks == self.project.pass_marks
@@ -61,11 +77,25 @@ class Analysis:
     def grouping_holds_for(self, project: Project) -> bool:
         return self.estimate_holds_for(project) and project.assessment.focus == self.project.assessment.focus
 
-    def allocation_holds_for(self, project: Project) -> bool:
-        return (
-            self.estimate_holds_for(project)
-            and project.assessment.teaching == self.project.assessment.teaching
+    def rows_that_stand(self, project: Project) -> Ints | None:
+        """`unchanged_rows`, if it was handed out and only late or corrected students have come since."""
+        then = self.project
+        is_alike = then.chosen == project.chosen and same_method(then, project)
+        if self.is_handed_out and is_alike and then.pass_marks == project.pass_marks:
+            return unchanged_rows(then.assessment, project.assessment)
+        return None
+
+    def follows_kept(self, project: Project) -> bool:
+        """Whether its teaching groups came from the project's kept ones, or are those."""
+        kept = project.assessment.kept_groups
+        return kept is self.project.assessment.kept_groups or (
+            kept is not None and kept.allocation is self.allocation
         )
+
+    def allocation_holds_for(self, project: Project) -> bool:
+        plan = project.assessment.teaching
+        same_plan = plan == self.project.assessment.teaching and (plan is None or self.follows_kept(project))
+        return self.estimate_holds_for(project) and same_plan
 
     def holds_for(self, project: Project) -> bool:
         return (
@@ -74,6 +104,11 @@ class Analysis:
             and project.assessment.hand_edits == self.project.assessment.hand_edits
             and project.results is self.project.results
         )
+
+
+def same_method(one: Project, other: Project) -> bool:
+    """Whether all that goes into a fit is the same, apart from the scores."""
+    return settings_in_use(one.settings) == settings_in_use(other.settings)
 
 
 def same_scores(one: Project, other: Project) -> bool:
@@ -95,22 +130,6 @@ def score_project(project: Project, progress: Progress = silent) -> Scores:
     return scores
 
 
-def judge(
-    project: Project,
-    earlier: list[Analysis],
-    scores: Scores | None,
-    cache: SubspaceCache | None,
-    progress: Progress,
-) -> Grouping:
-    """Everyone's levels at the project's pass marks, from a model that was fitted earlier if one holds."""
-    for analysis in earlier:
-        if analysis.estimate.basis and analysis.model_holds_for(project):
-            return build_grouping(analysis.estimate.basis, analysis.estimate.scores, project.pass_marks)
-    scores = scores or score_project(project, portion(progress, 0, 0.05))
-    estimate = fit(scores, project.settings, project.pass_marks, portion(progress, 0.05, 1), cache)
-    return build_grouping(estimate, scores, project.pass_marks)
-
-
 def analyse(
     project: Project,
     progress: Progress = silent,
@@ -119,27 +138,96 @@ def analyse(
     cache: SubspaceCache | None = None,
 ) -> Analysis:
     """Computes whatever `earlier` analyses and the project's `scores`, if known, do not already supply."""
-    earlier = list(earlier)
+    earlier, assessment = list(earlier), project.assessment
     known = next((analysis for analysis in earlier if analysis.estimate_holds_for(project)), None)
-    estimated = 0 if known else 0.8 if project.assessment.teaching else 1
-    estimate = (
-        known.estimate if known else judge(project, earlier, scores, cache, portion(progress, 0, estimated))
-    )
-
-    if known and known.grouping_holds_for(project):
-        analysis = Analysis(project, estimate, known.grouping)
-    else:
-        analysis = Analysis(project, estimate, focus_on(estimate, project.assessment.focus))
-    analysis = replace(analysis, is_migrated=bool(known and known.is_migrated))
-    if project.assessment.teaching is None:
+    judged = 0 if known else 0.8 if assessment.teaching else 1
+    analysis, is_late = known, False
+    if analysis is None:
+        analysis, is_late = judge(project, earlier, scores, cache, portion(progress, 0, judged))
+    holds = analysis.grouping_holds_for(project)
+    grouping = analysis.grouping if holds else focus_on(analysis.estimate, assessment.focus)
+    analysis = replace(analysis, project=project, grouping=grouping, allocation=None, teaching=None)
+    if assessment.teaching is None:
         return analysis
 
-    roster = analysis.results.roster
+    estimate, roster = analysis.estimate, analysis.results.roster
     if known and known.allocation and known.allocation_holds_for(project) and known.results.roster is roster:
         allocation = known.allocation
     else:
-        allocation = allocate(estimate, roster, project.assessment.teaching, portion(progress, estimated, 1))
-    teaching = describe_teaching(
-        allocation, estimate, roster, project.assessment.teaching, project.assessment.hand_edits
+        allocation = allocation_for(assessment, estimate, is_late, portion(progress, judged, 1))
+    teaching = describe_teaching(allocation, estimate, roster, assessment.teaching, assessment.hand_edits)
+    return replace(analysis, allocation=allocation, teaching=teaching, is_handed_out=True)
+
+
+def judge(
+    project: Project,
+    earlier: list[Analysis],
+    scores: Scores | None,
+    cache: SubspaceCache | None,
+    progress: Progress,
+) -> tuple[Analysis, bool]:
+    """Everyone's levels, with no new fit where that can be spared, and whether the earlier levels stand."""
+    marks, focus = project.pass_marks, project.assessment.focus
+    for analysis in earlier:
+        if analysis.estimate.basis and analysis.model_holds_for(project):
+            estimate = build_grouping(analysis.estimate.basis, analysis.estimate.scores, marks)
+            return replace(
+                analysis, project=project, estimate=estimate, grouping=focus_on(estimate, focus)
+            ), False
+    scores = scores or score_project(project, portion(progress, 0, 0.05))
+    progress = portion(progress, 0.05, 1)
+
+    def afresh() -> Grouping:
+        return build_grouping(fit(scores, project.settings, marks, progress, cache), scores, marks)
+
+    for analysis in earlier:
+        if (rows := analysis.rows_that_stand(project)) is not None:
+            return with_latecomers(analysis, project, rows, scores, afresh, progress), True
+    estimate = afresh()
+    return Analysis(project, estimate, focus_on(estimate, focus)), False
+
+
+def with_latecomers(
+    before: Analysis,
+    project: Project,
+    rows: Ints,
+    scores: Scores,
+    afresh: Callable[[], Grouping],
+    progress: Progress,
+) -> Analysis:
+    late, focus = int(((rows < 0) & scores.tested).sum()), project.assessment.focus
+    if before.estimate.model:
+        estimate = with_late_students(before.estimate, rows, scores, progress)
+    else:
+        estimate = with_levels_from(before.estimate, rows, scores, afresh() if late else None)
+    grouping = focus_on(estimate, focus)
+    if focus and np.array_equal(grouping.groups.formed_on, before.grouping.groups.formed_on):
+        grouping = with_focus_kept(before.grouping, rows, grouping)
+    return replace(
+        before, project=project, estimate=estimate, grouping=grouping, judged_late=before.judged_late + late
     )
-    return replace(analysis, allocation=allocation, teaching=teaching)
+
+
+def with_groups_kept(project: Project, shown: Analysis | None) -> Project:
+    """Notes the teaching groups that the user has seen, so that the next change starts from them."""
+    own = next((each for each in project.assessments if shown and each.id == shown.project.chosen), None)
+    if not (
+        own and shown and shown.allocation and shown.teaching and (plan := shown.project.assessment.teaching)
+    ):
+        return project
+    assert shown.project.q is not None
+    groups = list(
+        zip(shown.allocation.keys, shown.teaching.groups, shown.allocation.sizes.tolist(), strict=True)
+    )
+    kept = KeptGroups(
+        plan,
+        shown.results,
+        shown.project.q,
+        shown.estimate.levels,
+        shown.allocation,
+        first_lessons={key: group.first_lesson for key, group, _ in groups},
+        moved_in={
+            key: len(group.members) - size for key, group, size in groups if len(group.members) != size
+        },
+    )
+    return project.with_assessment(replace(own, kept_groups=kept if own.teaching else None))

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
+from engine.common.arrays import Ints
 from engine.model.assessment import Assessment, Correction
 from engine.model.layout import Role
 from engine.model.results import Results
@@ -17,7 +20,7 @@ def remapped(assessment: Assessment, after: Marks, sources: Sequence[Source]) ->
     edits, before = assessment.hand_edits, assessment.results
     if before is None or (edits == HandEdits() and not assessment.corrections and not assessment.known_as):
         return assessment
-    now = new_ids(before, after, all(source.layout.columns(Role.ID) for source in sources))
+    now = new_ids(before, after, sources)
     moves = {new: keys for who, keys in edits.moves.items() if (new := now.get(who, who))}
     classes = renamed_classes(
         assessment.teaching.by if assessment.teaching else None, before.roster, after.roster, now
@@ -37,13 +40,23 @@ def remapped(assessment: Assessment, after: Marks, sources: Sequence[Source]) ->
     )
 
 
-def new_ids(before: Results, after: Marks, have_own_ids: bool) -> dict[str, str]:
+def earlier_rows(before: Results, after: Results, sources: Sequence[Source]) -> Ints:
+    """Each student's row `before`, or -1."""
+    if before is after:
+        return np.arange(len(after.roster))
+    now = new_ids(before, after, sources)
+    row_of = {now.get(who, who): row for row, who in enumerate(before.roster.ids)}
+    return np.array([row_of.get(who, -1) for who in after.roster.ids], np.intp)
+
+
+def new_ids(before: Results, after: Marks | Results, sources: Sequence[Source]) -> dict[str, str]:
     """What each student is now called, or "" for one who is gone and whose id may be another's.
 
     Numbered students and namesakes take over one another's ids when a file or a row goes.
     """
-    if before.origins is None:
+    if before.origins is None or after.origins is None:
         return {}
+    have_own_ids = all(source.layout.columns(Role.ID) for source in sources)
     id_at = dict(zip(after.origins.tolist(), after.roster.ids, strict=True))
     now = {who: id_at.get(at, "") for who, at in zip(before.roster.ids, before.origins.tolist(), strict=True)}
     taken = set(now.values())

@@ -10,9 +10,9 @@ from engine import __version__
 from engine.common.errors import InputError
 from engine.common.files import replacing
 from engine.common.limits import check_bytes
-from engine.common.progress import Progress, silent
+from engine.common.progress import Progress, portion, silent
 from engine.model.project import Project
-from engine.pipeline.analysis import Analysis, analyse, same_scores, score_project
+from engine.pipeline.analysis import Analysis, analyse, same_scores, score_project, with_groups_kept
 from engine.project_file.archive import Reader, Writer
 from engine.project_file.record import Damaged, Record, require
 from engine.project_file.validity import is_between
@@ -32,6 +32,10 @@ def save_project(
     """Of `analyses`, only those made from the project's own answers and Q-matrix are kept."""
     writer = Writer(progress)
     packer = Packer(writer)
+    analyses = [caught_up(analysis, project, progress) for analysis in analyses]
+    for analysis in analyses:
+        if (now := choosing(project, analysis)) and analysis.holds_for(now):
+            project = with_groups_kept(project, analysis)
     contents = {
         "format": FORMAT,
         "version": VERSION,
@@ -46,15 +50,30 @@ def save_project(
         writer.write(archive)
 
 
+def choosing(project: Project, analysis: Analysis) -> Project | None:
+    """The project turned to the analysis's assessment, if it still has that."""
+    wanted = analysis.project.chosen
+    return replace(project, chosen=wanted) if any(each.id == wanted for each in project.assessments) else None
+
+
+def caught_up(analysis: Analysis, project: Project, progress: Progress) -> Analysis:
+    """A save straight after a correction must not lose the levels that were handed out."""
+    now = choosing(project, analysis)
+    if now is None or same_scores(analysis.project, now) or analysis.rows_that_stand(now) is None:
+        return analysis
+    return analyse(now, portion(progress, 0, 0), [analysis])
+
+
 def to_keep(analysis: Analysis, project: Project) -> Analysis | None:
     """With the choices that it was made under, but none of the data that the project has since let go of."""
     made_for = analysis.project
-    now = replace(project, chosen=made_for.chosen)
-    if made_for.chosen not in [each.id for each in project.assessments] or not same_scores(made_for, now):
+    now = choosing(project, analysis)
+    if now is None or not same_scores(made_for, now):
         return None
     then = made_for.assessment
-    # Where the classes may have changed since, only the estimate still holds.
-    plan = then.teaching if now.results and now.results.roster is analysis.results.roster else None
+    # Where the classes or the kept groups have changed since, only the estimate still holds.
+    is_current = now.results and now.results.roster is analysis.results.roster and analysis.follows_kept(now)
+    plan = then.teaching if is_current else None
     now = now.edited(settings=then.settings, focus=then.focus, teaching=plan, hand_edits=then.hand_edits)
     made_for = replace(made_for, assessments=now.assessments, rosters=now.rosters)
     return replace(
@@ -100,7 +119,8 @@ def read_analysis(unpacker: Unpacker, packed: object) -> Analysis:
     made_for: Project = unpacker.unpack(unpacker.record(packed).fields.get("project"), Project)
     require(made_for.can_run, "its results do not match its data")
     unpacker.scores = score_project(made_for, lambda _share, _step: unpacker.reader.report())
-    stored: Analysis = unpacker.unpack(packed, Analysis)
+    # Whatever was saved may have been handed out since.
+    stored: Analysis = replace(unpacker.unpack(packed, Analysis), is_handed_out=True)
     if stored.allocation is None:
         return stored
     last = len(stored.results.roster) - 1

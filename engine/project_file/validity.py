@@ -20,7 +20,7 @@ from engine.model.results import Results
 from engine.model.settings import MODELS, ReadingChoices, Settings, TeachingPlan
 from engine.model.source import Source
 from engine.model.source_table import SourceTable
-from engine.model.teaching import Allocation
+from engine.model.teaching import Allocation, KeptGroups
 from engine.model.text_column import TextColumn
 from engine.project_file.record import require
 
@@ -143,6 +143,15 @@ def of_allocation(allocation: Allocation) -> Facts:
     )
 
 
+def of_kept_groups(kept: KeptGroups) -> Facts:
+    shape, needs = (len(kept.results.roster), len(kept.q.skills)), kept.allocation.needs
+    fits = kept.levels.shape == shape and (needs is None or needs.shape == shape)
+    yield (
+        fits and is_between(kept.allocation.members, 0, shape[0] - 1),
+        "its teaching groups do not match its students",
+    )
+
+
 FACTS: dict[type, Callable[[Any], Facts]] = {
     Project: of_project,
     Assessment: of_assessment,
@@ -157,4 +166,5 @@ FACTS: dict[type, Callable[[Any], Facts]] = {
     ReadingChoices: of_reading,
     Grouping: of_grouping,
     Allocation: of_allocation,
+    KeptGroups: of_kept_groups,
 }

@@ -20,6 +20,7 @@ from engine.model.qmatrix import QMatrix, SkillMap
 from engine.model.results import Results
 from engine.model.scores import Scores
 from engine.model.source import Source
+from engine.model.teaching import KeptGroups
 from engine.project_file.archive import Reader, Writer
 from engine.project_file.record import Damaged, Record, require
 from engine.project_file.validity import check
@@ -29,7 +30,7 @@ TEXT = "text"
 ARRAY_TYPES = {"f4", "f8", "b1", *(f"{sign}{size}" for sign in "iu" for size in (1, 2, 4, 8))}
 ARRAY_KINDS: dict[Any, str] = {Floats: "f", Ints: "iu", Bools: "b"}
 # The model's lightest modules name these without importing them.
-NAMED_ONLY = {kind.__name__: kind for kind in (QMatrix, Results, SkillMap, Source)}
+NAMED_ONLY = {kind.__name__: kind for kind in (KeptGroups, QMatrix, Results, SkillMap, Source)}
 
 
 @cache

@@ -159,7 +159,9 @@ def read_analysis(reader: Reader, folder: str, record: Record, data: Project, sc
     project = read_choices(record.record("choices"), data)
     estimate = read_estimate(reader, folder, record.record("estimate"), scores)
     reader.report()
-    stored = Analysis(project, estimate, focus_on(estimate, project.assessment.focus), is_migrated=True)
+    stored = Analysis(
+        project, estimate, focus_on(estimate, project.assessment.focus), is_migrated=True, is_handed_out=True
+    )
     if project.assessment.teaching is None:
         return stored
     allocation = read_allocation(reader, folder, record.record("allocation"), len(scores.tested))

@@ -91,7 +91,7 @@ class GroupRows:
             )
         if untested := int((groups.labels == UNTESTED).sum()):
             self._last_rows.append(GroupRow(UNTESTED, UNTESTED, untested))
-        self.largest = max([int(groups.sizes[0]), *(line.size for line in self._last_rows)])
+        self.largest = max([int(groups.sizes.max()), *(line.size for line in self._last_rows)])
         # Each student's line.
         self.row_of = np.where(
             groups.labels == UNTESTED, len(self) - 1, np.minimum(groups.labels, self.listed)

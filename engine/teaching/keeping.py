@@ -8,11 +8,12 @@ import numpy as np
 
 from engine.common.arrays import NOBODY, Floats, Ints, row_blocks, rows_by_label
 from engine.common.words import natural_order
+from engine.teaching.balanced import MOST_SWAPPED
 
 ClassGroups = dict[str, Ints]  # label -> students
 
-# A student is moved only for this much less squared distance from their group: a quarter of one whole skill.
-WORTH_A_MOVE = 0.25
+# A move must lower the spread by this much. One whole skill's difference from a group's centre is 1.
+WORTH_A_MOVE = 0.15
 MOST_ROUNDS = 20
 
 
@@ -93,22 +94,47 @@ def with_fewest_moves(points: Floats, groups: ClassGroups, alive: Callable[[], N
     students, homes = flattened(list(groups.values()))
     own, labels = points[students], homes.copy()
     even_out(own, centres_of(points, list(groups.values())), homes, labels, alive)
+    if len(students) <= MOST_SWAPPED:
+        swap_best_pairs(own, homes, labels, len(groups))
+    else:
+        exchange_in_bulk(own, homes, labels, len(groups), alive)
+    members = rows_by_label(labels, len(groups))
+    return {label: np.sort(students[rows]) for label, rows in zip(groups, members, strict=True)}
+
+
+def swap_best_pairs(points: Floats, homes: Ints, labels: Ints, count: int) -> None:
+    """One swap at a time, in place, allowing for how it shifts the two small groups' centres."""
+    apart = distances(points, points)
+    while True:
+        members = rows_by_label(labels, count)
+        cost = costs(points, centres_of(points, members), homes, np.arange(count))[:, labels]
+        cost -= cost.diagonal()[:, None].copy()
+        weights = 1 / np.bincount(labels)[labels]
+        change = np.where(labels[:, None] == labels, 0, cost + cost.T - apart * (weights[:, None] + weights))
+        if change.min() > -1e-9:
+            return
+        one, other = np.unravel_index(change.argmin(), change.shape)
+        labels[one], labels[other] = labels[other], labels[one]
+
+
+def exchange_in_bulk(
+    points: Floats, homes: Ints, labels: Ints, count: int, alive: Callable[[], None]
+) -> None:
+    """Parts each pair of groups afresh, in place, where someone in one would rather be in the other."""
     for _ in range(MOST_ROUNDS):
-        members, before = rows_by_label(labels, len(groups)), labels.copy()
-        centres = centres_of(own, members)
-        best, gains = best_moves(own, centres, homes, labels)
+        members, before = rows_by_label(labels, count), labels.copy()
+        centres = centres_of(points, members)
+        best, gains = best_moves(points, centres, homes, labels)
         for pair in np.unique(np.sort(np.column_stack([labels, best])[gains > 1e-9]), axis=0):
             alive()
             both = np.concatenate([members[group] for group in pair])
-            cost = costs(own[both], centres, homes[both], pair)
+            cost = costs(points[both], centres, homes[both], pair)
             keenest = both[np.argsort(cost[:, 0] - cost[:, 1], kind="stable")]
             first, second = np.split(keenest, [len(members[pair[0]])])
             members[pair[0]], members[pair[1]] = first, second
             labels[first], labels[second] = pair
         if np.array_equal(before, labels):
-            break
-    members = rows_by_label(labels, len(groups))
-    return {label: np.sort(students[rows]) for label, rows in zip(groups, members, strict=True)}
+            return
 
 
 def even_out(points: Floats, centres: Floats, homes: Ints, labels: Ints, alive: Callable[[], None]) -> None:

@@ -1,6 +1,7 @@
 """Who goes into which teaching group, before any change by hand."""
 
-from collections.abc import Collection, Mapping
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,7 +14,7 @@ from engine.model.roster import Roster
 from engine.model.settings import TeachingPlan
 from engine.model.teaching import Allocation
 from engine.teaching.balanced import STEP, split_evenly
-from engine.teaching.keeping import ClassGroups, labelled_like, with_fewest_moves, with_newcomers
+from engine.teaching.keeping import ClassGroups, labelled_like, misplaced, with_fewest_moves, with_newcomers
 from engine.teaching.points import planned_skills, skill_points
 
 
@@ -22,8 +23,8 @@ class Earlier:
     """A class's groups from before a change, with those of their students who are still in it."""
 
     groups: ClassGroups = field(default_factory=dict)
-    moved_in: Mapping[str, int] = field(default_factory=dict)  # by label: growth by hand
-    named: Collection[str] = ()  # the labels that have a typed name
+    moved_in: dict[str, int] = field(default_factory=dict)  # by label: growth by hand
+    named: set[str] = field(default_factory=set)  # the labels that have a typed name
 
 
 def tested_by_class(grouping: Grouping, roster: Roster, plan: TeachingPlan) -> dict[str, Ints]:
@@ -47,7 +48,7 @@ def allocate(
         return as_allocation({name: by_skill(grouping, plan, students) for name, students in classes.items()})
     groups = evenly(skill_points(grouping, planned_skills(grouping, plan)), classes, plan, progress)
     for name, before in (earlier or {}).items():
-        if name in groups and (named := {label: before.groups[label] for label in before.named}):
+        if name in groups and (named := {label: before.groups[label] for label in sorted(before.named)}):
             groups[name] = labelled_like(named, list(groups[name].values()))
     return as_allocation(groups)
 
@@ -114,6 +115,23 @@ def regroup(
         else:
             groups[name] = with_fewest_moves(points, own, lambda: progress(1, STEP))
     return as_allocation(groups)
+
+
+def misfits(grouping: Grouping, plan: TeachingPlan, allocation: Allocation, progress: Progress) -> Ints:
+    """Those whose needs have changed since they were placed, and whom another group would now suit better."""
+    skills = planned_skills(grouping, plan)
+    has_changed = (is_needed(grouping.levels) != allocation.needs)[:, skills].any(axis=1)
+    if plan.kind == "skill" or not has_changed.any():
+        return np.flatnonzero(has_changed)
+    points, classes = skill_points(grouping, skills), defaultdict(list)
+    for key, members in allocation.by_group().items():
+        classes[key.class_name].append(members)
+    found = [NOBODY]
+    for number, groups in enumerate(classes.values()):
+        progress(number / len(classes), STEP)
+        found.append(misplaced(points, groups))
+    students = np.sort(np.concatenate(found))
+    return students[has_changed[students]]
 
 
 def group_count(plan: TeachingPlan, students: int) -> int:

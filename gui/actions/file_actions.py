@@ -51,6 +51,7 @@ class FileActions:
         if self.document.is_updating:
             QTimer.singleShot(WAITING_MS, self.window, partial(self._when_up_to_date, then))
         else:
+            self.document.keep_levels()
             then()
 
     def after_saving_work(self, then: Callable[[], None]) -> None:

@@ -166,7 +166,7 @@ class Document(QObject):
 
     def adopt(self, analysis: Analysis) -> None:
         """Makes a result computed elsewhere on the open data the current one."""
-        self.analyses[analysis.project.settings.method] = analysis
+        self._remember(analysis)
         self.change_settings(f"Use {analysis.method_title}", analysis.project.settings)
         self.run()
 
@@ -174,9 +174,20 @@ class Document(QObject):
         self._following, self.failure = True, ""
         self._catch_up()
 
-    def forget_migrated(self) -> None:
-        """Lets the next run replace the results that an earlier release made."""
-        self.analyses = {key: analysis for key, analysis in self.analyses.items() if not analysis.is_migrated}
+    def keep_levels(self) -> None:
+        """The result is to be handed out, so late or corrected students must change it for nobody else."""
+        if analysis := self.analysis:
+            self._remember(replace(analysis, is_handed_out=True))
+
+    def forget_fit(self) -> None:
+        """Lets the next run fit everyone afresh: late students too, or a result of an earlier release."""
+        from engine.pipeline.analysis import with_groups_kept
+
+        if (shown := self.analysis) and (shown.is_migrated or shown.judged_late):
+            self.project = with_groups_kept(self.project, shown)
+            self.analyses = {
+                key: other for key, other in self.analyses.items() if other.estimate is not shown.estimate
+            }
 
     def set_draft(self, draft: object) -> None:
         self.draft = draft
@@ -252,8 +263,11 @@ class Document(QObject):
         self._scored = self.project, scores
         self._catch_up()
 
-    def _take_analysis(self, analysis: Analysis) -> None:
+    def _remember(self, analysis: Analysis) -> None:
         self.analyses[analysis.project.settings.method] = analysis
+
+    def _take_analysis(self, analysis: Analysis) -> None:
+        self._remember(analysis)
         self.changed.emit()
 
     def _fail(self, message: str) -> None:
@@ -267,14 +281,22 @@ class Document(QObject):
 
 class Edit(QUndoCommand):
     def __init__(self, document: Document, label: str, project: Project, gesture: object) -> None:
+        from engine.pipeline.analysis import with_groups_kept
+
         super().__init__(label)
         self.document, self.gesture = document, gesture
-        self.before, self.after = document.project, project
+        shown = document.analysis
+        self.before, self.after = (with_groups_kept(each, shown) for each in (document.project, project))
+        # Levels that rest on an earlier fit could not be found again from the project alone.
+        other_students = project.results is not document.project.results
+        self.shown = shown if shown and (other_students or shown.is_migrated or shown.judged_late) else None
 
     def redo(self) -> None:
         self.document._show(self.after)
 
     def undo(self) -> None:
+        if self.shown:
+            self.document._remember(self.shown)
         self.document._show(self.before)
 
     def id(self) -> int:

@@ -61,7 +61,8 @@ def saved(tmp_path_factory):
 def assert_same(one, other):
     if dataclasses.is_dataclass(one):
         for field in dataclasses.fields(one):
-            if field.name != "memo":
+            # Saving notes these two, which test_staying_put covers.
+            if field.name not in ("kept_groups", "is_handed_out"):
                 assert_same(getattr(one, field.name), getattr(other, field.name))
     elif isinstance(one, np.ndarray):
         np.testing.assert_array_equal(one, other)
@@ -87,7 +88,7 @@ def rewritten(source, target, change):
 def test_a_project_opens_the_same_without_computing_again(saved, monkeypatch):
     path, project, analyses = saved
     monkeypatch.setattr(analysing, "METHODS", {})
-    monkeypatch.setattr(analysing, "allocate", None)
+    monkeypatch.setattr(analysing, "allocation_for", None)
     opened, results = load_project(path)
     assert_same((opened, results), (project, analyses))
     assert results[0].holds_for(opened) and not results[1].holds_for(opened)

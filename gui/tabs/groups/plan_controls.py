@@ -1,13 +1,16 @@
 """How teaching groups are to be formed."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtWidgets import QSpinBox
 
 from engine.common.limits import MAX_STUDENTS
 from engine.model.settings import HandEdits, TeachingPlan
+from engine.pipeline.kept_groups import regrouped
 from gui.app.document import Document
 from gui.tabs.base import View
+from gui.tabs.groups.regrouping import offer_regrouping
 from gui.widgets.basics import STRETCH, button, choice, row
 from gui.widgets.skill_picker import SkillPicker
 
@@ -29,7 +32,13 @@ class PlanControls(View):
         self.skills = SkillPicker("Teach")
         self.make = button("Make teaching groups", self._make, "primary")
         self.reset = button("Undo all moves", self._forget_moves)
-        self.setLayout(row(self.kind, self.number, self.by, self.skills, self.make, STRETCH, self.reset))
+        self.regroup = button(
+            "Regroup…", partial(offer_regrouping, self, document), tip="See who would move, then decide"
+        )
+        self.misfits = button("", self._select_misfits, tip="Their needs have changed. Click to select them")
+        self.misfits.setFlat(True)
+        plan = (self.kind, self.number, self.by, self.skills, self.make)
+        self.setLayout(row(*plan, self.regroup, self.misfits, STRETCH, self.reset))
         self.kind.activated.connect(lambda: self._change(replace(self.plan, kind=self.kind.currentData())))
         self.by.activated.connect(lambda: self._change(replace(self.plan, by=self.by.currentData())))
         self.number.valueChanged.connect(lambda number: self._change(replace(self.plan, number=number)))
@@ -61,18 +70,28 @@ class PlanControls(View):
         self.by.setVisible(self.by.count() > 1)
         self.skills.show_skills(project.q.skills if project.q else (), plan.skills)
         self.make.setVisible(project.assessment.teaching is None)
+        analysis = self.document.analysis
+        self.regroup.setVisible(project.assessment.teaching is not None)
+        self.misfits.setText(analysis.misfit_words if analysis else "")
+        self.misfits.setVisible(bool(self.misfits.text()))
         self.reset.setVisible(bool(project.assessment.hand_edits.moves))
 
     def _change(self, plan: TeachingPlan) -> None:
         if self.document.project.assessment.teaching is None:
             self._draft = plan
             self.refresh()
-        else:
-            self.document.edit("Change the teaching groups", self.document.project.edited(teaching=plan))
+        elif plan != self.plan:
+            self.document.edit("Change the teaching groups", regrouped(self.document.project, plan))
 
     def _make(self) -> None:
         self.document.edit("Make teaching groups", self.document.project.edited(teaching=self.plan))
         self.document.run()
+        # Left to Qt, the keyboard would pass to the first group's name, where a stray key renames it.
+        self.regroup.setFocus()
+
+    def _select_misfits(self) -> None:
+        if (analysis := self.document.analysis) and analysis.allocation:
+            self.document.select(analysis.allocation.misfits)
 
     def _forget_moves(self) -> None:
         project = self.document.project
