@@ -18,7 +18,7 @@ from engine.common.words import listed
 from engine.model.levels import LEVEL_WORDS, Level
 from engine.tables.browsing import answers_behind
 from engine.tables.handout import Handout
-from engine.tables.level_marks import LEVEL_MARKS, LIGHT_FILLS
+from engine.tables.level_marks import LEVEL_MARKS, PAPER_FILLS
 from engine.tables.level_reasons import reason
 from engine.tables.points import item_label, percents
 from engine.tables.record_of_run import today
@@ -37,7 +37,7 @@ def template() -> Template:
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     # The page's policy lets this one script run, and nothing load.
     fixed = {"script": Markup(script), "script_hash": b64encode(sha256(script.encode()).digest()).decode()}
-    levels = {"words": LEVEL_WORDS, "marks": LEVEL_MARKS, "fills": LIGHT_FILLS}
+    levels = {"words": LEVEL_WORDS, "marks": LEVEL_MARKS, "fills": PAPER_FILLS}
     return environment.get_template("page.html", globals=fixed | levels)
 
 

@@ -3,12 +3,14 @@
 import io
 import math
 from collections.abc import Callable, Mapping
+from inspect import unwrap
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
+from xlsxwriter.worksheet import Worksheet
 
 from engine.common.arrays import Ints
 from engine.common.files import replacing
@@ -24,6 +26,11 @@ NARROWEST, WIDEST = 12, 48  # in characters
 SAMPLED_ROWS = 200
 BLOCK_CELLS = 1 << 12
 WRITING = "Writing the workbook"
+
+# Without the wrappers that look for "A1" notation, which take a tenth of the time.
+write_number, write_string = unwrap(Worksheet.write_number), unwrap(Worksheet.write_string)
+Cell = tuple[Callable[..., object], Any, object]  # how to write it, its value, and its format
+EMPTY: Cell = (lambda *_: None, None, None)
 
 
 def write_workbook(
@@ -98,7 +105,9 @@ class SheetWriter:
         self.long_text = book.add_format({**top, "text_wrap": wrap})
         self.count = book.add_format(top)
         self.share = book.add_format({"num_format": "0.000", **top})
-        self.levels = [book.add_format({"bg_color": fill, "align": "center", **top}) for fill in LIGHT_FILLS]
+        self.shares = [*((write_number, step / 1000, self.share) for step in range(1001)), EMPTY]
+        fills = (book.add_format({"bg_color": fill, "align": "center", **top}) for fill in LIGHT_FILLS)
+        self.levels = [(write_string, word, fill) for word, fill in zip(LEVEL_WORDS, fills, strict=True)]
 
     def fill(self, table: Table, progress: Progress) -> None:
         sheet, last = self.sheet, len(table.columns) - 1
@@ -109,50 +118,42 @@ class SheetWriter:
         sheet.set_row(0, 15 * min(lines + 1, 6))
         for place, column in enumerate(table.columns):
             sheet.set_column(place, place, widths[place])
-            self._write_text(0, place, column.header, self.header)
+            write_text(sheet, 0, place, column.header, self.header)
         sheet.freeze_panes(1, 1)
         sheet.repeat_rows(0)
         sheet.set_landscape()
         sheet.autofilter(0, 0, len(table.rows), last)
         sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
 
-        writers = [self._writer(column.kind) for column in table.columns]
         row = 0
         for rows in table.blocks(progress, WRITING, BLOCK_CELLS):
-            for cells in zip(*(plain_cells(column, rows) for column in table.columns), strict=True):
+            for cells in zip(*(self._cells(column, rows) for column in table.columns), strict=True):
                 row += 1
-                for place, cell in enumerate(cells):
-                    writers[place](row, place, cell)
+                for place, (write, value, style) in enumerate(cells):
+                    write(sheet, row, place, value, style)
 
-    def _writer(self, kind: ColumnKind) -> Callable[[int, int, Any], object]:
-        number, string = self.sheet.write_number, self.sheet.write_string
-        if kind is ColumnKind.LEVEL:
-            return lambda row, place, level: string(row, place, LEVEL_WORDS[level], self.levels[level])
-        if kind is ColumnKind.SHARE:
-            return lambda row, place, steps: steps >= 0 and number(row, place, steps / 1000, self.share)
-        if kind is ColumnKind.SIGNED:
-            return lambda row, place, value: (
-                math.isnan(value) or number(row, place, round(value, 3), self.share)
-            )
-        if kind is ColumnKind.COUNT:
-            return lambda row, place, count: number(row, place, count, self.count)
+    def _cells(self, column: Column, rows: Ints) -> list[Cell]:
+        values = column.cells(rows)
+        if column.kind is ColumnKind.LEVEL:
+            return list(map(self.levels.__getitem__, values.tolist()))
+        if column.kind is ColumnKind.SHARE:
+            return list(map(self.shares.__getitem__, thousandths(values).tolist()))
+        if column.kind is ColumnKind.SIGNED:
+            return [
+                EMPTY if math.isnan(n) else (write_number, round(n, 3), self.share) for n in values.tolist()
+            ]
+        if column.kind is ColumnKind.COUNT:
+            return [(write_number, count, self.count) for count in values.tolist()]
         # Older Excel shows only #### for more than 255 characters in the Text format.
-        return lambda row, place, text: (
-            text and self._write_text(row, place, text, self.text if len(text) <= 255 else self.long_text)
-        )
-
-    def _write_text(self, row: int, place: int, text: str, style: object) -> bool:
-        if text.startswith("<r>") and text.endswith("</r>"):
-            # XlsxWriter would copy this into the file as markup. In pieces, it is escaped.
-            return self.sheet.write_rich_string(row, place, text[0], text[1], text[2:], style)
-        return self.sheet.write_string(row, place, text, style)
+        return [(write_text, text, self.text if len(text) <= 255 else self.long_text) for text in values]
 
 
-def plain_cells(column: Column, rows: Ints) -> list[Any]:
-    cells = column.cells(rows)
-    if column.kind is ColumnKind.TEXT:
-        return cells
-    return (thousandths(cells) if column.kind is ColumnKind.SHARE else cells).tolist()
+def write_text(sheet: Worksheet, row: int, place: int, text: str, style: object) -> None:
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would copy this into the file as markup. In pieces, it is escaped.
+        sheet.write_rich_string(row, place, text[0], text[1], text[2:], style)
+    elif text:
+        write_string(sheet, row, place, text, style)
 
 
 def width_of(column: Column, table: Table) -> int:

@@ -89,5 +89,11 @@ counts.forEach((cell, skill) =>
 );
 body.addEventListener("click", (event) => showStudent(event.target.closest("tr")));
 byId("close").addEventListener("click", () => showStudent(null));
-document.addEventListener("keydown", (event) => event.key === "Escape" && showStudent(null));
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") showStudent(null);
+  if (event.target.matches("[role=button]") && ["Enter", " "].includes(event.key)) {
+    event.preventDefault();
+    event.target.click();
+  }
+});
 filter();
