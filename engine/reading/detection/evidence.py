@@ -16,7 +16,7 @@ from engine.reading.detection.headings import Heading
 from engine.reading.detection.rules import Found
 from engine.reading.detection.tools import Tool
 from engine.reading.scoring import is_right
-from engine.reading.vocabulary import HeaderKind, preference
+from engine.reading.vocabulary import HeaderKind, preference, word_for
 
 SAMPLE_ROWS = 400
 
@@ -115,7 +115,14 @@ class Columns:
         return sorted(columns, key=lambda column: preference(column.heading.text))
 
     def name(self, column: Column) -> str:
-        return f"{self.table.column_name(column.place)} ({self.layout.uses[column.place].name})"
+        """With its heading, unless that may be a student's name."""
+        is_safe = column.heading.is_numbered or (
+            not self.table.turned and any(c.word.is_identity for c in self.all[:20])
+        )
+        heading = f" ({self.layout.uses[column.place].name})"
+        return self.table.column_name(column.place) + heading * (
+            is_safe or word_for(column.heading.text) is not HeaderKind.NONE
+        )
 
 
 def is_score(text: str) -> bool:

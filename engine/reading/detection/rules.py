@@ -41,4 +41,4 @@ def each(places: Iterable[int], role: object, reason: str) -> Findings:
 
 def is_same_heading(cells: Sequence[str], headings: Sequence[str]) -> bool:
     """As when it is printed again on each page, give or take case, spaces and footnote marks."""
-    return all(a == b or squashed(a) == squashed(b) for a, b in zip(cells, headings, strict=True))
+    return all(a == b or squashed(a) == squashed(b) != "" for a, b in zip(cells, headings, strict=True))

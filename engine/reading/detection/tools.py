@@ -61,6 +61,7 @@ TOOLS = (
         r"^assignment submission id\tquestion submission id\t",
         caution="It lists the rubric's remarks on one question, good and bad alike, and not the points.",
     ),
+    Tool("Plickers", r"^card ?(#|number)\t", codes={"-": Meaning.UNKNOWN}),  # the card was not seen
     Tool("ASSISTments", r"problem_?id\t(.*\t)?original(\t|$)", roles={"original": Role.MAIN}),
 )
 
