@@ -157,7 +157,8 @@ def guessed_skills(header: list[str], body: MapSheet) -> list[int]:
     def could_be_skills(column: int) -> bool:
         cells = [cell for cell in body.columns[column] if cell]
         is_text = sum(
-            len(cell) > 1 and bool(re.search(r"[^\W\d]", cell)) and not is_mark(cell) for cell in cells
+            len(cell) > 1 and bool(re.search(r"[^\W\d]|^\[.*\]$", cell)) and not is_mark(cell)
+            for cell in cells
         )
         return not heads_detail(header[column]) and is_text > 0.8 * len(cells)
 

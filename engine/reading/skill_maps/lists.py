@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TypeVar
@@ -12,12 +13,13 @@ from engine.common.names import carried_down, folded, written_out
 from engine.common.words import listed
 from engine.model.qmatrix import SkillMap
 from engine.reading.cells import DATE, read_cell
+from engine.reading.detection.rules import Found, decide
 from engine.reading.skill_maps import vocabulary as words
 from engine.reading.skill_maps.item_cells import counting_order, split_item_cells
 from engine.reading.skill_maps.list_layouts import ListLayout, is_ticks
-from engine.reading.skill_maps.sheet import ItemNames, filled
+from engine.reading.skill_maps.row_rules import DIVIDER, LIST_RULES, MapRows, left_out
 from engine.reading.skill_maps.tags import DOTTED_CODE, NO_SKILL, skill_map_from_tags
-from engine.reading.skill_maps.vocabulary import heading, heads, plain_mark
+from engine.reading.skill_maps.vocabulary import heading, plain_mark
 
 Detail = TypeVar("Detail")
 DITTO = frozenset({'"', "''", "“", "”", "〃", "ditto"})
@@ -35,42 +37,38 @@ class Entry:
 
 def read_list(layout: ListLayout, items: Sequence[str]) -> list[SkillMap]:
     """A reading for each choice of skill columns. Only the likeliest one's faults are the file's."""
-    entries = entries_of(layout, items)
+    skills = [column for columns in layout.skills for column in columns]
+    found = decide(
+        MapRows(layout.sheet, layout.header, layout.items[0], skills, tuple(items)), LIST_RULES, {}
+    )
+    entries = entries_of(layout, found, items)
     readings = [read_choice(layout, entries, layout.skills[0])]
     for columns in layout.skills[1:]:
-        try:
+        with suppress(InputError):
             readings.append(read_choice(layout, entries, columns))
-        except InputError:
-            continue
-    return readings
+    return [replace(reading, notes=reading.notes + left_out(layout.sheet, found)) for reading in readings]
 
 
-def entries_of(layout: ListLayout, known: Sequence[str]) -> list[Entry]:
+def entries_of(layout: ListLayout, found: Found, known: Sequence[str]) -> list[Entry]:
     sheet, item_column = layout.sheet, layout.items[0]
-    rows = {
-        number: row for number, row in enumerate(sheet.rows) if row != layout.header and not is_total(row)
-    }
+    rows = {number: row for number, row in enumerate(sheet.rows) if number not in found}
     for number, item in zip(
         list(rows), written_out([row[item_column] for row in rows.values()]), strict=True
     ):
         rows[number] = [*rows[number][:item_column], item, *rows[number][item_column + 1 :]]
     leads_with_skills = layout.skills[0][0] < item_column
     are_lists = leads_with_skills and bool(words.MANY_ITEMS.search(heading(layout.header[item_column])))
-    cells = (row[column] for row in rows.values() for column in layout.items)
-    split = split_item_cells((cell for cell in cells if cell.lower() not in NO_SKILL), known, are_lists)
-    tagged = {n for n, row in rows.items() if any(row[c] for columns in layout.skills for c in columns)}
-    names = ItemNames((rows[number][item_column] for number in tagged), known)
+    given = (row[column] for row in rows.values() for column in layout.items)
+    split = split_item_cells((cell for cell in given if cell.lower() not in NO_SKILL), known, are_lists)
     part, section_column = layout.column(words.PART), layout.column(words.SECTION)
 
     entries: list[Entry] = []
     above: list[str] = []
     divider = ""
-    for number, row in rows.items():
-        is_lone = filled(row) == 1 or (
-            number not in tagged and bool(row[item_column]) and not leads_with_skills
-        )
-        if is_lone and not is_lone_entry(layout, row, names):
-            divider, above = next(filter(None, row)), []
+    for number, cells in enumerate(sheet.rows):
+        if (row := rows.get(number)) is None:
+            if found[number].reason == DIVIDER:
+                divider, above = next(filter(None, cells), ""), []
             continue
         if DATE.fullmatch(row[item_column]):
             problem = (
@@ -92,20 +90,6 @@ def entries_of(layout: ListLayout, known: Sequence[str]) -> list[Entry]:
         entries.append(Entry(number, row, items, divider if section_at is None else row[section_at]))
     check_item_numbers(layout, entries, are_lists, known)
     return without_unticked(layout, entries)
-
-
-def is_total(row: list[str]) -> bool:
-    """A bare "Count" or "Sum" is more likely a skill."""
-    first = next(filter(None, row), "")
-    return heads(words.TOTAL, first) and heading(first) not in ("count", "sum")
-
-
-def is_lone_entry(layout: ListLayout, row: list[str], names: ItemNames) -> bool:
-    """Whether a row with only an item, or only a skill, is that and not a divider or a footnote."""
-    if item := row[layout.items[0]]:
-        return names.include(item)
-    cell = next(filter(None, (row[column] for column in layout.skills[0])), "")
-    return bool(cell) and (not row[0] or bool(DOTTED_CODE.fullmatch(cell)))
 
 
 def check_item_numbers(
@@ -184,17 +168,9 @@ def read_choice(layout: ListLayout, entries: list[Entry], columns: list[int]) ->
     order = list(range(len(skill_map.items)))
     if leads:
         order.sort(key=lambda row: counting_order(skill_map.items[row]))
-
-    def details(kind: re.Pattern[str], parse: Callable[[str], Detail | None]) -> dict[str, Detail]:
-        """Points beside a list of items are their total, so such a list gives none."""
-        column = layout.column(kind)
-        if column is None or (leads and any(len(entry.items) > 1 for entry in entries)):
-            return {}
-        given = defaultdict(set)
-        for entry in entries:
-            if len(entry.items) == 1 and (value := parse(entry.cells[column])):
-                given[spelling[folded(entry.items[0])]].add(value)
-        return {item: values.pop() for item, values in given.items() if len(values) == 1}
+    # Points beside a list of items are their total, so such a list gives no details.
+    singles = [] if leads and any(len(entry.items) > 1 for entry in entries) else entries
+    described = [(spelling[folded(entry.items[0])], entry) for entry in singles if len(entry.items) == 1]
 
     if (at := layout.column(words.POINTS)) is not None and (
         unread := [
@@ -208,10 +184,21 @@ def read_choice(layout: ListLayout, entries: list[Entry], columns: list[int]) ->
         skill_map,
         items=tuple(skill_map.items[row] for row in order),
         ticks=skill_map.ticks[order],
-        maxima=details(words.POINTS, words.points_in),
-        keys=details(words.KEY, str),
+        maxima=details(described, layout.column(words.POINTS), words.points_in),
+        keys=details(described, layout.column(words.KEY), str),
         notes=(*skill_map.notes, *notes),
     )
+
+
+def details(
+    entries: list[tuple[str, Entry]], column: int | None, parse: Callable[[str], Detail | None]
+) -> dict[str, Detail]:
+    """Each item's value in a column, where its rows agree."""
+    given = defaultdict(set)
+    for item, entry in entries:
+        if column is not None and (value := parse(entry.cells[column])):
+            given[item].add(value)
+    return {item: values.pop() for item, values in given.items() if len(values) == 1}
 
 
 def fill_down(tags: list[list[str]]) -> bool:

@@ -14,8 +14,10 @@ from engine.common.names import folded, tidy
 from engine.common.progress import Progress
 from engine.common.words import listed
 from engine.model.qmatrix import SkillMap
+from engine.reading.detection.rules import decide
 from engine.reading.skill_maps import vocabulary as words
-from engine.reading.skill_maps.sheet import ItemNames, MapSheet, filled, matching, sheet_of
+from engine.reading.skill_maps.row_rules import GRID_RULES, MapRows, is_prose, left_out
+from engine.reading.skill_maps.sheet import MapSheet, filled, matching, sheet_of
 from engine.reading.skill_maps.vocabulary import heads, heads_detail, heads_skills, is_mark, plain_mark
 
 HEADER_DEPTH = 30
@@ -171,7 +173,10 @@ def leaning(across: MapSheet, down: MapSheet, items: Sequence[str]) -> float:
 
 def read_items_down(sheet: MapSheet, items: Sequence[str], progress: Progress) -> SkillMap:
     """The first row holds the skills and the first column the items; either may be empty."""
-    sheet = sheet.with_rows([0, *item_rows(sheet, items)])
+    body = sheet.with_rows(range(1, len(sheet.rows)))
+    found = decide(MapRows(body, sheet.rows[0], 0, list(range(1, sheet.width)), tuple(items)), GRID_RULES, {})
+    skipped = {row + 1 for row, finding in found.items() if finding.role}
+    sheet = sheet.with_rows(row for row in range(len(sheet.rows)) if row not in skipped)
     skill_columns = [column for column in range(1, sheet.width) if is_skill_column(sheet, column)]
     if not skill_columns or len(sheet.rows) < 2:
         raise InputError(f"{sheet.source} has no column of ticks for a skill.")
@@ -203,38 +208,9 @@ def read_items_down(sheet: MapSheet, items: Sequence[str], progress: Progress) -
         is_named,
         maxima={item: most for item, cell in points.items() if (most := words.points_in(cell))},
         keys={item: key for item, key in keys.items() if key},
-        notes=(f"Not read as skills, since they hold no ticks: {listed(unknown)}.",) if unknown else (),
+        notes=(f"Not read as skills, since they hold no ticks: {listed(unknown)}.",) * bool(unknown)
+        + left_out(body, found),
     )
-
-
-def item_rows(sheet: MapSheet, items: Sequence[str]) -> list[int]:
-    """Passes over totals, dividers, footnotes, descriptions and repeats of the header."""
-    names = ItemNames((row[0] for row in sheet.rows[1:] if any(row[1:])), items)
-    is_named = any(row[0] for row in sheet.rows[1:] if filled(row) > 1)
-    kept = []
-    for number, row in enumerate(sheet.rows[1:], 1):
-        name, cells = row[0], set(row[1:]) - {""}
-        if not cells:
-            is_item = bool(name) and is_named and names.include(name) and not heads_detail(name)
-        elif name in names.known or words.is_item_number(name):
-            is_item = True
-        elif row == sheet.rows[0] or (is_sum(name) and all(cell[0].isdigit() for cell in cells)):
-            is_item = False
-        else:
-            is_item = any(map(is_mark, cells)) if heads_detail(name) else not is_prose(cells)
-        if is_item:
-            kept.append(number)
-    return kept
-
-
-def is_sum(name: str) -> bool:
-    return heads(words.TOTAL, name) or heads(words.POINTS, name)
-
-
-def is_prose(cells: set[str]) -> bool:
-    """Descriptions, as against marks that were mistyped or that we do not know."""
-    is_wordy = any(len(cell) > 3 and re.search(r"[^\W\d]\D|\D[^\W\d]", cell) for cell in cells)
-    return is_wordy and not any(map(is_mark, cells))
 
 
 def is_skill_column(sheet: MapSheet, column: int) -> bool:

@@ -52,6 +52,10 @@ class MapSheet:
         kept = [number for number, column in enumerate(self.columns) if any(column)]
         return self if len(kept) == self.width else self.with_columns(kept)
 
+    def row_name(self, row: int) -> str:
+        place = self.row_places[row]
+        return f"column {column_letters(place)}" if self.is_turned else f"row {place + 1}"
+
     def error(self, row: int, column: int, problem: str) -> InputError:
         places = self.row_places[row], self.column_places[column]
         down, across = places[::-1] if self.is_turned else places

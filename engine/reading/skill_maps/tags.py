@@ -20,6 +20,7 @@ WEAK_SEPARATOR = re.compile(r"\s+and\s+|\s*[/&+]\s*")
 CODE = re.compile(r"(?=\S*\d)\S+")
 DOTTED_CODE = re.compile(r"(?=\S*\d)\w+(?:[.\-]\w+)+")
 LETTERED_CODE = re.compile(r"(?=\S*\d)(?=\S*[A-Z])[\w.()]{3,}")
+BRACKETED = re.compile(r"\[([^\[\]]*)\]")
 RANK = re.compile(r"\s*\((primary|secondary)\)", re.IGNORECASE)
 CONJUNCTION = re.compile(r"(^|\s)(and|or|&)\s", re.IGNORECASE)
 
@@ -52,7 +53,7 @@ def skill_map_from_tags(source: str, tags: Iterable[tuple[str, str]], split: boo
 
 def split_cells(cells: list[str]) -> dict[str, list[str]]:
     """The skills in each cell. The whole column shows whether a comma parts two names or lies inside one."""
-    cut = {cell: SEPARATOR.split(RANK.sub("", cell).strip(" \t\r\n,;|")) for cell in cells}
+    cut = {cell: SEPARATOR.split(RANK.sub("", unbracketed(cell)).strip(" \t\r\n,;|")) for cell in cells}
     usage = Usage([[folded(piece) for piece in pieces[::2]] for pieces in cut.values()])
     lists_with_commas = any(
         "," in separator and not usage.continues(before, after) and usage.seen_apart(before, after)
@@ -81,6 +82,13 @@ def split_cells(cells: list[str]) -> dict[str, list[str]]:
                 names[-1] += separator + after
         parts[cell] = [part for name in names for part in usage.split_weakly(tidy(name))]
     return parts
+
+
+def unbracketed(cell: str) -> str:
+    """A list as a program prints it, such as [3, 71] or ['Add', 'Divide'], with bars between its skills."""
+    if not (found := BRACKETED.fullmatch(cell.strip())):
+        return cell
+    return "|".join(name.strip("'\" ") for name in re.findall(r"'[^']*'|\"[^\"]*\"|[^,\s][^,]*", found[1]))
 
 
 def joints(pieces: list[str]) -> Iterable[tuple[str, str, str]]:
