@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.common.arrays import Floats
+from engine.common.arrays import Floats, Ints
 from engine.common.progress import Progress, portion
 from engine.methods.nearest import nearest_profiles
 from engine.methods.refinement.answers import Answers
@@ -61,10 +61,17 @@ def straddles(model: DinaModel, scores: Scores, pass_marks: tuple[float, ...]) -
 def wins_clearly(model: DinaModel, rival: GradualModel, answers: Answers, progress: Progress) -> bool:
     """By leaving each answer out, and predicting it from the student's others."""
     students, shares = answers.sample, answers.of(answers.sample)
-    lead = log_loss(shares, gradual.predicted_answers(rival, answers, students, progress))
-    lead -= log_loss(shares, dina.predicted_answers(model, answers, students, progress))
+    lead = log_loss(shares, predicted_answers(rival, answers, students, progress))
+    lead -= log_loss(shares, predicted_answers(model, answers, students, progress))
     by_student = np.nansum(lead, axis=1)
     return bool(by_student.mean() > CLEAR_WIN * by_student.std() / np.sqrt(len(students)))
+
+
+def predicted_answers(model: DinaModel | GradualModel, answers: Answers, students: Ints, progress: Progress) -> Floats:
+    """(students, items): the share to expect on each item, given the student's other answers."""
+    if isinstance(model, DinaModel):
+        return dina.predicted_answers(model, answers, students, progress)
+    return gradual.predicted_answers(model, answers, students, progress)
 
 
 def log_loss(shares: Floats, predicted: Floats) -> Floats:
