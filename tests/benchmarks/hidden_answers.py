@@ -113,7 +113,9 @@ def main():
     for name in SETS:
         whole, classes = splits_of(name)
         for label, splits in ((name, [whole]), (f"{name}, classes", classes)):
-            ours = [[our_loss(split, choice) for split in splits] for choice in (AUTO, ALL_OR_NOTHING, GRADUAL)]
+            ours = [
+                [our_loss(split, choice) for split in splits] for choice in (AUTO, ALL_OR_NOTHING, GRADUAL)
+            ]
             losses = np.mean([*ours, *(peer_losses(splits, peer) for peer in PEERS)], axis=1)
             print(f"| {label} |", " | ".join(f"{loss:.4f}" for loss in losses), "|", flush=True)
             behind.append(losses[0] - np.nanmin(losses))

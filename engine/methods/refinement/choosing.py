@@ -20,6 +20,7 @@ from engine.model.settings import ALL_OR_NOTHING, GRADUAL
 STARTING_STUDENTS = 128
 TRIAL_ANSWERS_AN_ITEM = 600
 CLEAR_WIN = 1.0  # in standard errors
+FLATTERY = 0.5  # in log likelihood, for each skill
 
 
 def fit_model(
@@ -64,10 +65,14 @@ def wins_clearly(model: DinaModel, rival: GradualModel, answers: Answers, progre
     lead = log_loss(shares, predicted_answers(rival, answers, students, progress))
     lead -= log_loss(shares, predicted_answers(model, answers, students, progress))
     by_student = np.nansum(lead, axis=1)
-    return bool(by_student.mean() > CLEAR_WIN * by_student.std() / np.sqrt(len(students)))
+    # Its curves for each skill were fitted to these very students, which flatters it.
+    flattery = FLATTERY * len(answers.skills)
+    return bool(by_student.sum() - flattery > CLEAR_WIN * by_student.std() * np.sqrt(len(students)))
 
 
-def predicted_answers(model: DinaModel | GradualModel, answers: Answers, students: Ints, progress: Progress) -> Floats:
+def predicted_answers(
+    model: DinaModel | GradualModel, answers: Answers, students: Ints, progress: Progress
+) -> Floats:
     """(students, items): the share to expect on each item, given the student's other answers."""
     if isinstance(model, DinaModel):
         return dina.predicted_answers(model, answers, students, progress)

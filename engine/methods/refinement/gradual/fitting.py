@@ -14,10 +14,10 @@ SETTLED = 0.01  # the root mean square move of the items' parameters in a step
 LONGEST_STEP = 0.7
 DAMPING = 0.7
 # Normal priors, so that one class is enough. Each is for the intercept, log slope and log odds of the floor.
-USUAL = np.array([0.0, 0.2, -2.0])  # for the mean over the test's items
+USUAL = np.array([0.0, 0.2, -2.3])  # for the mean over the test's items
 TEST_SD = np.array([3.0, 0.4, 0.4])  # of that mean
-ITEM_SD = np.array([1.2, 0.3, 1.0])  # of one item about that mean
-USUAL_OWN_VARIANCE, OWN_VARIANCE_WEIGHT = 0.3, 6
+ITEM_SD = np.array([1.4, 0.3, 1.0])  # of one item about that mean
+USUAL_OWN_VARIANCE, OWN_VARIANCE_WEIGHT = 0.35, 6
 OWN_VARIANCES = (0.01, 4.0)
 LARGEST_WORTH = 8
 
