@@ -8,6 +8,7 @@ from engine.model.settings import TeachingPlan
 
 # Where each Level lies between "not yet" and "mastered", for methods that give no probabilities.
 LEVEL_POINTS = np.array([0, 0.5, 1, 0.5, 0.5])
+SHARE_WEIGHT = 0.5
 
 
 def planned_skills(grouping: Grouping, plan: TeachingPlan) -> Ints:
@@ -15,7 +16,9 @@ def planned_skills(grouping: Grouping, plan: TeachingPlan) -> Ints:
 
 
 def skill_points(grouping: Grouping, skills: Ints) -> Floats:
-    if grouping.probabilities is None:
-        return LEVEL_POINTS[grouping.levels[:, skills]]
+    """Where everyone needs everything the chances and levels are all alike, and the shares decide."""
+    sure = LEVEL_POINTS[grouping.levels] if grouping.probabilities is None else grouping.probabilities
+    shares = grouping.scores.capability if grouping.estimates is None else grouping.estimates
+    points = sure[:, skills] + SHARE_WEIGHT * np.nan_to_num(shares[:, skills], nan=0.5)
     # Rounded, because sums taken in another order of rows differ in their last digits.
-    return grouping.probabilities[:, skills].astype(float).round(3)
+    return points.astype(float).round(3)

@@ -12,7 +12,16 @@ from tests.benchmarks import every_action
 from tests.benchmarks.cases import KINDS
 
 # Each runs in a process of its own. `start_up` needs a build and a display, so it runs only when named.
-USUAL = ("every_action", "peers", "many_skills", "subspace", "reading", "accuracy", "rough_handling")
+USUAL = (
+    "every_action",
+    "peers",
+    "many_skills",
+    "subspace",
+    "reading",
+    "accuracy",
+    "hidden_answers",
+    "rough_handling",
+)
 
 
 def main():

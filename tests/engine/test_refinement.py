@@ -182,21 +182,26 @@ def small_tests(draw):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("propagate", [False, True])
+@pytest.mark.parametrize(
+    ("choice", "propagate"),
+    [("all-or-nothing", False), ("all-or-nothing", True), ("gradual", False), ("auto", False)],
+)
 @given(case=small_tests())
-def test_any_answers_give_sound_results_in_any_order(propagate, case):
+def test_any_answers_give_sound_results_in_any_order(choice, propagate, case):
     shares, q, order = case
     with pytest.MonkeyPatch.context() as patch:
         if propagate:
             patch.setattr(model, "choose_inference", Propagation)
-        scores, _, result = both(shares, q)
-        again, _, shuffled = both(shares[order], q)
+        scores, _, result = both(shares, q, choice)
+        again, _, shuffled = both(shares[order], q, choice)
     assert (shuffled.groups.labels == result.groups.labels[order]).all()
     assert suggest(again, silent) == suggest(scores, silent)
     if result.fit:
         assert np.array_equal(shuffled.probabilities, result.probabilities[order], equal_nan=True)
-        chances, profiles = result.probabilities[scores.tested], profiles_of(result)[scores.tested]
+        chances = result.probabilities[scores.tested]
         assert ((chances >= 0) & (chances <= 1)).all()
+    if result.model_name == "all-or-nothing":
+        profiles = profiles_of(result)[scores.tested]
         assert result.check[scores.tested][profiles != (chances > 0.5)].all()
         assert not (result.fit.slip + result.fit.guess >= 1).any()
 

@@ -11,8 +11,8 @@ from engine.common.arrays import Bools, Floats, Ints, row_blocks
 from engine.common.progress import Progress
 from engine.model.scores import Scores
 
-# More would hardly move a slip or a guess, so larger sets are fitted on a sample.
-ENOUGH_ANSWERS_AN_ITEM = 5000
+# More would hardly move an item's parameters, so larger sets are fitted on a sample.
+ENOUGH_ANSWERS_AN_ITEM = 2500
 # Shares become whole numbers on this scale, so that a row's fingerprint has no rounding in it.
 RESOLUTION = np.float64(999_999_999_989)
 

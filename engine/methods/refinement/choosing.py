@@ -17,8 +17,9 @@ from engine.model.fitted import DinaModel, GradualModel
 from engine.model.scores import Scores
 from engine.model.settings import ALL_OR_NOTHING, GRADUAL
 
-STARTING_STUDENTS = 128
+STARTING_STUDENTS = 64
 TRIAL_ANSWERS_AN_ITEM = 600
+TRIAL_STEPS = 10  # the gradual model needs more only where it fits badly
 CLEAR_WIN = 1.0  # in standard errors
 FLATTERY = 0.5  # in log likelihood, for each skill
 
@@ -30,17 +31,12 @@ def fit_model(
         return fit_gradual(answers, progress)
     trial = replace(answers, enough=min(answers.enough, TRIAL_ANSWERS_AN_ITEM))
     start = from_empty_kmeans(scores, trial, portion(progress, 0, 0.1))
-    model: DinaModel | GradualModel = fit_dina(trial, start, portion(progress, 0.1, 0.3))
-    assert isinstance(model, DinaModel)
-    if choice != ALL_OR_NOTHING:
-        rival = fit_gradual(trial, portion(progress, 0.3, 0.4))
-        step = portion(progress, 0.4, 0.4)
-        if not (straddles(model, scores, pass_marks) and wins_clearly(model, rival, trial, step)):
-            model = rival
-    if len(trial.sample) == len(answers.sample):
-        return model
-    rest = portion(progress, 0.4, 1)
-    return fit_dina(answers, model, rest) if isinstance(model, DinaModel) else fit_gradual(answers, rest)
+    model, rest = fit_dina(trial, start, portion(progress, 0.1, 0.3)), portion(progress, 0.4, 1)
+    if choice != ALL_OR_NOTHING and not (
+        straddles(model, scores, pass_marks) and wins_clearly(model, trial, portion(progress, 0.3, 0.4))
+    ):
+        return fit_gradual(answers, rest)
+    return model if len(trial.sample) == len(answers.sample) else fit_dina(answers, model, rest)
 
 
 def from_empty_kmeans(scores: Scores, answers: Answers, progress: Progress) -> DinaModel:
@@ -59,8 +55,9 @@ def straddles(model: DinaModel, scores: Scores, pass_marks: tuple[float, ...]) -
     return bool(np.median(without[known]) < 0 <= np.median(with_it[known]))
 
 
-def wins_clearly(model: DinaModel, rival: GradualModel, answers: Answers, progress: Progress) -> bool:
+def wins_clearly(model: DinaModel, answers: Answers, progress: Progress) -> bool:
     """By leaving each answer out, and predicting it from the student's others."""
+    rival, progress = fit_gradual(answers, progress, TRIAL_STEPS), portion(progress, 1, 1)
     students, shares = answers.sample, answers.of(answers.sample)
     lead = log_loss(shares, predicted_answers(rival, answers, students, progress))
     lead -= log_loss(shares, predicted_answers(model, answers, students, progress))

@@ -22,7 +22,7 @@ OWN_VARIANCES = (0.01, 4.0)
 LARGEST_WORTH = 8
 
 
-def fit_gradual(answers: Answers, progress: Progress) -> GradualModel:
+def fit_gradual(answers: Answers, progress: Progress, most_steps: int = MOST_STEPS) -> GradualModel:
     shares, items, q = answers.of(answers.sample), answers.items, answers.q
     weights = skill_weights(q)
     parameters = np.tile(USUAL, (len(q), 1))
@@ -34,7 +34,7 @@ def fit_gradual(answers: Answers, progress: Progress) -> GradualModel:
         for rows in row_blocks(len(shares), len(q), CACHE_CELLS)
     ]
     partial = np.nansum(shares * (1 - shares), axis=0)
-    for step in range(MOST_STEPS):
+    for step in range(most_steps):
         tally = Tally(len(q))
         for block in blocks:
             progress(1 - 0.9**step, "Learning how each item behaves")
