@@ -115,10 +115,7 @@ def shown_title(project: Project, names_hidden: bool) -> str:
 
 
 def shown_notes(analysis: Analysis, names_hidden: bool) -> list[str]:
-    if not names_hidden or not analysis.results.notes:
-        return analysis.notes
-    of_reading = {note.text for note in analysis.results.notes}
-    return [NOTES_WITHHELD, *(note for note in analysis.notes if note not in of_reading)]
+    return [NOTES_WITHHELD, *analysis.grouping.notes] if names_hidden else analysis.notes
 
 
 def hidden_teaching(analysis: Analysis, hidden: HiddenRoster) -> Teaching | None:

@@ -50,7 +50,8 @@ def method_and_settings(handout: Handout) -> Iterator[tuple[str, str]]:
     yield "Results", handout.title if handout.names_hidden else analysis.results.source
     used = counted(int(grouping.scores.q.any(axis=1).sum()), "item")
     yield "Estimated from", f"{counted(int(grouping.scores.tested.sum()), 'student')} and {used}"
-    if project.assessment.skill_map:
+    # Tags in the results make a map that is called after their file.
+    if project.assessment.skill_map and not handout.names_hidden:
         yield "Q-matrix", project.assessment.skill_map.source
     if project.q and project.q.left_out:
         yield "Items left out", SKILL_SEPARATOR.join(i for i in project.q.items if i in project.q.left_out)

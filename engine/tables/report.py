@@ -84,7 +84,8 @@ class PageWording:
         return title + (f" · {day_words(self.date)}" if self.date else ""), self.pass_mark
 
     def needs_in_order(self, student: int) -> list[int]:
-        return np.flatnonzero(is_needed(self.grouping.levels[student])).tolist()
+        needs = np.flatnonzero(is_needed(self.grouping.levels[student])).tolist()
+        return self.grouping.scores.prerequisites.in_teaching_order(needs)
 
     def needs(self, student: int, by_number: bool) -> str:
         if not self.grouping.scores.tested[student]:

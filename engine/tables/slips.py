@@ -7,6 +7,7 @@ from engine.model.grouping import SKILL_SEPARATOR
 from engine.model.levels import Level
 from engine.tables.level_reasons import reason
 from engine.tables.report import Line, PageWording
+from engine.teaching.order import ready_to_learn
 
 MOST_EXPLAINED = 3
 
@@ -45,11 +46,13 @@ def entries(student: int, wording: PageWording) -> Iterator[Entry]:
         return [Entry(heading, SKILL_SEPARATOR.join(labels.whole[skill] for skill in skills))] * bool(skills)
 
     yield from in_list("Doing well", at(Level.MASTERED))
-    needs = wording.needs_in_order(student)
-    for number, skill in enumerate(needs[:MOST_EXPLAINED]):
-        why = reason(grouping, student, skill)
-        yield Entry("" if number else "To work on next", labels.full[skill], labels.reworded(why))
-    yield from in_list("To work on later", needs[MOST_EXPLAINED:])
+    needs, is_ready = wording.needs_in_order(student), ready_to_learn(grouping, student)
+    first = [skill for skill in needs if is_ready[skill]][:MOST_EXPLAINED]
+    heading = "Ready to learn next" if grouping.scores.prerequisites else "To work on next"
+    for number, skill in enumerate(first):
+        why = labels.reworded(reason(grouping, student, skill))
+        yield Entry("" if number else heading, labels.full[skill], why)
+    yield from in_list("To work on later", [skill for skill in needs if skill not in first])
     yield from in_list("Not sure yet", at(Level.UNCLEAR))
     if len(unseen := at(Level.NO_EVIDENCE)) <= len(levels) // 2:
         yield from in_list("Not tested", unseen)

@@ -12,6 +12,7 @@ CHANGED = re.compile(
     rf"""\n(
         0\d+ | \d{{12,}}                    # 007, and ids that are shown as 2.02601E+15
         | \d+[.,]\d+(?:[.,]\d+)?            # 5.10 loses its 0, and 5.1 is a date in German
+        | \d+% | \(\d+\) | [$£€]\d+ | [=+@-].+  # the last gets an apostrophe
         | \d+e[+-]?\d+                      # 7E1
         | \d{{1,4}}(?:[-/:]\d{{1,4}}){{1,2}}  # 3-4, 1/2, 9:30
         | \d{{1,2}}\ [ap]m?                 # 7 A, taken for a time

@@ -9,7 +9,7 @@ from gui.pdf.canvas import MUTED, Canvas, Style
 from gui.pdf.flow import BODY, NOTE, STRONG, WIDTH, Block
 
 NAME = Style(13, bold=True)
-HEADINGS_WIDTH, MARGIN, TOP = 88, 11, 33
+HEADINGS_WIDTH, MARGIN, TOP = 94, 11, 33
 MOST_LINES = 12  # of one entry, so that a slip always fits on a page
 DASH = 6
 

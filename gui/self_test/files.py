@@ -75,10 +75,12 @@ def every_export(driver: Driver) -> None:
         whole = driver.folder / each.name_for(analysis, each.suffixes[0])
         write_one_file(driver.window, driver.document, each, partial(hand_out, analysis), whole)
         driver.settle()
-        class_paths = each.class_paths(driver.folder, by_class, each.suffixes[0])
-        write_each_class(each, class_paths, by_class, write_pdf)
-        for path in (whole, *class_paths):
-            require_sound(path)
+        require_sound(whole)
+        if each.for_each_class:
+            class_paths = each.class_paths(driver.folder, by_class, each.suffixes[0])
+            write_each_class(each, class_paths, by_class, write_pdf)
+            for path in class_paths:
+                require_sound(path)
     students = [
         row["student"] for row in read_text_table(driver.folder / EXPORTS["students"].name_for(analysis, CSV))
     ]

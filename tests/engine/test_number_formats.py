@@ -34,12 +34,14 @@ def test_the_clipboard_and_plain_rows_take_the_decimal_mark():
     assert csv_line(["5.1", 2.5, None], COMMA) == "5.1;2,5;\r\n"
 
 
-@pytest.mark.parametrize("cell", ["007", "5.10", "7E1", "3-4", "1/2", "9:30", "Mar-1", "7 A", "2" * 16])
+@pytest.mark.parametrize(
+    "cell", ["007", "5.10", "7E1", "3-4", "1/2", "9:30", "Mar-1", "7 A", "50%", "+44 1", "2" * 16]
+)
 def test_text_that_a_spreadsheet_would_change_is_found_wherever_it_stands(cell):
     for place in ({"ids": [cell]}, {"Class": [cell]}, {"skills": [cell, "Add"]}):
         assert changed_by_spreadsheets(one_student(**place)) == cell
 
 
-@pytest.mark.parametrize("cell", ["701", "0", "7A", "5.NBT.A.1", "Room 007", "May", "Mark 1", "S007"])
+@pytest.mark.parametrize("cell", ["701", "-", "0", "7A", "5.NBT.A.1", "Room 007", "May", "Mark 1", "S007"])
 def test_other_text_is_left_alone(cell):
     assert changed_by_spreadsheets(one_student(ids=[cell])) == ""
