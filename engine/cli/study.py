@@ -47,6 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--q", type=Path, metavar="MAP", help="a Q-matrix file, in place of the four options above")
     add("--correlation", type=float, metavar="R", help=f"between skills ({CORRELATIONS})")
     add("--ease", type=float, metavar="LOG_ODDS", help=f"of a typical gradual item ({usual.ease})")
+    add("--pass-mark", type=float, metavar="SHARE", help=f"default: {usual.pass_mark}")
     add("--remove", dest="removed", nargs="+", metavar="PROFILE", help="drop students with these, e.g. 011")
     add("--remove-at-random", action="store_true", help="drop up to half of the profiles")
     add("--blanks", type=float, metavar="SHARE", help=f"of answers made unknown ({usual.blanks})")

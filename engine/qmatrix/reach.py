@@ -7,16 +7,16 @@ import numpy as np
 
 from engine.common.arrays import Floats
 from engine.common.words import listed
-from engine.methods.levels import reaches
 from engine.methods.refinement.refining import FEWEST_STUDENTS
 from engine.model.fitted import BandsModel, GradualModel
 from engine.model.grouping import Grouping
+from engine.model.levels import Level
 from engine.model.results import Results
 from engine.qmatrix.checks import Finding, places
 
 ONE_THING = 0.3  # a skill's own variance at most, where the general ability's is 1
 ENOUGH_TO_TELL = 100  # students, to say so without reserve
-TOO_HARD, TOO_EASY = 0.15, 0.9  # the share of scores that reach the pass mark
+TOO_HARD, TOO_EASY = 0.1, 0.95  # the share of levels that are mastered
 NEAR_GUESSING = 0.08
 MOST_CHOICES, USUAL_CHOICES = 6, 4
 
@@ -28,21 +28,17 @@ def check_reach(grouping: Grouping, results: Results) -> tuple[Finding, ...]:
 
 
 def too_hard_or_easy(grouping: Grouping) -> Iterator[Finding]:
-    if not grouping.pass_marks:
-        return
-    scores = grouping.scores
-    reached = np.count_nonzero(reaches(scores.capability, grouping.pass_marks))
-    share = reached / np.count_nonzero(scores.answered)
+    share = np.count_nonzero(grouping.levels == Level.MASTERED) / np.count_nonzero(grouping.scores.answered)
     if share < TOO_HARD:
         message = (
-            f"The test was too hard to separate these students: {share:.0%} of their scores reach the pass "
-            "mark. Go by their scores and estimates, or try a lower pass mark."
+            f"The test was too hard to separate these students: {share:.0%} of their levels are mastered. "
+            "Go by their scores, or try a lower pass mark."
         )
         yield Finding("Too hard", message, is_serious=False)
     elif share > TOO_EASY:
         message = (
-            f"The test was too easy to separate these students: {share:.0%} of their scores reach the pass "
-            "mark. It cannot show what most of them should learn next."
+            f"The test was too easy to separate these students: {share:.0%} of their levels are mastered. "
+            "It cannot show what most of them should learn next."
         )
         yield Finding("Too easy", message, is_serious=False)
 

@@ -157,7 +157,7 @@ def design_like(real: Grouping, students: int) -> Design:
             model="gradual",
             gradual_items=GradualItems.fitted(model, len(real.scores.q)),
             correlation=1 / (1 + model.own_variance),
-            pass_marks=np.array(real.pass_marks),
+            own_marks=np.array(real.pass_marks),
         )
     return replace(design, slip=real.fit.slip, guess=real.fit.guess) if real.fit else design
 

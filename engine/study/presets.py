@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from engine.common.arrays import Bools
-from engine.model.settings import Settings, SubspaceSettings
+from engine.model.settings import PASS_MARK, Settings, SubspaceSettings
 from engine.study import oracle_baselines
 from engine.study.q_designs import paper_q1, paper_q2
 from engine.study.simulation import Design
@@ -45,10 +45,10 @@ def three_skills(name: str, q: Bools, items: str, removed: bool, with_figures: b
     )
 
 
-def several_sizes(model: str, meaning: str) -> Study:
+def several_sizes(model: str, meaning: str, pass_mark: float = PASS_MARK) -> Study:
     cases = []
     for students, items, skills in ((30, 30, 3), (250, 30, 3), (500, 50, 5), (1000, 70, 7)):
-        design = Design(students, items, skills, model=model)
+        design = Design(students, items, skills, model=model, pass_mark=pass_mark)
         title = f"{students:,} students, {skills} skills"
         cases.append(Case(title, design, KMEANS_PAPER))
         cases.append(Case(f"{title}, some removed", replace(design, remove_at_random=True), KMEANS_PAPER))
@@ -106,7 +106,10 @@ PRESETS = {
     "q1-five-profiles": three_skills(*Q1, removed=True),
     "q1-eight-profiles": three_skills(*Q1, removed=False),
     "dina-sizes": several_sizes("dina", "Students slip and guess on whole items."),
-    "nida-sizes": several_sizes("nida", "Students slip and guess on each skill within an item."),
+    # Slips multiply here, so even a student with every skill often stays under the usual pass mark.
+    "nida-sizes": several_sizes(
+        "nida", "Students slip and guess on each skill within an item. The pass mark is 50%.", 0.5
+    ),
     "gradual": gradual_skills(),
     "subspace-3-skills": subspace_designs(250, 30, 3, 20),
     "subspace-7-skills": subspace_designs(500, 70, 7, 10),

@@ -43,7 +43,8 @@ class Design:
     # to reach its pass mark.
     ease: float = 0.5  # a typical item's log odds for a middling student
     gradual_items: GradualItems | None = None  # if given, they take the place of `ease`
-    pass_marks: Floats | float = PASS_MARK
+    own_marks: Floats | None = None  # (skills,): if given, they take the place of `pass_mark`
+    pass_mark: float = PASS_MARK  # under any model, the one that a study judges by
     points: Floats | None = None  # (items,), under any model: one each if not given
     removed: tuple[str, ...] = ()  # students with these profiles are dropped: "011" lacks the first skill
     remove_at_random: bool = False  # drops from one to half of the profiles that occur
@@ -140,13 +141,14 @@ def answer_gradually(rng: np.random.Generator, design: Design, q: Bools, progres
     items, skills = q.shape
     behaviour = design.gradual_items or GradualItems.drawn(rng, np.full(items, design.ease))
     points = design.item_points
+    marks = design.pass_mark if design.own_marks is None else design.own_marks
     parts = np.maximum(np.rint(points if behaviour.parts is None else behaviour.parts), 1).astype(int)
     shares, profiles = np.empty((design.students, items)), np.empty((design.students, skills), bool)
     for rows in row_blocks(design.students, items):
         progress(rows.start / design.students, STEP)
         strengths = correlated_normals(rng, rows.stop - rows.start, skills, design.skills_correlation)
         chances = behaviour.chances(strengths, q)
-        profiles[rows] = true_scores(chances, q, points) >= design.pass_marks
+        profiles[rows] = true_scores(chances, q, points) >= marks
         shares[rows] = rng.binomial(parts, chances) / parts
     return Simulated(shares, q, profiles, points, np.empty(0), np.empty(0))
 
@@ -210,6 +212,8 @@ def check_design(design: Design) -> None:
     ):
         if not 0 <= share <= 1:
             raise InputError(f"The {what} is {share:g}; it must be from 0 to 1.")
+    if not 0 < design.pass_mark <= 1:
+        raise InputError(f"The pass mark is {design.pass_mark:g}; it must be above 0 and at most 1.")
     if not -5 <= design.ease <= 5:
         raise InputError(f"The ease is {design.ease:g}; it must be from -5 to 5.")
     for profile in design.removed:

@@ -40,7 +40,8 @@ class Case:
     def draw(self, seed: int, repetition: int, progress: Progress) -> tuple[Simulated, Project]:
         """Cases with the same design get the same students, so that they can be compared draw by draw."""
         simulated = simulate(self.design, (seed, repetition), progress)
-        return simulated, simulated.project(f"{self.title} (simulated)").edited(settings=self.settings)
+        project = simulated.project(f"{self.title} (simulated)").edited(settings=self.settings)
+        return simulated, replace(project, pass_mark=self.design.pass_mark)
 
 
 @dataclass(frozen=True, eq=False)

@@ -143,6 +143,9 @@ class Labels:
         if band.level is None:
             return names
         level = LEVEL_WORDS[band.level].capitalize()
+        if not self.plot.cuts.by_hand and band.mean is not None:
+            # The scan's line only parts two heaps. It is no pass mark, so the level is not set beside it.
+            return [f"{level}, averaging {band.mean:.0%}", level]
         return [f"{level}: {scores}", f"{level}: {names[1]}", *names]
 
     def handle_label(self, cutpoint: float) -> str:

@@ -4,6 +4,9 @@ import numpy as np
 import pytest
 
 from engine.common.progress import silent
+from engine.model.levels import Level
+from engine.model.settings import Settings
+from engine.pipeline.analysis import analyse
 from engine.study import dependability
 from engine.study.dependability import check_test
 from engine.study.simulation import Design, simulate
@@ -62,3 +65,14 @@ def test_too_few_students_to_fit_falls_back_on_typical_rates():
     assert "part marks" in check.basis
     # One item is right 1 - (0.15 + 0.075) / 2 of the time.
     assert check.percent_right[0] == pytest.approx(89, abs=7)
+
+
+@pytest.mark.parametrize("model", ["auto", "own-score"])
+def test_a_gradual_test_is_right_as_often_as_it_was_for_students_whose_truth_is_known(model):
+    made = simulate(Design(1500, 24, 4, 1, model="gradual", pass_mark=0.6, points=np.tile([1, 1, 3], 8)), 2)
+    project = replace(made.project(), pass_mark=0.6).edited(settings=Settings(model=model))
+    levels = analyse(project).grouping.levels
+    right = np.where(made.profiles, levels == Level.MASTERED, levels <= Level.PARTLY).mean(axis=0)
+    check = checked(project)
+    assert check.gradual and "by degrees" in check.basis
+    assert check.percent_right == pytest.approx(100 * right, abs=3.5)

@@ -137,5 +137,5 @@ def test_gradual_items_are_answered_at_the_rate_that_integration_gives():
 @pytest.mark.parametrize("mark", [0.5, 0.8])
 def test_a_gradual_student_has_a_skill_from_the_strength_that_reaches_the_mark(mark):
     items = GradualItems(np.zeros(1), np.full(1, 2.0), np.zeros(1))
-    design = Design(MANY, q=np.ones((1, 1), bool), model="gradual", gradual_items=items, pass_marks=mark)
+    design = Design(MANY, q=np.ones((1, 1), bool), model="gradual", gradual_items=items, pass_mark=mark)
     assert_rate(simulate(design, 4).profiles, 1 - NormalDist().cdf(np.log(mark / (1 - mark)) / 2))

@@ -111,3 +111,11 @@ def test_bad_options_exit_2_and_leave_the_old_table(arguments, message, tmp_path
     assert run_command(["study", *arguments.split(), "--out", str(out)]) == 2
     assert message in capsys.readouterr().err
     assert out.read_text() == "old"
+
+
+def test_on_gradual_skills_the_default_gets_more_levels_right_than_own_scores(study):
+    design = "--model", "gradual", "--students", 300, "--items", 32, "--skills", 8, "--pass-mark", 0.6
+    right = {
+        row["method"]: float(row["levels right"]) for row in study("custom", *design, "--repetitions", 3)
+    }
+    assert right["empty k-means, refined"] > right["the school's own rule"] + 2

@@ -68,7 +68,7 @@ def test_notes_say_what_was_cut_and_why_the_rest_was_left():
     partition = cluster(scores, SubspaceSettings(by_hand={"Skill 2": (0.5, 0.8), "Skill 3": ()}))
     assert partition.cutpoints["Skill 1"] == (0.55,)
     assert partition.notes == (
-        "Cut 1 of 4 skills into groups of at least 10% of students, at least 20 points apart: "
+        "Cut 1 of 4 skills into groups of at least 10% of students, scores at least 20% apart: "
         "Skill 1 (at 6 of 10).",
         "Cut where you chose: Skill 2 (at 5 and 8 of 10).",
         "Not cut, because nobody has a score: Skill 4.",

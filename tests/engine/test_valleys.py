@@ -197,5 +197,5 @@ def test_a_bad_cutpoint_is_named(text):
 
 def test_thresholds_in_a_teachers_terms():
     assert (
-        threshold_words(SubspaceSettings()) == "groups of at least 10% of students, at least 20 points apart"
+        threshold_words(SubspaceSettings()) == "groups of at least 10% of students, scores at least 20% apart"
     )

@@ -133,6 +133,9 @@ def test_the_upper_of_two_weak_heaps_is_not_called_mastered(window):
     project = two_skills().edited(settings=Settings("subspace", model="own-score"))
     page = show(window, replace(project, pass_mark=0.95))
     assert [band.level for band in page.plot.bands] == [Level.NOT_YET, Level.PARTLY]
+    assert (
+        page.plot.labels.band_names(page.plot.bands[1])[0] == f"Partly, averaging {RIGHT[32:].mean() / 5:.0%}"
+    )
 
 
 @pytest.mark.parametrize("method", ["kmeans", "subspace"])

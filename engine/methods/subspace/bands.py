@@ -24,6 +24,7 @@ class Band:
     students: int
     share: float  # of the students who have a score
     reachable: bool  # False if the test can give no score in it
+    mean: float | None = None  # of its students' scores, if it has any
 
 
 def band_levels(cutpoints: Cutpoints) -> list[Level]:
@@ -50,7 +51,8 @@ def bands_between(distribution: Distribution, cutpoints: Cutpoints, named: Seque
     for low, high, level, count in zip((0, *cutpoints), (*cutpoints, None), levels, counts, strict=True):
         skipped = high is not None and steps_to_reach(distribution, low) == steps_to_reach(distribution, high)
         share = count / max(distribution.students, 1)
-        bands.append(Band(low, high, level, count, share, not (distribution.in_marks and skipped)))
+        reachable = not (distribution.in_marks and skipped)
+        bands.append(Band(low, high, level, count, share, reachable, distribution.mean_between(low, high)))
     return bands
 
 

@@ -37,6 +37,11 @@ class Distribution:
         is_off = ~is_on_steps(self.values, self.marks)
         return float(np.diff(self.below)[is_off].sum() / max(self.students, 1))
 
+    def mean_between(self, low: float, high: float | None) -> float | None:
+        first, last = np.searchsorted(self.values, np.array([low, high or 2]) - ROUNDING)
+        students = np.diff(self.below[first : last + 1])
+        return float(np.average(self.values[first:last], weights=students)) if last > first else None
+
     def counts_between(self, cuts: Floats) -> Ints:
         """The students under the first cut, between each two, and from the last on."""
         passed = self.below[np.searchsorted(self.values, cuts - ROUNDING)]

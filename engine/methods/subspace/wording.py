@@ -41,7 +41,7 @@ def depth_words(depth: float) -> str:
 
 
 def width_words(width: float) -> str:
-    return f"at least {points(width)} points apart"
+    return f"scores at least {percent(width)} apart"
 
 
 def threshold_words(settings: SubspaceSettings) -> str:

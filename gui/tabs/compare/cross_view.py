@@ -62,7 +62,7 @@ class CrossView(View):
         table.setRowCount(len(cross.rows))
         table.setColumnCount(len(cross.columns))
         table.horizontalHeader().setDefaultSectionSize(
-            metrics.horizontalAdvance(f"{max(counts.max(), 1000):,}") + 6
+            metrics.horizontalAdvance(f"{max(counts.max(), 1000):,}") + 12
         )
         for number, (name, meaning) in enumerate(titles(cross.rows, first)):
             text = metrics.elidedText(

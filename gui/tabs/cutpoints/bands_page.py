@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox
 from engine.methods.subspace.bands import Cutpoints
 from engine.methods.subspace.cuts import find_cuts, separating_first
 from engine.methods.subspace.histograms import Histogram, histogram_of
-from engine.methods.subspace.wording import headline, points
+from engine.methods.subspace.wording import headline, percent
 from gui.app.document import Document
 from gui.tabs.cutpoints.controls import SubspaceControls, captioned, change_subspace
 from gui.tabs.cutpoints.enlarged import KEYS, Enlarged
@@ -27,7 +27,7 @@ class BandsPage(HistogramsPage):
         self.controls = SubspaceControls(document, side_by_side=True)
         self.bin_width = QComboBox()
         for width in BIN_WIDTHS:
-            self.bin_width.addItem(f"{points(width)} points", width)
+            self.bin_width.addItem(percent(width), width)
         self.bin_width.activated.connect(self._choose_bin_width)
         bin_tip = "The range of scores in one bar. A bar is never narrower than one possible score."
         self.same_for_all = button(
