@@ -11,6 +11,7 @@ from engine.common.paths import PROJECT_SUFFIX
 from gui.actions.file_actions import FileActions, add_recent
 from gui.app.document import Document
 from gui.app.jobs import WRITING
+from gui.filter_bar import FilterBar
 from gui.menus import Menus
 from gui.status import Banner, ResultBar
 from gui.tabs.base import View
@@ -20,6 +21,7 @@ from gui.welcome import Welcome
 from gui.widgets.basics import button, column, panel, row, set_role
 
 APPLICATION = "Skill Profiler"
+FILTER_TIP = "Show only some schools, classes or subgroups, on every tab (Ctrl+Shift+L)"
 
 
 class MainWindow(QMainWindow):
@@ -42,11 +44,14 @@ class MainWindow(QMainWindow):
         self.hide_names.clicked.connect(document.hide_names)
         self.next_step = button("", self._take_next_step, "primary")
         self.export = button("Export…", self.files.export, "primary")
-        corner = row(self.hide_names, self.next_step, self.export, spacing=12)
+        self.filter_bar = FilterBar(document)
+        self.filter = button("Filter…", lambda: self.filter_bar.open_picker(self.filter), tip=FILTER_TIP)
+        self.filter.setShortcut("Ctrl+Shift+L")
+        corner = row(self.filter, self.hide_names, self.next_step, self.export, spacing=12)
         corner.setContentsMargins(0, 0, 12, 4)
         self.tabs.setCornerWidget(panel(corner))
         self.banner, self.result_bar = Banner(document), ResultBar(document)
-        self.setCentralWidget(panel(column(self.banner, self.tabs, spacing=0)))
+        self.setCentralWidget(panel(column(self.banner, self.filter_bar, self.tabs, spacing=0)))
         self.setStatusBar(self.result_bar)
         self.menus = Menus(self, self.files, list(self.views), self.find_groups)
 
@@ -91,6 +96,8 @@ class MainWindow(QMainWindow):
         self.next_step.setText("Next: choose the skills" if skills_are_next else "Next: see the groups")
         self.next_step.setVisible(project.results is not None and self.is_on("Data", "Q-matrix"))
         self.next_step.setEnabled(project.can_run or skills_are_next)
+        self.filter.setVisible(project.results is not None and self.next_step.isHidden())
+        self.filter_bar.say_whether_it_applies(not self.is_on("Q-matrix", "Compare"))
         self.export.setVisible(project.can_run)
         self.export.setEnabled(document.analysis is not None)
         set_role(self.export, "primary" if self.next_step.isHidden() else "")

@@ -15,6 +15,7 @@ from engine.tables.hidden_names import (
     shown_title,
 )
 from engine.tables.item_tables import answers_table, breakdown_table, items_table
+from engine.tables.items import has_items
 from engine.tables.record_of_run import with_pass_mark
 from engine.tables.summaries import profile_groups_table, skills_table, teaching_groups_table
 from engine.tables.table import Table
@@ -59,7 +60,7 @@ def without_teaching(analysis: Analysis) -> str:
 
 
 def without_items(analysis: Analysis) -> str:
-    return "" if analysis.project.q else "These results have no items of their own."
+    return "" if has_items(analysis.project) else "These results have no items of their own."
 
 
 def without_answers(analysis: Analysis) -> str:

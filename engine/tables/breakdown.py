@@ -12,7 +12,7 @@ from engine.model.grouping import Grouping
 from engine.model.levels import Level
 from engine.model.results import Results
 from engine.model.roster import Roster
-from engine.tables.filters import roster_cells
+from engine.tables.filters import as_mask, roster_cells
 from engine.tables.gaps import clear_gaps
 from engine.tables.small_groups import crossed, label_of_each
 
@@ -77,6 +77,10 @@ class Subgroups:
         )
         return " · ".join(named) or EVERYONE
 
+    def shares_in(self, selection: Ints) -> Floats:
+        is_selected = as_mask(selection, len(self.audience.roster))[self.audience.students]
+        return np.bincount(self.labels, is_selected, len(self)) / self.sizes
+
     def members(self, subgroups: Ints) -> Ints:
         return self.audience.students[np.isin(self.labels, subgroups)]
 
@@ -115,6 +119,14 @@ class Breakdown:
     @cached_property
     def gaps(self) -> Floats:
         return self.means - self.overall
+
+    @cached_property
+    def clear_gaps(self) -> int:
+        return int(np.count_nonzero(self.marks))
+
+    @cached_property
+    def withholds_any(self) -> bool:
+        return bool(self.withheld.any())
 
 
 def break_down(subgroups: Subgroups, measure: Measure, progress: Progress = silent) -> Breakdown:

@@ -21,12 +21,8 @@ SORTED_LETTERS = 80
 NEED_ORDER = np.argsort([Level.NOT_YET, Level.PARTLY, Level.UNCLEAR, Level.MASTERED, Level.NO_EVIDENCE])
 
 
-def find_students(roster: Roster, text: str = "", column: str | None = None, value: str = "") -> Ints:
-    """Those whose id and roster cells hold every word of `text`, and who have `value` in `column`."""
-    students = np.arange(len(roster))
-    if column is not None:
-        values, places = roster.classes(column)
-        students = students[places == values.index(value)] if value in values else students[:0]
+def find_students(roster: Roster, text: str, students: Ints) -> Ints:
+    """Those of `students` whose id and roster cells hold every word of `text`."""
     for word in text.casefold().split():
         lines = roster.search_lines
         students = students[[word in lines[student] for student in students.tolist()]]

@@ -95,3 +95,7 @@ def relaid(source_id: int | None, change: Callable[[Layout], Layout], inputs: In
         for source in inputs.sources
     )
     return replace(inputs, sources=tuple(sources))
+
+
+def with_key(inputs: Inputs, item: str, key: str) -> Inputs:
+    return relaid(None, partial(Layout.with_keys, keys={item: key}), inputs)

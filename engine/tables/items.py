@@ -11,8 +11,9 @@ from engine.common.progress import Progress, portion, silent
 from engine.common.words import listed, natural_order
 from engine.model.grouping import Grouping
 from engine.model.levels import Level, is_needed
+from engine.model.project import Project
 from engine.model.qmatrix import QMatrix
-from engine.model.results import Results
+from engine.model.results import Results, points_text
 from engine.qmatrix.item_statistics import ItemStatistics, item_statistics
 from engine.qmatrix.wrong_keys import SuspectKey, distinct_answers, only_key, suspect_keys
 from engine.tables.breakdown import EVERYONE, Audience, subgroups_of, withholding
@@ -32,6 +33,7 @@ class Choices:
     codes: Ints  # for each of them, a place in `texts`
     shares: Floats  # likewise, the score
     key: str
+    are_answers: bool = True  # False for points
 
     def name(self, answer: int) -> str:
         return self.texts[answer] or "(blank)"
@@ -44,8 +46,11 @@ class Choices:
         """The mean score of each answer, which lies between 0 and 1 where forms have their own keys."""
         return ratio(np.bincount(self.codes, self.shares, len(self.texts)), self.count(self.students))
 
+    def who_gave(self, answer: int, students: Ints) -> Ints:
+        return np.intersect1d(self.students[self.codes == answer], students)
+
     def is_right(self, answer: int) -> bool:
-        return self.credit[answer] == 1 or (answer > 0 and self.texts[answer] == self.key)
+        return bool(self.credit[answer] == 1) or (answer > 0 and self.texts[answer] == self.key)
 
     def commonest(self, most: int) -> Ints:
         """The right answers and the most given, in the order of `texts` but with a blank last."""
@@ -59,7 +64,7 @@ class Choices:
         """The wrong answer that these students gave clearly more often than any other, if there is one."""
         wrong = np.flatnonzero(self.credit[1:] < 0.5) + 1
         # Of true and false, the wrong one says nothing that the score does not.
-        if len(wrong) < 2:
+        if len(wrong) < 2 or not self.are_answers:
             return None
         second, first = wrong[np.argsort(counts[wrong], kind="stable")[-2:]].tolist()
         most, lead = int(counts[first]), int(counts[first] - counts[second])
@@ -77,6 +82,20 @@ def choices_of(results: Results, item: int, students: Ints) -> Choices | None:
     texts = ("", *sorted({key, *given.texts.tolist()} - {""}, key=natural_order))
     place = {text: number for number, text in enumerate(texts)}
     return Choices(texts, students, given.each(place.__getitem__, np.intp), shares, key)
+
+
+def points_of(results: Results, item: int, students: Ints) -> Choices:
+    """The points earned, in the place of answers that the file does not give."""
+    shares, most = results.shares[students, item], float(results.maxima[item])
+    students, shares = students[~np.isnan(shares)], shares[~np.isnan(shares)]
+    points, codes = np.unique(-np.round(shares * most, 2), return_inverse=True)
+    texts = ("", *(f"{points_text(abs(each))} of {points_text(most)}" for each in points.tolist()))
+    return Choices(texts, students, codes + 1, shares, "", False)
+
+
+def has_items(project: Project) -> bool:
+    """Current standing has none of its own."""
+    return project.q is not None and not project.shows_standing
 
 
 @dataclass(frozen=True, eq=False)

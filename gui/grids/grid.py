@@ -1,90 +1,24 @@
 """A read-only table whose model describes each cell in one call."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from engine.common.arrays import Ints
-from engine.model.levels import Level
+from engine.common.arrays import Floats, Ints
+from engine.model.project import Project
+from engine.tables.browsing import in_order
+from gui.grids.cells import Cell, paint_cell
+from gui.grids.model import GridModel, Index, Inks
+from gui.grids.slide import draw_grid
 from gui.widgets import theme
-from gui.widgets.basics import tooltip
 from gui.widgets.skill_header import SkillHeader
+from gui.widgets.slides import Slide
 
-Index = QModelIndex | QPersistentModelIndex
-ROOT = QModelIndex()
-LEFT = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-CENTRE = int(Qt.AlignmentFlag.AlignCenter)
-INSET = 6
-THIN_BAR = 5
-
-
-@dataclass(slots=True)
-class Cell:
-    text: str = ""
-    aside: str = ""  # at the right edge, and never cut short
-    fill: QColor | None = None  # makes the cell a tile with centred text
-    bar: Sequence[tuple[float, QColor]] = ()  # shares of the cell's width, under the text
-    ink: QColor | None = None
-
-
-class Inks:
-    """The colours that most cells need, looked up once for each repaint."""
-
-    def __init__(self) -> None:
-        self.text, self.selected = theme.text(), theme.selected()
-        self.levels = [theme.level_colour(level) for level in Level]
-        self.all_selected = theme.blend(theme.paper(), self.selected, 0.22)
-        self.some_selected = theme.blend(theme.paper(), self.selected, 0.08)
-
-
-class GridModel(QAbstractTableModel):
-    """A snapshot: a new result gets a new model."""
-
-    def __init__(self, rows: int, headers: Sequence[str], widths: Sequence[int]) -> None:
-        """`widths` are for the first columns, and any others are skills. A negative width is a least one."""
-        super().__init__()
-        self.rows, self.headers, self.widths = rows, headers, widths
-        self.inks = Inks()
-
-    def cell(self, row: int, column: int) -> Cell:
-        raise NotImplementedError
-
-    def explain(self, row: int, column: int) -> str:
-        """The cell in full, for its tooltip and for screen readers."""
-        cell = self.cell(row, column)
-        return f"{cell.text} {cell.aside}".strip()
-
-    def selected_share(self, row: int) -> float:
-        """How much of the row is in the shared selection."""
-        return 0
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return self.rows
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return len(self.headers)
-
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if role == Qt.ItemDataRole.DisplayRole:
-            return self.cell(index.row(), index.column()).text
-        if role == Qt.ItemDataRole.AccessibleTextRole:
-            return self.explain(index.row(), index.column())
-        if role == Qt.ItemDataRole.ToolTipRole:
-            return tooltip(self.explain(index.row(), index.column()))
-        return None
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if orientation != Qt.Orientation.Horizontal or section >= len(self.headers):
-            return None
-        if role == Qt.ItemDataRole.ToolTipRole:
-            return tooltip(self.headers[section])
-        return self.headers[section] if role == Qt.ItemDataRole.DisplayRole else None
+__all__ = ["Cell", "Grid", "GridModel"]
 
 
 class Grid(QTableView):
@@ -96,7 +30,9 @@ class Grid(QTableView):
         super().__init__()
         self.setAccessibleName(name)
         self.content = GridModel(0, (), ())
+        self.title_width = 0  # of the vertical header, where that always shows
         self._fitted_width = 0
+        self._descriptions: dict[str, str] = {}
         self.focused_cell: tuple[int, int] | None = None
         self.header = SkillHeader(self)
         self.header.setVisible(header)
@@ -121,12 +57,46 @@ class Grid(QTableView):
         same_columns, across = model.headers == self.content.headers, self.horizontalScrollBar().value()
         old_selection, old_header_selection = self.selectionModel(), self.header.selectionModel()
         old, self.content = self.content, model
+        model.descriptions = self._descriptions
         model.setParent(self)
         self.setModel(model)
         for replaced in (old, old_selection, old_header_selection):
             replaced.deleteLater()
         self._fit_columns()
         self.horizontalScrollBar().setValue(across if same_columns else 0)
+
+    def clear(self) -> None:
+        self.show_model(GridModel(0, (), ()))
+
+    def describe_skills(self, project: Project) -> None:
+        """From now on, a skill's code has its description beside it."""
+        descriptions = {skill.name: skill.description for skill in project.skills if skill.description}
+        if descriptions != self._descriptions:
+            self.content.descriptions = self._descriptions = descriptions
+            self._fit_columns()
+            self.header.viewport().update()
+            self.viewport().update()
+
+    def make_sortable(self, sort: Callable[[], object]) -> None:
+        """A click on a header goes through ascending, descending and unsorted."""
+        self.header.setSortIndicatorClearable(True)
+        self.header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.header.setSortIndicatorShown(True)
+        self.header.sortIndicatorChanged.connect(sort)
+
+    def in_sorted_order(self, keys: Floats | Ints) -> Ints:
+        """The places in `keys`, as the header says to list them. The rows are about to change."""
+        self.clearSelection()
+        self.viewport().update()
+        places, descending = (
+            np.arange(len(keys)),
+            self.header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder,
+        )
+        return places if self.header.sortIndicatorSection() < 0 else in_order(places, keys, descending)
+
+    def slide(self) -> Slide:
+        model = self.content
+        return Slide(model.title or self.accessibleName(), model.key(), partial(draw_grid, model))
 
     def chosen_rows(self) -> Ints:
         selection = self.selectionModel().selection()
@@ -168,6 +138,7 @@ class Grid(QTableView):
         room = (
             self.contentsRect().width() - self.verticalScrollBar().sizeHint().width() - sum(map(abs, widths))
         )
+        room -= self.title_width
         self.header.setStretchLastSection(not skills)
         self.header.first_skill = len(widths)
         self.header.share_out(room)
@@ -189,34 +160,7 @@ class CellPainter(QStyledItemDelegate):
             painter.fillRect(area, inks.all_selected if share == 1 else inks.some_selected)
             if column == 0:
                 painter.fillRect(area.x(), area.y(), 3, area.height(), inks.selected)
-        painter.setPen(inks.text if cell.ink is None else cell.ink)
-        if cell.fill is None:
-            paint_words(painter, area.adjusted(INSET, 0, -INSET, 0), cell)
-        else:
-            painter.fillRect(area.adjusted(1, 1, -1, -1), cell.fill)
-            roomy = cell.aside and area.width() > 4 * option.fontMetrics.height() - INSET
-            painter.drawText(area, CENTRE, f"{cell.text} {cell.aside}" if roomy else cell.text)
+        paint_cell(painter, area, cell, inks.text)
         if (row, column) == self.grid.focused_cell:
             painter.setPen(theme.accent())
             painter.drawRect(area.adjusted(0, 0, -1, -1))
-
-
-def paint_words(painter: QPainter, area: QRect, cell: Cell) -> None:
-    if cell.bar:
-        has_words = bool(cell.text or cell.aside)
-        top, height = (
-            (area.bottom() - THIN_BAR - 1, THIN_BAR) if has_words else (area.top() + 5, area.height() - 10)
-        )
-        start = 0.0
-        for share, colour in cell.bar:
-            left, right = round(start * area.width()), round((start + share) * area.width())
-            painter.fillRect(area.x() + left, top, max(right - left, int(share > 0)), height, colour)
-            start += share
-        area.setBottom(top)
-    metrics = painter.fontMetrics()
-    room = area.width() - (metrics.horizontalAdvance(cell.aside) + INSET if cell.aside else 0)
-    painter.drawText(
-        area, LEFT, metrics.elidedText(" ".join(cell.text.split()), Qt.TextElideMode.ElideRight, room)
-    )
-    if cell.aside:
-        painter.drawText(area, RIGHT, cell.aside)

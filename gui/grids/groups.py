@@ -6,23 +6,27 @@ from engine.common.arrays import Ints
 from engine.common.words import counted
 from engine.model.grouping import UNTESTED, Grouping, group_name
 from engine.model.levels import LEVEL_WORDS
+from engine.tables.group_rows import GroupRows
 from engine.tables.level_marks import LEVEL_MARKS
-from engine.tables.overview import GroupRows
 from gui.grids.grid import Cell, Grid, GridModel
+from gui.grids.legend import level_key
 from gui.widgets import theme
+from gui.widgets.slides import Key
 
 
 class GroupsModel(GridModel):
-    def __init__(self, grouping: Grouping, heat_map: bool) -> None:
-        self.grouping, self.lines, self.heat_map = grouping, GroupRows(grouping.groups), heat_map
+    title = "Profile groups"
+
+    def __init__(self, grouping: Grouping, among: Ints, heat_map: bool) -> None:
+        self.grouping, self.lines, self.heat_map = grouping, GroupRows(grouping.groups, among), heat_map
         self.selected = self.lines.count_among(grouping.groups.labels[:0])
         skills = grouping.skills if heat_map else ()
         super().__init__(len(self.lines), ["Profile group", *skills], [-300 if heat_map else -100])
 
-    def title(self, row: int) -> str:
+    def group_title(self, row: int) -> str:
         line = self.lines[row]
         if line.is_folded:
-            return f"{line.last - line.first + 1:,} groups of one or two"
+            return f"{line.groups:,} groups of one or two"
         if line.first == UNTESTED:
             return "Not tested"
         return f"{group_name(line.first)} · {self.grouping.describe(line.first, with_count=True)}"
@@ -32,10 +36,13 @@ class GroupsModel(GridModel):
         is_group = not line.is_folded and line.first != UNTESTED
         if column == 0:
             bar = [(line.size / self.lines.largest, theme.accent() if is_group else theme.line())]
-            return Cell(self.title(row), f"{line.size:,}", bar=bar, ink=None if is_group else theme.muted())
+            return Cell(
+                self.group_title(row), f"{line.size:,}", bar=bar, ink=None if is_group else theme.muted()
+            )
         if not is_group:
             return Cell()
-        level, mean = int(groups.levels[line.first, column - 1]), groups.means[line.first, column - 1]
+        level = int(groups.levels[line.first, column - 1])
+        mean = self.lines.figures(self.grouping, line.first)[0][column - 1]
         score = "" if math.isnan(mean) else f"{mean:.0%}"
         if not groups.formed_on[column - 1]:
             return Cell(score, fill=theme.paper(), ink=theme.muted())
@@ -45,14 +52,18 @@ class GroupsModel(GridModel):
         line, groups = self.lines[row], self.grouping.groups
         size = counted(line.size, "student")
         if line.is_folded or line.first == UNTESTED:
-            return f"{self.title(row)}\n{size}"
+            return f"{self.group_title(row)}\n{size}"
         if column == 0:
             ranges = self.grouping.describe_scores(line.first) if self.grouping.cutpoints is not None else ""
-            return f"{self.title(row)}\n{size}\n{ranges}".strip()
+            return f"{self.group_title(row)}\n{size}\n{ranges}".strip()
         place = line.first, column - 1
-        mean = "" if math.isnan(groups.means[place]) else f"\nMean score {groups.means[place]:.0%}"
+        score, needing = (figures[column - 1] for figures in self.lines.figures(self.grouping, line.first))
+        mean = "" if math.isnan(score) else f"\nMean score {score:.0%}"
         level = f": {LEVEL_WORDS[groups.levels[place]]}" if groups.formed_on[column - 1] else ""
-        return f"{self.headers[column]}{level}{mean}\nNeeded by {groups.needing[place]:,} of {size}"
+        return f"{self.in_full(self.headers[column])}{level}{mean}\nNeeded by {needing:,} of {size}"
+
+    def key(self) -> Key:
+        return [*level_key(self.grouping), (None, "Figures are mean scores")]
 
     def selected_share(self, row: int) -> float:
         return self.selected[row] / self.lines[row].size
@@ -66,8 +77,8 @@ class GroupGrid(Grid):
         self.heat_map = heat_map
         self.set_row_padding(13)
 
-    def show_groups(self, grouping: Grouping) -> None:
-        self.show_model(GroupsModel(grouping, self.heat_map))
+    def show_groups(self, grouping: Grouping, among: Ints) -> None:
+        self.show_model(GroupsModel(grouping, among, self.heat_map))
 
     def highlight(self, selection: Ints) -> None:
         self.content.selected = self.content.lines.count_among(selection)

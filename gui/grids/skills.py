@@ -11,19 +11,21 @@ from engine.model.levels import LEVEL_WORDS, Level
 from engine.tables.browsing import students_needing
 from engine.tables.skill_counts import skill_counts
 from gui.grids.grid import Cell, Grid, GridModel
+from gui.grids.legend import level_key
 from gui.widgets import theme
+from gui.widgets.slides import Key
 
 BAR_ORDER = (Level.NOT_YET, Level.PARTLY, Level.UNCLEAR, Level.MASTERED, Level.NO_EVIDENCE)
 
 
 class SkillsModel(GridModel):
     def __init__(self, grouping: Grouping, among: Ints, in_full: bool) -> None:
-        self.grouping, self.among, self.in_full = grouping, among, in_full
+        self.grouping, self.among, self.is_wide = grouping, among, in_full
         self.needs = skill_counts(grouping, among)
         self.picked = np.zeros(len(grouping.skills), bool)
         columns = {"Skill": -100}
         if in_full:
-            columns = {"Skill": -180, "Students who need it": 165, "Levels": -80, "Items": 56}
+            columns = {"Skill": -300, "Students who need it": 165, "Levels": -80, "Items": 56}
             columns |= {"How far to trust the levels": -210} if grouping.fit else {}
         super().__init__(len(grouping.skills), list(columns), list(columns.values()))
 
@@ -32,10 +34,10 @@ class SkillsModel(GridModel):
         counts, needing = self.needs.by_level[skill], self.needs.needing[skill]
         students = max(int(counts.sum()), 1)
         bar = [(counts[level] / students, self.inks.levels[level]) for level in BAR_ORDER]
-        if not self.in_full:
-            return Cell(self.grouping.skills[skill], f"{needing:,}", bar=bar)
+        if not self.is_wide:
+            return Cell(self.in_short(self.grouping.skills[skill]), f"{needing:,}", bar=bar)
         cells = [
-            Cell(self.grouping.skills[skill]),
+            Cell(self.in_short(self.grouping.skills[skill])),
             Cell(aside=self.needs.in_words(skill)),
             Cell(bar=bar),
             Cell(aside=f"{self.grouping.scores.q[:, skill].sum():,}"),
@@ -60,8 +62,14 @@ class SkillsModel(GridModel):
         needing = f"Needed by {counted(int(self.needs.needing[skill]), 'student')}"
         trust = self.trust(skill).text
         return "\n".join(
-            filter(None, [self.grouping.skills[skill], needing, levels, trust and f"Trust: {trust}"])
+            filter(
+                None,
+                [self.in_full(self.grouping.skills[skill]), needing, levels, trust and f"Trust: {trust}"],
+            )
         )
+
+    def key(self) -> Key:
+        return level_key(self.grouping)
 
     def selected_share(self, row: int) -> float:
         return float(self.picked[row])
@@ -77,12 +85,14 @@ class SkillGrid(Grid):
         self.setSelectionMode(Grid.SelectionMode.SingleSelection)
 
     def show_skills(self, grouping: Grouping, among: Ints) -> None:
-        self.show_model(SkillsModel(grouping, among, self.in_full))
+        shown = self.content
+        if not (isinstance(shown, SkillsModel) and shown.grouping is grouping and shown.among is among):
+            self.show_model(SkillsModel(grouping, among, self.in_full))
 
     def list_only(self, text: str) -> None:
         """The skills whose names hold every word of `text`."""
         for row in range(self.content.rows):
-            name = self.content.grouping.skills[self.skill_at(row)].casefold()
+            name = self.content.in_full(self.content.grouping.skills[self.skill_at(row)]).casefold()
             self.setRowHidden(row, not all(word in name for word in text.casefold().split()))
 
     def skill_at(self, row: int) -> int:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -107,15 +106,15 @@ class StudentsModel(GridModel):
     def explain(self, row: int, column: int) -> str:
         student, skill = int(self.students[row]), column - len(self.columns)
         if skill >= 0:
-            return f"{self.grouping.skills[skill]}\n{level_in_full(self.grouping, student, skill)}"
+            return (
+                f"{self.in_full(self.grouping.skills[skill])}\n{level_in_full(self.grouping, student, skill)}"
+            )
         if column == 0:
             return student_in_full(self.grouping, self.roster, student)
         return super().explain(row, column)
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if orientation == Qt.Orientation.Vertical and role == Qt.ItemDataRole.DisplayRole:
-            return self.roster.name(int(self.students[section]))
-        return super().headerData(section, orientation, role)
+    def row_title(self, row: int) -> str:
+        return self.roster.name(int(self.students[row]))
 
     def selected_share(self, row: int) -> float:
         return float(self.is_selected[self.students[row]])
@@ -134,10 +133,7 @@ class StudentGrid(Grid):
         super().__init__(name)
         self.jobs, self.with_levels = jobs, with_levels
         self._known_order: tuple[object, Ints | Floats] | None = None
-        self.header.setSortIndicatorClearable(True)
-        self.header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        self.header.setSortIndicatorShown(True)
-        self.header.sortIndicatorChanged.connect(self._sort)
+        self.make_sortable(self._sort)
         self.verticalHeader().setFixedWidth(NAMES_WIDTH)
         self.verticalHeader().setSectionsClickable(False)
         self.verticalHeader().setHighlightSections(False)

@@ -1,6 +1,8 @@
 """Students on two skills, with each large group's starting and final centre."""
 
+from functools import partial
 from html import escape
+from textwrap import shorten
 
 import numpy as np
 import pyqtgraph as pg
@@ -11,7 +13,9 @@ from engine.common.arrays import Ints
 from engine.model.grouping import Grouping, group_name
 from engine.tables.scatter import Scatter, inside_outline, nearest_point, scatter
 from gui.plots.pictures import offer_picture
+from gui.plots.redrawing import draw_plot
 from gui.widgets import theme
+from gui.widgets.slides import Key, Slide
 
 SYMBOLS = ("o", "s", "t1", "d", "t", "p", "star", "h")  # one for each coloured group
 REACH_PIXELS = 8
@@ -32,11 +36,13 @@ class ScatterPlot(pg.PlotWidget):
         self.setRange(xRange=(-0.06, 1.06), yRange=(-0.06, 1.1), padding=0)
         offer_picture(self)
         self.content: Scatter | None = None
+        self._shown: tuple[Grouping, int, int, Ints]
         self._outline: list[tuple[float, float]] = []
         self._lasso, self._rings = pg.PlotCurveItem(), pg.ScatterPlotItem(size=13, brush=None)
 
     def show_students(self, grouping: Grouping, across: int, up: int, among: Ints) -> None:
         self.content = content = scatter(grouping, across, up, among)
+        self._shown = grouping, across, up, among
         self.clear()
         self.setBackground(theme.paper())
         for side, skill in (("bottom", across), ("left", up)):
@@ -59,6 +65,26 @@ class ScatterPlot(pg.PlotWidget):
         self._rings.setPen(pg.mkPen(theme.selected(), width=1.5))
         self.addItem(self._rings)
         self.addItem(self._lasso)
+
+    def slide(self) -> Slide:
+        def make() -> ScatterPlot:
+            plot = ScatterPlot()
+            plot.show_students(*self._shown)
+            return plot
+
+        grouping, across, up, _ = self._shown
+        coloured = range(min(len(SYMBOLS), len(grouping.groups)))
+        key: Key = [
+            (
+                theme.series_colour(n),
+                f"{group_name(n)} {shorten(grouping.describe(n, True), 36, placeholder='…')}",
+            )
+            for n in coloured
+        ]
+        key.append((None, "Small marks are students, and large ones are the groups' centres"))
+        return Slide(
+            f"{grouping.skills[up]} against {grouping.skills[across]}", key, partial(draw_plot, make)
+        )
 
     def highlight(self, selection: Ints) -> None:
         if self.content:

@@ -1,6 +1,7 @@
 """Each method's mean and spread in a simulation study: percent correct beside ARI."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from html import escape
 
 import pyqtgraph as pg
@@ -9,7 +10,9 @@ from PySide6.QtGui import QColor
 
 from engine.study.studies import Spread, StudyRow
 from gui.plots.pictures import offer_picture
+from gui.plots.redrawing import draw_plot
 from gui.widgets import theme
+from gui.widgets.slides import Key, Slide
 
 # The measure, its axis title, and its best value.
 PANELS = (("percent_correct", "Percent correct", 100), ("ari", "Agreement with the truth (ARI)", 1))
@@ -39,9 +42,27 @@ class SpreadPlot(pg.GraphicsLayoutWidget):
             panel.invertY()
             panel.setXRange(0, best, padding=0.04)
             panel.getAxis("bottom").setTickSpacing(levels=[(best / 5, 0)])
+        self._shown: tuple[str, Sequence[StudyRow]] = "", ()
+        self.setProperty("simulated", True)
         offer_picture(self)
 
+    def slide(self) -> Slide:
+        def make() -> SpreadPlot:
+            plot = SpreadPlot()
+            if rows:
+                plot.show_rows(title, rows)
+                plot.title.setText("")
+            return plot
+
+        title, rows = self._shown
+        key: Key = [
+            (theme.accent(), KEY),
+            *[(theme.warning(), "◆ the paper")] * any(row.in_paper for row in rows),
+        ]
+        return Slide(f"Simulated: {title}", key, partial(draw_plot, make))
+
     def show_rows(self, title: str, rows: Sequence[StudyRow]) -> None:
+        self._shown = title, rows
         self.setBackground(theme.paper())
         paper = " · ◆ the paper" * any(row.in_paper for row in rows)
         self.title.setText(f"<b>{escape(title)}</b> &nbsp; {KEY}{paper}", color=theme.muted())

@@ -48,6 +48,12 @@ def groups(document: Document, files: FileActions) -> QWidget:
     return GroupsTab(document, files)
 
 
+def breakdown(document: Document, files: FileActions) -> QWidget:
+    from gui.tabs.breakdown.tab import BreakdownTab
+
+    return BreakdownTab(document, files)
+
+
 def compare(document: Document, files: FileActions) -> QWidget:
     from gui.tabs.compare.tab import CompareTab
 
@@ -60,5 +66,6 @@ TABS = (
     TabEntry("Cluster", "What groups are there?", Requirement.Q_MATRIX, cluster),
     TabEntry("Cutpoints", "Which skills separate my students?", Requirement.SCORES, cutpoints),
     TabEntry("Groups", "Who needs what?", Requirement.GROUPS, groups),
+    TabEntry("Breakdown", "How did the skills, items and schools do?", Requirement.GROUPS, breakdown),
     TabEntry("Compare", "Can I trust it?", Requirement.NOTHING, compare),
 )

@@ -20,6 +20,7 @@ class SkillHeader(QHeaderView):
         super().__init__(Qt.Orientation.Horizontal, table)
         self.table = table
         self.first_skill = 0
+        self.narrowest = NARROWEST
         self._on_side = False
         self.setMinimumSectionSize(NARROWEST)
         self.setSectionsClickable(True)
@@ -27,7 +28,7 @@ class SkillHeader(QHeaderView):
 
     def share_out(self, room: int) -> None:
         skills = range(self.first_skill, self.count())
-        width = max(NARROWEST, min(WIDEST, room // max(len(skills), 1)))
+        width = max(self.narrowest, min(WIDEST, room // max(len(skills), 1)))
         widest_name = max((self.fontMetrics().horizontalAdvance(self._title(k)) for k in skills), default=0)
         self._on_side = width < min(UPRIGHT_FROM, widest_name + 2 * PADDING)
         for section, fitted in zip(skills, self._widths(skills, width), strict=True):

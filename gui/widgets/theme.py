@@ -1,5 +1,8 @@
 """Colours and the style sheet. They follow the system's light or dark palette."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 
 from engine.tables.level_marks import DARK_FILLS, LIGHT_FILLS
@@ -8,8 +11,28 @@ from gui.widgets.basics import PAGE_MARGIN
 _SERIES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8c6bb1", "#a6a01e")
 
 
+_palettes: list[QPalette] = []  # the last of them stands in for the system's
+
+
+def palette() -> QPalette:
+    return _palettes[-1] if _palettes else QGuiApplication.palette()
+
+
+@contextmanager
+def on_white() -> Iterator[None]:
+    """For pictures, which must look the same whatever the window's colours."""
+    white = QPalette(QColor("white"), QColor("white"))
+    white.setColor(QPalette.ColorRole.Base, QColor("white"))
+    white.setColor(QPalette.ColorRole.Text, QColor("black"))
+    _palettes.append(white)
+    try:
+        yield
+    finally:
+        _palettes.pop()
+
+
 def is_dark() -> bool:
-    return QGuiApplication.palette().color(QPalette.ColorRole.Window).lightness() < 128
+    return palette().color(QPalette.ColorRole.Window).lightness() < 128
 
 
 def either(light: str, dark: str) -> QColor:
@@ -26,12 +49,12 @@ def blend(first: QColor, second: QColor, share: float) -> QColor:
 
 
 def text() -> QColor:
-    return QGuiApplication.palette().color(QPalette.ColorRole.Text)
+    return palette().color(QPalette.ColorRole.Text)
 
 
 def paper() -> QColor:
     """The background of tables, cards and plots."""
-    return QGuiApplication.palette().color(QPalette.ColorRole.Base)
+    return palette().color(QPalette.ColorRole.Base)
 
 
 def muted() -> QColor:
@@ -80,6 +103,8 @@ def style_sheet() -> str:
     QLabel[role="muted"] {{ color: {muted().name()}; }}
     QLabel[role="warning"] {{ color: {warning().name()}; }}
     QFrame[role="card"] {{ background: {paper().name()}; border: 1px solid {edge}; border-radius: 6px; }}
+    QFrame[role="filter"] {{ background: {blend(paper(), accent(), 0.16).name()}; }}
+    QDialog#popup {{ border: 1px solid {muted().name()}; }}
     QFrame[role="banner"] {{
         background: {blend(paper(), orange, 0.25).name()};
         border: 1px solid {orange.name()}; border-radius: 4px;

@@ -6,11 +6,12 @@ from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, QSettings, Qt, QTimer
+from PySide6.QtCore import QPoint, QSettings, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from engine.export.catalogue import EXPORTS
+from engine.tables.filters import Condition
 from engine.tables.handout import hand_out, usual_class_column
 from gui.actions.export_dialog import write_one_file
 from gui.startup.application import open_window, prepare
@@ -59,8 +60,10 @@ def actions(window, folder):
     yield "sort by a skill", partial(sort_by, header, header.first_skill)
     yield "search", partial(groups.finder.search.setText, "student 1")
     yield "clear the search", groups.finder.search.clear
-    yield "filter by class", partial(QTest.keyClicks, groups.finder.value, "R")
-    yield "clear the filter", partial(QTest.keyClick, groups.finder.value, Qt.Key.Key_Home)
+    roster, document = groups.document.roster, groups.document
+    one_class = Condition(roster.class_column, roster.classes(roster.class_column)[0][:1])
+    yield "filter by class", partial(document.set_filter, [one_class])
+    yield "clear the filter", document.set_filter
     yield "select a skill", partial(click_cell, groups.overview.skills, 0)
     yield to_tab("Groups", "Scatter plot")
     yield to_tab("Groups", "Students")
@@ -75,6 +78,8 @@ def actions(window, folder):
     yield "teaching groups", partial(click_button, groups, "Make teaching groups")
     name = groups.teaching.shown_cards[0].name
     yield "rename a group", partial(QTest.keyClicks, name, "A\r")
+    for part in ("Skills by need", "Schools and subgroups", "Items", "Items by class"):
+        yield to_tab("Breakdown", part)
     for title in ("Compare", "Data", "Q-matrix"):
         yield to_tab(title)
 

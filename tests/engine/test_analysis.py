@@ -10,7 +10,8 @@ from engine.model.roster import Roster
 from engine.model.settings import Settings, SubspaceSettings, TeachingPlan
 from engine.pipeline.analysis import analyse
 from engine.tables.browsing import find_students, students_needing, text_order
-from engine.tables.overview import GroupRows, headline, scattered_note
+from engine.tables.group_rows import GroupRows
+from engine.tables.overview import headline, scattered_note
 from engine.tables.scatter import inside_outline
 from engine.tables.skill_counts import skill_counts
 from tests.samples import project_of
@@ -88,6 +89,11 @@ def test_small_groups_fold_into_one_row_when_most_students_are_in_them():
     rows = GroupRows(groups)
     assert [rows[row].size for row in range(len(rows))] == [3, 7, 1]
     assert rows.students(np.array([1])).tolist() == list(range(3, 10))
+    filtered = GroupRows(groups, np.array([1, 4, 5]))
+    assert [(line.size, line.groups) for line in map(filtered.__getitem__, range(len(filtered)))] == [
+        (1, 1),
+        (2, 2),
+    ]
     assert scattered_note(groups).startswith("7 of 10 students")
 
 
@@ -106,8 +112,8 @@ def test_search_filter_and_natural_order():
     roster = Roster(
         ("1", "2", "3"), {"Name": ("Red Fox", "Blue Fox", "Red Owl"), "Class": ("7a", "7B", "7A")}
     )
-    assert find_students(roster, "fox RED").tolist() == [0]
-    assert find_students(roster, "", "Class", "7A").tolist() == [0, 2]
+    assert find_students(roster, "fox RED", np.arange(3)).tolist() == [0]
+    assert find_students(roster, "red", np.array([1, 2])).tolist() == [2]
     assert text_order(["Room 10", "room 9", "Room 10"]).tolist() == [1, 0, 1]
 
 

@@ -247,7 +247,7 @@ def test_the_bin_width_and_the_way_of_clustering_can_be_changed(window, tab):
 
 def test_a_plot_can_be_copied(tab):
     tab.enlarged.picture.menu().actions()[0].trigger()
-    assert QApplication.clipboard().pixmap().size() == tab.plot.size()
+    assert QApplication.clipboard().image().size().toTuple() == (1920, 1080)
 
 
 def test_200_skills_scroll_with_a_few_plots(window, qtbot):

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from engine.model.settings import GroupKey, Settings
 from engine.project_file import load_project
+from engine.tables.filters import Condition
 from tests.gui.driving import (
     LEFT,
     PLAIN,
@@ -91,7 +92,7 @@ def test_search_filter_and_sort(tab):
     click_header(tab.students.grid, 1)
     assert listed(tab) == ["Blue Fox", "Red Fox"]
     tab.finder.search.clear()
-    QTest.keyClicks(tab.finder.value, "B")
+    tab.document.set_filter([Condition("Class", ("B",))])
     assert listed(tab) == ["Moth", "Newt", "Wren"]
     click_header(tab.students.grid, 5)
     assert listed(tab) == ["Wren", "Newt", "Moth"]
@@ -211,7 +212,7 @@ def test_a_name_that_is_still_being_typed_is_saved(window, board, tmp_path):
 
 
 def test_a_click_on_a_group_keeps_to_the_filter_which_ends_with_the_work(window, tab):
-    QTest.keyClicks(tab.finder.value, "B")
+    tab.document.set_filter([Condition("Class", ("B",))])
     click_cell(tab.overview.groups, 0)
     assert window.document.selection.tolist() == [4]
     load(window, window.document.project)

@@ -59,7 +59,7 @@ def test_from_open_to_export_with_clicks(window, files):
     outcome = window.views["Cluster"].view.outcome.view
     assert outcome.headline.text() == "4 students in 3 profile groups"
     click_cell(outcome.heat_map, 0)
-    assert [outcome.students.model().index(row, 0).data() for row in range(2)] == ["001", "003"]
+    assert [outcome.chosen.grid.model().index(row, 0).data() for row in range(2)] == ["001", "003"]
 
     with answering(
         lambda dialog: [press(text)(dialog) for text in ("One table", "Export")],

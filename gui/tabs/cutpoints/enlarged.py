@@ -3,26 +3,18 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QDoubleSpinBox, QLayout, QMenu, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QLayout, QSizePolicy, QWidget
 
 from engine.methods.subspace.bands import spare_cutpoint
 from engine.methods.subspace.wording import range_words
 from gui.plots.histogram_editing import EditableHistogram
-from gui.plots.pictures import add_picture_actions
+from gui.plots.pictures import picture_button
 from gui.widgets.basics import ElidedLabel, button, column, label, row, tooltip
 
 KEYS = (
     "In the histogram: Left and Right move the cutpoint, Up and Down choose another, "
     "Insert adds one, Delete removes it, and 1 to 9 select a band's students."
 )
-
-
-def picture_button(plot: QWidget) -> QPushButton:
-    picture = QPushButton("Picture")
-    menu = QMenu(picture)
-    add_picture_actions(menu, plot)
-    picture.setMenu(menu)
-    return picture
 
 
 def over_tools(plot: QWidget, tools: QLayout) -> QLayout:

@@ -14,7 +14,8 @@ from engine.tables.level_histograms import LevelStacks, MarkedSkill, score_histo
 from gui.app.document import Document
 from gui.plots.histogram_editing import EditableHistogram
 from gui.plots.pass_mark_histogram import PassMarkHistogram
-from gui.tabs.cutpoints.enlarged import over_tools, picture_button
+from gui.plots.pictures import picture_button
+from gui.tabs.cutpoints.enlarged import over_tools
 from gui.tabs.cutpoints.page import HistogramsPage
 from gui.tabs.pass_marks import PassMarkBox, drop_own_marks, set_pass_mark, with_pass_mark
 from gui.widgets.basics import STRETCH, ElidedLabel, button, label, panel, row

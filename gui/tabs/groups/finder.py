@@ -1,4 +1,4 @@
-"""The search box and the filter by a roster column."""
+"""The search box, which looks among the students who pass the filter."""
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QLineEdit
@@ -8,7 +8,7 @@ from engine.model.roster import Roster
 from engine.tables.browsing import find_students
 from gui.app.document import Document
 from gui.tabs.base import View
-from gui.widgets.basics import choice, row
+from gui.widgets.basics import row
 
 
 class Finder(View):
@@ -17,16 +17,13 @@ class Finder(View):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._roster: Roster | None = None
-        self._students = NOBODY
+        self._among = self._students = NOBODY
         self.search = QLineEdit(placeholderText="Search students", clearButtonEnabled=True)
         self.search.setMinimumWidth(190)
         self.search.setAccessibleName("Search students")
-        self.column, self.value = choice("Filter by column"), choice("Value to show")
-        self.setLayout(row(self.search, self.column, self.value))
+        self.setLayout(row(self.search))
         self.search.textChanged.connect(self._find)
-        self.column.activated.connect(self._list_values)
-        self.value.activated.connect(self._find)
-        document.started.connect(self._show_everyone)
+        document.started.connect(self.search.clear)
 
     @property
     def students(self) -> Ints:
@@ -36,35 +33,15 @@ class Finder(View):
 
     def refresh(self) -> None:
         roster = self.document.roster
-        if roster is self._roster:
-            return
-        self._roster, kept, columns = roster, self.column.currentText(), roster.filter_columns
-        with QSignalBlocker(self):
-            # What was typed may be a name that is now hidden.
-            self.search.clear()
-            self.column.clear()
-            self.column.addItems(columns)
-            self.column.setCurrentText(kept if kept in columns else roster.class_column or "")
-            for box in (self.column, self.value):
-                box.setVisible(bool(columns))
-            self._list_values()
-
-    def _show_everyone(self) -> None:
-        self.value.setCurrentIndex(0)
-        self._roster = None
-
-    def _list_values(self) -> None:
-        kept = self.value.currentText()
-        self.value.clear()
-        self.value.addItem("All")
-        if self.column.count():
-            self.value.addItems(self.document.roster.classes(self.column.currentText())[0])
-        self.value.setCurrentText(kept)
-        self._find()
+        if roster is not self._roster or self.document.students is not self._among:
+            with QSignalBlocker(self):
+                if roster is not self._roster:
+                    # What was typed may be a name that is now hidden.
+                    self.search.clear()
+                self._roster = roster
+                self._find()
 
     def _find(self) -> None:
-        column = self.column.currentText() if self.value.currentIndex() > 0 else None
-        self._students = find_students(
-            self.document.roster, self.search.text(), column, self.value.currentText()
-        )
+        self._among = self.document.students
+        self._students = find_students(self.document.roster, self.search.text(), self._among)
         self.changed.emit()

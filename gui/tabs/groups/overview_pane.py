@@ -1,6 +1,5 @@
 """The lists of profile groups and of skills. One click on either selects its students."""
 
-import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
@@ -50,25 +49,27 @@ class OverviewPane(View):
 
     def refresh(self) -> None:
         grouping, among = self.document.grouping, self.finder.students
+        self.skills.describe_skills(self.document.project)
         if grouping is None or (grouping is self.grouping and among is self._among):
             return
         if grouping is not self.grouping:
-            self.groups.show_groups(grouping)
             scattered = groups_worth_listing(grouping.groups) < len(grouping.groups)
             self._boxes.insertWidget(0, self._skills_box if scattered else self._groups_box)
             # Each list gets room for its rows, within reason.
-            self._boxes.setStretchFactor(self._groups_box, 2 + min(self.groups.content.rows, 12))
+            self._boxes.setStretchFactor(
+                self._groups_box, 2 + min(groups_worth_listing(grouping.groups) + 1, 12)
+            )
             self._boxes.setStretchFactor(
                 self._skills_box, 2 + min(len(grouping.skills), MOST_SKILLS_IN_SIGHT)
             )
             self.skill_search.setVisible(len(grouping.skills) > MOST_SKILLS_IN_SIGHT)
         self.grouping, self._among = grouping, among
+        self.groups.show_groups(grouping, among)
         self.skills.show_skills(grouping, among)
         self.skills.list_only("" if self.skill_search.isHidden() else self.skill_search.text())
 
     def _pick_groups(self, rows: Ints) -> None:
-        members = self.groups.content.lines.students(rows)
-        self.document.select(members[np.isin(members, self.finder.students)])
+        self.document.select(self.groups.content.lines.students(rows))
 
     def _pick_skill(self, rows: Ints) -> None:
         self.document.select(self.skills.students_of(rows))

@@ -41,6 +41,7 @@ class StudentsPage(View):
         if document.selection is not self._seen_selection and not self._picking:
             self._narrowed_to = document.selection
         self._seen_selection = document.selection
+        self.grid.describe_skills(document.project)
         wanted = (grouping, document.roster, self.finder.students, self._narrowed_to)
         if list(map(id, wanted)) != list(map(id, self._listed)):
             self._listed, students = wanted, self.finder.students

@@ -1,0 +1,43 @@
+"""The offer to mark an item again, by the answer that strong students chose."""
+
+from PySide6.QtWidgets import QPushButton
+
+from engine.common.progress import Progress
+from engine.model.project import Project
+from engine.pipeline.build import Inputs, inputs_of
+from engine.qmatrix.wrong_keys import SuspectKey
+from engine.tables.corrections import with_key
+from gui.actions.results import start_reading
+from gui.app.document import Document
+from gui.widgets.basics import literal, tooltip
+
+LONGEST_ANSWER = 14
+
+
+class RemarkButton(QPushButton):
+    """Hidden while it has nothing to offer."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(autoDefault=True)
+        self.document = document
+        self._item = self._answer = ""
+        self._offered_for: object = None
+        self.clicked.connect(self._remark)
+        self.hide()
+
+    def offer(self, item: str, suspect: SuspectKey | None) -> None:
+        self.setVisible(suspect is not None and suspect.can_remark)
+        if suspect:
+            self._item, self._answer, self._offered_for = item, suspect.answer, self.document.project.results
+            shown = suspect.answer[:LONGEST_ANSWER] + "…" * (len(suspect.answer) > LONGEST_ANSWER)
+            self.setText(literal(f"Re-mark with {shown}"))
+            self.setToolTip(tooltip(f"Make {suspect.answer} the right answer to {item}. Undo takes it back."))
+
+    def _remark(self) -> None:
+        item, answer = self._item, self._answer
+
+        def prepare(project: Project, progress: Progress) -> Inputs:
+            return with_key(inputs_of(project, progress), item, answer)
+
+        if self._offered_for is self.document.project.results:
+            start_reading(self.document, literal(f"Re-mark {item}"), prepare)

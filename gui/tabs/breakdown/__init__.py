@@ -1,0 +1,1 @@
+"""The Breakdown tab: how the skills, the items and the schools did."""
