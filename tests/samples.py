@@ -56,3 +56,17 @@ def project_of(shares, q, skills=None, ids=None, **columns):
     roster = Roster(ids, {header: tuple(cells) for header, cells in columns.items()})
     results = Results("results.csv", roster, items, shares, np.ones(len(items)), np.ones(len(items), bool))
     return Project.of(results=results, q=QMatrix(items, tuple(skills or skill_names(q.shape[1])), q))
+
+
+def students_keeping_to(pairs, students, skills, seed=0):
+    """Answers, a Q-matrix with some shared items, and true profiles that keep to the pairs."""
+    rng = np.random.default_rng(seed)
+    needs = [*list(range(skills)) * 3, *(rng.choice(skills, 2, replace=False) for _ in range(skills))]
+    q, truth = (
+        np.array([np.isin(range(skills), need) for need in needs]),
+        rng.random((students, skills)) < 0.75,
+    )
+    for skill, first in pairs:
+        truth[:, skill] &= truth[:, first]
+    can_answer = (truth[:, None] >= q).all(axis=2)
+    return rng.random(can_answer.shape) < np.where(can_answer, 0.85, 0.12), q, truth

@@ -19,7 +19,7 @@ from engine.model.scores import Scores
 
 class Calls(NamedTuple):
     calls: Ints  # (students, skills) of Level
-    patterns: Ints  # (students, skills): students with equal rows belong together
+    patterns: Ints  # students with equal rows belong together
     probabilities: Floats | None = None
     exempt: Bools | None = None  # (skills,): called by the user's own rule
     band_levels: Mapping[str, tuple[int, ...]] | None = None
@@ -28,7 +28,8 @@ class Calls(NamedTuple):
 def calls_of(estimate: Estimate, scores: Scores, pass_marks: tuple[float, ...]) -> Calls:
     model = estimate.model
     if not isinstance(model, BandsModel):
-        return without_bands(model, estimate, scores, pass_marks)
+        called = without_bands(model, estimate, scores, pass_marks)
+        return called if estimate.nearest is None else called._replace(patterns=estimate.nearest[:, None])
     uncut = without_bands(model.uncut, estimate, scores, pass_marks)
     calls, patterns, named = uncut.calls.copy(), uncut.patterns.astype(np.int16), {}
     exempt = np.full(len(scores.skills), uncut.exempt is not None)

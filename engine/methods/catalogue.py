@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from engine.common.progress import Progress
+from engine.common.progress import Progress, portion
 from engine.common.words import capitalised
-from engine.methods import baselines, empty_kmeans, refinement, subspace
+from engine.methods import baselines, empty_kmeans, expected, refinement, subspace
 from engine.methods.subspace import SubspaceCache
 from engine.model.estimate import Estimate
-from engine.model.fitted import BandsModel, CentresModel, FittedModel
+from engine.model.expected import ExpectedProfile
+from engine.model.fitted import BandsModel, CentresModel, FittedModel, NamedCentres
 from engine.model.scores import Scores
 from engine.model.settings import Settings
 
@@ -76,6 +77,7 @@ def fit(
     pass_marks: tuple[float, ...],
     progress: Progress,
     cache: SubspaceCache | None = None,
+    profiles: tuple[ExpectedProfile, ...] = (),
 ) -> Estimate:
     """Runs the chosen method. The result of a main method carries its model."""
     if baseline := METHODS[settings.method].baseline:
@@ -83,13 +85,29 @@ def fit(
     if settings.method == "subspace":
         cache = cache if cache and cache.scores is scores else SubspaceCache(scores)
         return subspace.cluster(cache, settings, pass_marks, progress)
+    if profiles and settings.refine:
+        groups = expected.cluster(scores, profiles, portion(progress, 0, 0.3))
+        return in_groups_of(groups, fit(scores, settings, pass_marks, portion(progress, 0.3, 1)))
+    if profiles:
+        return expected.cluster(scores, profiles, progress)
     if settings.refine:
         return refinement.refine(scores, settings.model, pass_marks, progress)
     return empty_kmeans.cluster(scores, progress)
 
 
-def predict(model: FittedModel, scores: Scores, progress: Progress) -> Estimate:
-    """Judges any students who sat the model's test, with nothing fitted again."""
+def in_groups_of(groups: Estimate, levels: Estimate) -> Estimate:
+    return replace(levels, named=groups.named, nearest=groups.nearest, notes=(*levels.notes, *groups.notes))
+
+
+def predict(
+    model: FittedModel, scores: Scores, progress: Progress, named: NamedCentres | None = None
+) -> Estimate:
+    """Judges any students who sat the model's test, with nothing fitted again. `named` gives their groups."""
+    if isinstance(model, NamedCentres):
+        return expected.predict(model, scores, progress)
+    if named:
+        groups = expected.predict(named, scores, portion(progress, 0, 0.3))
+        return in_groups_of(groups, predict(model, scores, portion(progress, 0.3, 1)))
     if isinstance(model, CentresModel):
         return empty_kmeans.predict(model, scores, progress)
     if isinstance(model, BandsModel):

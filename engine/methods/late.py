@@ -31,7 +31,7 @@ def with_late_students(before: Grouping, rows: Ints, scores: Scores, progress: P
     }
     if len(late):
         theirs = score(scores.shares[late], scores.q, scores.skills, points=scores.points)
-        judged = predict(before.model, theirs, progress)
+        judged = predict(before.model, theirs, progress, before.named)
         for name in arrays.keys() - {"labels"}:
             arrays[name][late] = getattr(judged, name)
     basis = replace(before.basis, **arrays)

@@ -7,6 +7,7 @@ import numpy as np
 from engine.common.arrays import Bools, Ints, column_sums_by_label, label_rows, means_by_label
 from engine.methods.calls import calls_of
 from engine.methods.centres import starting_centres
+from engine.methods.contradictions import contradiction_notes
 from engine.methods.levels import needs_checking, settle_levels
 from engine.methods.refinement.trust import fit_of
 from engine.model.estimate import Estimate
@@ -29,7 +30,14 @@ def build_grouping(
         )
     groups = count_groups(labels, levels, scores, np.ones(len(scores.skills), bool))
     start_centres = cutpoints = None
-    if isinstance(model, CentresModel | DinaModel) and estimate.profiles is not None:
+    if estimate.named and estimate.nearest is not None:
+        own = estimate.nearest[one_member_each(groups)]
+        names = (
+            estimate.named.names[each] * bool(size) for each, size in zip(own, groups.sizes, strict=True)
+        )
+        groups = replace(groups, names=tuple(names))
+        start_centres = starting_centres(estimate.named.profiles[own], scores.q, scores.points)
+    elif isinstance(model, CentresModel | DinaModel) and estimate.profiles is not None:
         start_centres = starting_centres(estimate.profiles[one_member_each(groups)], scores.q, scores.points)
     if isinstance(model, BandsModel):
         cutpoints = {skill: cuts for skill, cuts in zip(scores.skills, model.cutpoints, strict=True) if cuts}
@@ -40,7 +48,7 @@ def build_grouping(
         groups=groups,
         levels=levels,
         check=needs_checking(levels, chances),
-        notes=estimate.notes,
+        notes=(*contradiction_notes(scores), *estimate.notes),
         probabilities=chances,
         start_centres=start_centres,
         cutpoints=cutpoints,

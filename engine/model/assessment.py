@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
+from engine.model.expected import ExpectedProfile
 from engine.model.settings import GroupKey, HandEdits, ReadingChoices, Settings, TeachingPlan
 
 # These load NumPy, which an empty project does without, so that the window opens sooner.
@@ -40,6 +41,7 @@ class Assessment:
     q: QMatrix | None = None  # None without results
     settings: Settings = field(default_factory=Settings)
     focus: tuple[str, ...] = ()  # the skills that profile groups are formed on; none means all
+    expected: tuple[ExpectedProfile, ...] = ()  # the only profiles for empty k-means to start from
     teaching: TeachingPlan | None = None
     hand_edits: HandEdits = field(default_factory=HandEdits)
     # Student id -> a token, which the same student has in another assessment where the user matched them.
@@ -70,6 +72,9 @@ class Assessment:
                 lambda key: GroupKey(key.class_name, renamed.get(key.label, key.label))
             ),
             settings=replace(self.settings, subspace=replace(subspace, by_hand=by_hand)),
+            expected=tuple(
+                each.after_renaming(renamed, self.q.skills if self.q else ()) for each in self.expected
+            ),
             focus=carried(self.focus),
             teaching=self.teaching and replace(self.teaching, skills=carried(self.teaching.skills)),
         )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from engine.common.arrays import Bools, Floats, Ints
-from engine.model.fitted import FittedModel
+from engine.model.fitted import FittedModel, NamedCentres
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +17,9 @@ class Estimate:
     expected: Floats | None = None  # (students, skills): the share to expect on questions like these
     spreads: Floats | None = None  # (students, skills): the gradual model's error in the log odds of that
     notes: tuple[str, ...] = ()  # plain sentences about this run
+    # With expected profiles the groups come from these, whichever model gives the levels.
+    named: NamedCentres | None = None
+    nearest: Ints | None = None  # (students,): the profile that each has joined
 
 
 @dataclass(frozen=True, eq=False)

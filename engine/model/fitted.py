@@ -16,6 +16,18 @@ class CentresModel:
 
 
 @dataclass(frozen=True, eq=False)
+class NamedCentres:
+    """Empty k-means from the expected profiles alone."""
+
+    names: tuple[str, ...]
+    profiles: Bools  # (profiles, skills)
+    centres: Floats  # likewise: where each ended
+    stand_ins: (
+        Ints  # (profiles,): itself, or the one that serves for it where the test cannot tell them apart
+    )
+
+
+@dataclass(frozen=True, eq=False)
 class DinaModel:
     """All-or-nothing refinement."""
 
@@ -60,4 +72,4 @@ class BandsModel:
     uncut: RefinedModel  # judges the other skills
 
 
-FittedModel = CentresModel | RefinedModel | BandsModel
+FittedModel = CentresModel | NamedCentres | RefinedModel | BandsModel

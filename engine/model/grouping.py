@@ -3,13 +3,12 @@
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import compress
 
 import numpy as np
 
 from engine.common.arrays import Bools, Floats, Ints
 from engine.model.estimate import Estimate, Fit
-from engine.model.fitted import BandsModel, DinaModel, FittedModel, GradualModel, OwnScoreModel
+from engine.model.fitted import BandsModel, DinaModel, FittedModel, GradualModel, NamedCentres, OwnScoreModel
 from engine.model.levels import ROUNDING, Level, is_needed
 from engine.model.scores import Scores
 from engine.model.settings import ALL_OR_NOTHING, GRADUAL, OWN_SCORE
@@ -31,9 +30,13 @@ class Groups:
     levels: Ints  # (groups, skills): the commonest level among members with evidence
     needing: Ints  # (groups, skills): members who need the skill
     formed_on: Bools  # (skills,): the skills that set the groups apart
+    names: tuple[str, ...] = ()  # (groups,), where they come from expected profiles
 
     def __len__(self) -> int:
         return len(self.sizes)
+
+    def name(self, group: int) -> str:
+        return self.names[group] if 0 <= group < len(self.names) and self.names[group] else group_name(group)
 
     def members(self, group: int) -> Ints:
         return np.flatnonzero(self.labels == group)
@@ -65,6 +68,10 @@ class Grouping:
         return self.basis.model if self.basis else None
 
     @property
+    def named(self) -> NamedCentres | None:
+        return self.basis.named if self.basis else None
+
+    @property
     def model_name(self) -> str | None:
         """The one of MODELS that is in use, never "auto". None where nothing is refined."""
         model = self.model.uncut if isinstance(self.model, BandsModel) else self.model
@@ -80,7 +87,7 @@ class Grouping:
         return self.scores.skills
 
     def skill_words(self, chosen: Bools) -> str:
-        return SKILL_SEPARATOR.join(compress(self.skills, chosen.tolist()))
+        return SKILL_SEPARATOR.join([self.skills[skill] for skill in self.scores.in_teaching_order(chosen)])
 
     def describe(self, group: int, with_count: bool = False) -> str:
         """The group by what it needs. The count tells groups apart where the words may be cut short."""

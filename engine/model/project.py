@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from engine.common.names import folded
 from engine.model.assessment import Assessment
+from engine.model.expected import ExpectedProfile
 from engine.model.settings import PASS_MARK, HandEdits, Settings
 from engine.model.skill import Skill, after_renaming
 
@@ -86,6 +87,16 @@ class Project:
         own = {skill.name: skill.pass_mark for skill in self.skills}
         return tuple(own.get(name) or self.pass_mark for name in (self.q.skills if self.q else ()))
 
+    @property
+    def expected(self) -> tuple[ExpectedProfile, ...]:
+        """Those in use. Profiles that were made for quite other skills lie idle."""
+        profiles, tested = self.assessment.expected, set(self.q.skills if self.q else ())
+        applies = self.settings.method == "kmeans" and any(tested & set(each.skills) for each in profiles)
+        return profiles if applies and not self.shows_standing else ()
+
+    def sparing(self, path: Path) -> Project:
+        return replace(self, input_paths=self.input_paths | {path.absolute()})
+
     def with_skill(self, skill: Skill) -> Project:
         others = (other for other in self.skills if other.name != skill.name)
         return replace(self, skills=(*others, *[skill] * (skill != Skill(skill.name))))
@@ -105,7 +116,12 @@ class Project:
         """All that names a skill follows it through `renamed`, in every assessment."""
         project = self._renaming_elsewhere(renamed) if renamed else self
         others = (each.q for each in project.assessments if each.q and each.id != self.chosen)
-        spelling = {folded(skill): skill for other in others for skill in other.skills}
+        linked = (
+            name for skill in project.skills for first in skill.needs_first for name in (skill.name, first)
+        )
+        spelling = {
+            folded(name): name for name in (*linked, *(skill for other in others for skill in other.skills))
+        }
         q = q and q.renamed({skill: spelling.get(folded(skill), skill) for skill in q.skills})
         return project.with_assessment(self.assessment.with_q(q, renamed or {}))
 

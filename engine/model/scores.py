@@ -1,6 +1,8 @@
 """Capability scores: what every method starts from."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
 
 from engine.common.arrays import Bools, Floats, Ints
 from engine.model.prerequisites import NO_PREREQUISITES, Prerequisites
@@ -19,3 +21,11 @@ class Scores:
     offered: Floats  # (students, skills): the points on offer on those
     tested: Bools  # (students,): has evidence on some skill
     prerequisites: Prerequisites = NO_PREREQUISITES
+
+    @cached_property
+    def teaching_order(self) -> list[int]:
+        """The skills in their own order, except that each comes after all that it needs."""
+        return self.prerequisites.in_teaching_order(range(len(self.skills)))
+
+    def in_teaching_order(self, chosen: Bools) -> list[int]:
+        return list(compress(self.teaching_order, chosen[self.teaching_order].tolist()))

@@ -11,13 +11,17 @@ from engine.methods.catalogue import METHODS
 from engine.methods.subspace import WITHIN
 from engine.model.assessment import Assessment
 from engine.model.estimate import Estimate
+from engine.model.fitted import NamedCentres
 from engine.model.grouping import UNTESTED, Grouping
 from engine.model.layout import Meaning
 from engine.model.levels import Level
+from engine.model.prerequisites import Prerequisites
 from engine.model.project import STANDING, Project
 from engine.model.qmatrix import QMatrix, SkillMap
 from engine.model.results import Results
 from engine.model.settings import MODELS, ReadingChoices, Settings, TeachingPlan
+from engine.model.skill import skill_graph
+from engine.model.skill_graph import circle_in
 from engine.model.source import Source
 from engine.model.source_table import SourceTable
 from engine.model.teaching import Allocation, KeptGroups
@@ -46,6 +50,21 @@ def of_project(project: Project) -> Facts:
     yield project.chosen in ids and len(set(ids)) == len(ids), "its assessments cannot be told apart"
     marks = [project.pass_mark, *(skill.pass_mark for skill in project.skills if skill.pass_mark is not None)]
     yield all(0 < mark <= 1 for mark in marks), "a pass mark is out of range"
+    yield not circle_in(skill_graph(project.skills)), "its prerequisites make a circle"
+
+
+def of_prerequisites(prerequisites: Prerequisites) -> Facts:
+    needs = prerequisites.needs
+    is_square = needs.ndim == 2 and needs.shape == needs.T.shape
+    yield is_square and not (needs & needs.T).any(), "its prerequisites are broken"
+
+
+def of_named(named: NamedCentres) -> Facts:
+    count = len(named.names)
+    agree = (
+        named.profiles.shape == named.centres.shape and len(named.profiles) == len(named.stand_ins) == count
+    )
+    yield agree and is_between(named.stand_ins, 0, count - 1), "its expected profiles are broken"
 
 
 def of_assessment(assessment: Assessment) -> Facts:
@@ -154,6 +173,8 @@ def of_kept_groups(kept: KeptGroups) -> Facts:
 
 FACTS: dict[type, Callable[[Any], Facts]] = {
     Project: of_project,
+    Prerequisites: of_prerequisites,
+    NamedCentres: of_named,
     Assessment: of_assessment,
     Results: of_results,
     QMatrix: of_ticks,

@@ -3,9 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+import numpy as np
+
 from engine.common.limits import check_size
 from engine.common.names import folded, tidy
 from engine.common.words import listed
+from engine.model.prerequisites import NO_PREREQUISITES, Prerequisites
 from engine.model.project import Project
 from engine.model.skill import Skill, skill_graph
 from engine.model.skill_graph import Link, graph_of, refuse_circle
@@ -13,6 +16,18 @@ from engine.model.skill_graph import Link, graph_of, refuse_circle
 
 def links_of(project: Project) -> list[Link]:
     return [(skill, first) for skill, needs in skill_graph(project.skills).items() for first in needs]
+
+
+def prerequisites_of(project: Project) -> Prerequisites:
+    """Among the skills of the chosen assessment."""
+    graph = skill_graph(project.skills)
+    return Prerequisites.among(project.q.skills, graph) if graph and project.q else NO_PREREQUISITES
+
+
+def same_prerequisites(one: Project, other: Project) -> bool:
+    """As they bear on the chosen assessments."""
+    is_same = one.q is other.q and one.skills == other.skills
+    return is_same or np.array_equal(prerequisites_of(one).needs, prerequisites_of(other).needs)
 
 
 def tested_skills(project: Project) -> list[str]:

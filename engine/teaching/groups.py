@@ -8,8 +8,10 @@ from engine.common.arrays import Bools, Ints, rows_by_label
 from engine.model.grouping import SKILL_SEPARATOR, Grouping
 from engine.model.levels import Level, is_needed
 from engine.model.roster import Roster
+from engine.model.scores import Scores
 from engine.model.settings import GroupKey, HandEdits, TeachingPlan
 from engine.model.teaching import Allocation, Teaching, TeachingGroup
+from engine.teaching.order import lessons_in_order
 from engine.teaching.points import planned_skills
 
 MOST_SKILLS_IN_TITLE = 3
@@ -26,7 +28,7 @@ def describe_teaching(
         key, label, members = keys[place], allocation.labels[place], students[rows]
         taught = np.array([grouping.skills.index(label)]) if plan.kind == "skill" else skills
         lesson = allocation.first_lessons.get(key)
-        title, spare, lesson = entitle(grouping.levels[members][:, taught], taught, grouping.skills, lesson)
+        title, spare, lesson = entitle(grouping.levels[members][:, taught], taught, grouping.scores, lesson)
         name = edits.names.get(key, label)
         groups.append(
             TeachingGroup(key, allocation.classes[place], name, title, members, moved[rows], spare, lesson)
@@ -55,13 +57,13 @@ def apply_moves(
     )
 
 
-def entitle(
-    levels: Ints, taught: Ints, skills: tuple[str, ...], kept_lesson: str | None
-) -> tuple[str, Bools, str]:
+def entitle(levels: Ints, taught: Ints, scores: Scores, kept_lesson: str | None) -> tuple[str, Bools, str]:
     """What at least half of the members need, who has mastered the first of it, and that skill."""
-    size, counts = len(levels), is_needed(levels).sum(axis=0)
+    needed, skills = is_needed(levels), scores.skills
+    size, counts = len(levels), needed.sum(axis=0)
     ranked = np.argsort(-counts, kind="stable")
     shared = ranked[: np.count_nonzero(2 * counts >= max(size, 1))].tolist()
+    shared = lessons_in_order(needed, shared, scores.prerequisites.on(taught))
     if kept_lesson is not None:
         first = [place for place, skill in enumerate(taught.tolist()) if skills[skill] == kept_lesson]
         shared = first and [*first, *(place for place in shared if place not in first)]

@@ -64,7 +64,7 @@ def test_posteriors_equal_the_plain_sum(inference, q, tolerance):
     meets = np.array([[profile[needs].all() for needs in distinct_rows] for profile in profiles])
     assert got.skills == pytest.approx(joint.sum(axis=1) @ profiles, abs=tolerance)
     assert got.able == pytest.approx(joint.sum(axis=1) @ meets, abs=tolerance)
-    assert got.students_by_ability == pytest.approx(joint.sum(axis=(0, 2)), abs=10 * tolerance)
+    assert got.ready_by_ability[:, 0] == pytest.approx(joint.sum(axis=(0, 2)), abs=10 * tolerance)
     assert got.masters_by_ability == pytest.approx(joint.sum(axis=0) @ profiles, abs=10 * tolerance)
 
 
@@ -88,7 +88,7 @@ def test_overwhelming_and_conflicting_evidence_still_gives_probabilities(inferen
         got = inference(model.q_index.distinct_rows).posterior(300 * evidence, model.curves)
     assert got.skills.min() >= 0
     assert got.skills.max() <= 1 + 1e-5
-    assert got.students_by_ability.sum() == pytest.approx(200)
+    assert got.ready_by_ability[:, 0].sum() == pytest.approx(200)
 
 
 def test_batches_hold_each_shared_row_once_and_no_skill_twice():

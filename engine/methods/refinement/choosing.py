@@ -43,9 +43,16 @@ def from_empty_kmeans(scores: Scores, answers: Answers, progress: Progress) -> D
     """A start needs only the share with each skill, which the nearest centres of a few students give."""
     few = answers.sample[:: -(-len(answers.sample) // STARTING_STUDENTS)]
     profiles = nearest_profiles(
-        score(scores.shares[few], scores.q, scores.skills, points=scores.points), progress
+        score(
+            scores.shares[few],
+            scores.q,
+            scores.skills,
+            points=scores.points,
+            prerequisites=scores.prerequisites,
+        ),
+        progress,
     )
-    return first_guess(answers, (profiles[:, answers.skills].sum(axis=0) + 1) / (len(few) + 2))
+    return first_guess(answers, profiles[:, answers.skills], scores.prerequisites.on(answers.skills))
 
 
 def straddles(model: DinaModel, scores: Scores, pass_marks: tuple[float, ...]) -> bool:

@@ -1,6 +1,6 @@
 """Items that behave as if they needed one skill more, one fewer, or another than the Q-matrix says."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
@@ -14,6 +14,7 @@ from engine.methods.refinement.gradual.tagging import GradualTagging
 from engine.methods.refinement.refining import obstacle
 from engine.model.fitted import DinaModel, GradualModel
 from engine.model.grouping import Grouping
+from engine.model.prerequisites import NO_PREREQUISITES
 from engine.model.scores import Scores
 from engine.model.settings import AUTO, PASS_MARK
 
@@ -52,6 +53,10 @@ def suggest(scores: Scores, progress: Progress, estimate: Grouping | None = None
     if obstacle(scores):
         return ()
     model = model_at_hand(scores, estimate)
+    # A wrong prerequisite must not pass for a wrong tick.
+    scores = replace(scores, prerequisites=NO_PREREQUISITES)
+    if isinstance(model, DinaModel) and model.prerequisites:
+        model = None
     answers = gather_answers(scores, lambda _share, _step: progress(0, STEP), model.items if model else None)
     if len(answers.skills) == 1:
         return ()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QStackedLayout
+from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from engine.common.progress import Progress
 from engine.common.words import counted
@@ -58,6 +58,11 @@ class QMatrixTab(View):
             self.origin,
             self.match,
             self.other_tags,
+            button(
+                "Prerequisites…",
+                self._show_theory,
+                tip="Which skills come first, and which profiles to expect",
+            ),
             button("Open…", files.choose_q, tip="Replace the Q-matrix with one from a file"),
             button("Save Q-matrix…", self._save, tip="Keep it for the next class that takes this test"),
             button("Start again", partial(apply, document, "Clear the Q-matrix", without_skill_map)),
@@ -71,6 +76,7 @@ class QMatrixTab(View):
         self._pages = QStackedLayout(self)
         self._pages.addWidget(self.start)
         self._pages.addWidget(self._editing)
+        self.theory: QWidget | None = None  # built on first use
 
     def refresh(self) -> None:
         project = self.document.project
@@ -82,6 +88,8 @@ class QMatrixTab(View):
             self._pages.setCurrentWidget(self.start)
             return
 
+        if self._pages.currentWidget() is self.theory:
+            return
         was_editing = self._pages.currentWidget() is self._editing
         self.grid.delegate.take_colours()
         if self.grid.ticks.q is not project.q:
@@ -98,6 +106,19 @@ class QMatrixTab(View):
         if not was_editing:
             self.grid.setCurrentIndex(self.grid.ticks.index(0, FIRST_SKILL))
             self.grid.setFocus()
+
+    def _show_theory(self) -> None:
+        from gui.tabs.qmatrix.theory.pages import TheoryPages
+
+        if self.theory is None:
+            self.theory = TheoryPages(self.document, self._show_ticks)
+            self._pages.addWidget(self.theory)
+        self._pages.setCurrentWidget(self.theory)
+
+    def _show_ticks(self) -> None:
+        self._pages.setCurrentWidget(self._editing)
+        self.redraw()
+        self.grid.setFocus()
 
     def _check(self) -> None:
         project, grouping = self.document.project, self.document.grouping

@@ -19,7 +19,10 @@ INTERCEPT_SD = 1.4
 
 @dataclass(frozen=True, eq=False)
 class SkillCurves:
-    """The log odds of having a skill are its intercept plus its slope times the student's ability."""
+    """The log odds of having a skill are its intercept plus its slope times the student's ability.
+
+    That is for a student who has all that the skill needs first. Any other lacks it.
+    """
 
     intercepts: Floats  # (skills,)
     slopes: Floats  # (skills,)
@@ -45,10 +48,10 @@ def starting_curves(mastery: Floats) -> SkillCurves:
 
 
 def newton_step(curves: SkillCurves, students: Floats, masters: Floats) -> SkillCurves:
-    """One Newton step, from the expected `students` (abilities,) and `masters` (abilities, skills)."""
+    """One Newton step, from the expected `students` who are ready and `masters`, by ability and skill."""
     chance = logistic(curves.log_odds)
-    surplus = masters - students[:, None] * chance
-    variance = students[:, None] * chance * (1 - chance)
+    surplus = masters - students * chance
+    variance = students * chance * (1 - chance)
     doubt = (SLOPE_SD / USUAL_SLOPE_SD) ** 2
     mean_slope = (curves.slopes.sum() + doubt * USUAL_SLOPE) / (len(curves.slopes) + doubt)
 

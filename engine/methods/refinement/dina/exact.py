@@ -1,10 +1,11 @@
-"""Exact posteriors, by visiting every profile that the test can tell apart."""
+"""Exact posteriors, by visiting every allowed profile that the test can tell apart."""
 
 import numpy as np
 
 from engine.common.arrays import Bools, Floats
-from engine.methods.refinement.dina.ability import SkillCurves
+from engine.methods.refinement.dina.ability import LOG_WEIGHTS, SkillCurves
 from engine.methods.refinement.dina.posterior import Posterior
+from engine.model.prerequisites import NO_PREREQUISITES, Prerequisites
 
 NEGLIGIBLE = -40  # smaller log weights are raised to this, as arithmetic on tiny floats is slow
 
@@ -12,9 +13,13 @@ NEGLIGIBLE = -40  # smaller log weights are raised to this, as arithmetic on tin
 class Exact:
     """Profiles that meet the same rows are of one kind. Only the prior tells them apart."""
 
-    def __init__(self, distinct_rows: Bools) -> None:
+    def __init__(self, distinct_rows: Bools, prerequisites: Prerequisites = NO_PREREQUISITES) -> None:
         bits = 1 << np.arange(distinct_rows.shape[1])
         numbers, masks = np.arange(2 * bits[-1]), distinct_rows @ bits
+        profiles = numbers[:, None] & bits > 0
+        waiting = prerequisites.after(~profiles)
+        allowed = ~(profiles & waiting).any(axis=1)
+        numbers, self.ready = numbers[allowed], (~waiting[allowed]).astype(float)  # (profiles, skills)
         useful = np.zeros_like(numbers)
         for mask in masks:
             useful |= mask * (numbers & mask == mask)
@@ -35,11 +40,12 @@ class Exact:
         scale = 1 / sums[:, 0]
         skills, able = np.split(sums[:, 1:] * scale[:, None], [len(self.profiles)], axis=1)
         counts = self.within_kind * (scale @ weights)[self.kind_of]
-        return Posterior(skills, able, counts.sum(axis=1), counts @ self.profiles.T)
+        return Posterior(skills, able, counts @ self.ready, counts @ self.profiles.T)
 
     def set_prior(self, curves: SkillCurves) -> None:
         """The part of the work that every block of students shares."""
-        joint = np.exp(curves.log_odds @ self.profiles + curves.log_chance_of_no_skill[:, None])
+        joint = curves.log_odds @ self.profiles - np.logaddexp(0, curves.log_odds) @ self.ready.T
+        joint = np.exp(joint + LOG_WEIGHTS[:, None])
         prior = np.bincount(self.kind_of, joint.sum(axis=0))
         self.within_kind = joint / prior[self.kind_of]  # (abilities, profiles)
         has = [np.bincount(self.kind_of, row) for row in self.profiles * self.within_kind.sum(axis=0)]

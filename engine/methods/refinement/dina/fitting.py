@@ -4,11 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.common.arrays import Floats
+from engine.common.arrays import Bools, Floats
 from engine.common.progress import Progress, portion
 from engine.methods.refinement.answers import Answers
 from engine.methods.refinement.dina.ability import (
-    ABILITIES,
     SkillCurves,
     newton_step,
     starting_curves,
@@ -17,6 +16,7 @@ from engine.methods.refinement.dina.items import Items, discounted, estimate_ite
 from engine.methods.refinement.dina.model import Dina
 from engine.methods.refinement.logistic import logistic, logit
 from engine.model.fitted import DinaModel
+from engine.model.prerequisites import Prerequisites
 
 MOST_STEPS = 60
 SETTLED = 1e-3  # the most that any chance moved in a step
@@ -24,13 +24,17 @@ LONGEST_EXTRAPOLATION = 8
 LARGEST_JUMP = 1.0  # of any log odds in an extrapolation
 
 
-def first_guess(answers: Answers, mastery: Floats) -> DinaModel:
-    """`mastery` is about the share of students with each skill."""
-    return saved(answers, starting_items(len(answers.q)), starting_curves(mastery))
+def first_guess(answers: Answers, profiles: Bools, prerequisites: Prerequisites) -> DinaModel:
+    """From the rough `profiles` of a few students."""
+    ready = ~prerequisites.after(~profiles)
+    curves = starting_curves((profiles.sum(axis=0) + 1) / (ready.sum(axis=0) + 2))
+    return saved(answers, starting_items(len(answers.q)), curves, prerequisites)
 
 
-def saved(answers: Answers, items: Items, curves: SkillCurves) -> DinaModel:
-    return DinaModel(answers.items, items.slip, items.guess, items.worth, curves.intercepts, curves.slopes)
+def saved(answers: Answers, items: Items, curves: SkillCurves, prerequisites: Prerequisites) -> DinaModel:
+    return DinaModel(
+        answers.items, items.slip, items.guess, items.worth, curves.intercepts, curves.slopes, prerequisites
+    )
 
 
 def fit_dina(answers: Answers, start: DinaModel, progress: Progress) -> DinaModel:
@@ -45,26 +49,30 @@ def fit_dina(answers: Answers, start: DinaModel, progress: Progress) -> DinaMode
         if np.abs(chances(model) - chances(before)).max() < SETTLED:
             break
         path.append(model)
-    return saved(answers, discounted(model.items, answers.counts), model.curves)
+    return saved(answers, discounted(model.items, answers.counts), model.curves, start.prerequisites)
 
 
 def em_step(model: Dina, answers: Answers, progress: Progress) -> Dina:
     """One step of EM."""
     q_index = model.q_index
     tallies = np.zeros((5, len(answers.q)))
-    students, masters = np.zeros(len(ABILITIES)), np.zeros(model.curves.log_odds.shape)
+    students, masters = np.zeros((2, *model.curves.log_odds.shape))
     for rows in q_index.blocks(len(answers.sample)):
         progress(rows.start / len(answers.sample), "Learning how each item behaves")
         right, wrong = answers.credit(answers.sample[rows])
         posterior = q_index.inference.posterior(model.evidence(right, wrong), model.curves)
         tallies += tally(right, wrong, posterior.able[:, q_index.row_of])
-        students += posterior.students_by_ability
+        students += posterior.ready_by_ability
         masters += posterior.masters_by_ability
     return Dina(q_index, estimate_items(tallies, answers.q), newton_step(model.curves, students, masters))
 
 
 def chances(model: Dina) -> Floats:
-    return np.concatenate([model.items.slip, model.items.guess, logistic(model.curves.log_odds).ravel()])
+    has = logistic(model.curves.log_odds)
+    if prerequisites := model.q_index.prerequisites:
+        # Where nobody is ready for a skill its curve settles slowly, and does not matter.
+        has *= np.exp(np.log(has) @ prerequisites.weights.T)
+    return np.concatenate([model.items.slip, model.items.guess, has.ravel()])
 
 
 def squarem_step(first: Dina, second: Dina, third: Dina) -> Dina:

@@ -13,8 +13,9 @@ class Posterior:
 
     skills: Floats  # (students, skills): the chance of having the skill
     able: Floats  # (students, rows): the chance of having all of its skills
-    students_by_ability: Floats  # (abilities,): expected counts
-    masters_by_ability: Floats  # (abilities, skills): likewise
+    # (abilities, skills): the expected count of students who have all that the skill needs first.
+    ready_by_ability: Floats
+    masters_by_ability: Floats  # likewise, of those who have the skill
 
 
 class Inference(Protocol):

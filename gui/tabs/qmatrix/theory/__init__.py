@@ -1,0 +1,1 @@
+"""What teachers know of the subject: prerequisites, and expected profiles."""
