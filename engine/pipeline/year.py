@@ -1,0 +1,55 @@
+"""The current standing and the changes, from the analyses of all of a project's assessments."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from engine.common.errors import InputError
+from engine.common.progress import Progress, portion, silent
+from engine.history.change import SkillChange, skill_changes
+from engine.history.standing import standing_assessment, standing_grouping
+from engine.history.track import Year, follow
+from engine.model.project import STANDING, Project
+from engine.pipeline.analysis import Analysis, analyse, analyse_each, score_project, year_of
+
+import numpy as np
+
+
+def analyse_standing(
+    project: Project, earlier: Iterable[Analysis] = (), progress: Progress = silent
+) -> Analysis:
+    """Its project has the standing brought up to date, and chosen. Its `others` are what that rests on."""
+    earlier = list(earlier)
+    others = analyse_each(project, earlier, portion(progress, 0, 0.4))
+    if not others:
+        raise InputError("No assessment has a Q-matrix yet.")
+    year = year_of(project, others)
+    track = follow(year, range(len(year.groupings)), portion(progress, 0.4, 0.7))
+    standing = standing_assessment(project, year, track, portion(progress, 0.7, 0.8))
+    project = project.with_assessment(standing).choosing(STANDING)
+    grouping = standing_grouping(year, track, score_project(project), project.pass_marks)
+    found = Analysis(project.edited(focus=(), teaching=None), grouping, grouping)
+    return replace(analyse(project, portion(progress, 0.8, 1), [found, *earlier]), others=tuple(others))
+
+
+def changes_in(
+    project: Project, year: Year, since: int | None = None, progress: Progress = silent
+) -> list[SkillChange]:
+    """Up to the chosen assessment: from all that came before it, or `since` the one with that id."""
+    people = year.people
+    if project.shows_standing:
+        track = follow(year, range(len(year.groupings)), progress)
+        return skill_changes(track, year.skills, np.arange(people.count), None)
+    place = people.place(project.chosen)
+    places = range(place + 1) if since is None else (people.place(since), place)
+    return skill_changes(follow(year, places, progress), year.skills, people.of_rows[place], place)
+
+
+def has_earlier_test(project: Project) -> bool:
+    """Whether the chosen assessment, or for the standing any, repeats a skill of one before it."""
+    seen: set[str] = set()
+    for each in project.assessments:
+        skills = each.q.skills if each.q else ()
+        if project.chosen in (each.id, STANDING) and not seen.isdisjoint(skills):
+            return True
+        seen.update(skills)
+    return False
