@@ -112,6 +112,12 @@ class SkillChange:
         pairs = self.levels[0][entries] * len(Level) + self.levels[1][entries]
         return np.bincount(pairs, minlength=len(Level) ** 2).reshape(len(Level), -1)
 
+    def with_levels(self, entries: Ints, before: Level | None, after: Level | None) -> Ints:
+        """None is any level."""
+        for levels, wanted in zip(self.levels, (before, after), strict=True):
+            entries = entries if wanted is None else entries[levels[entries] == wanted]
+        return entries
+
     def summary(self, entries: Ints) -> Summary:
         """`entries` must not be empty."""
         had, has = (levels[entries] == Level.MASTERED for levels in self.levels)

@@ -8,6 +8,7 @@ from engine.common.progress import Progress, portion, silent
 from engine.history.change import SkillChange, skill_changes
 from engine.history.standing import standing_assessment, standing_grouping
 from engine.history.track import Year, follow
+from engine.model.assessment import Assessment
 from engine.model.project import STANDING, Project
 from engine.pipeline.analysis import Analysis, analyse, analyse_each, score_project, year_of
 
@@ -53,3 +54,16 @@ def has_earlier_test(project: Project) -> bool:
             return True
         seen.update(skills)
     return False
+
+
+def year_holds_for(project: Project, year: Year, analyses: list[Analysis], shown: Analysis) -> bool:
+    """`analyses` are those that the year was made from, and `shown` is the chosen assessment's."""
+
+    def facts(assessments: Iterable[Assessment]) -> list[object]:
+        return [(a.id, a.name, a.date, a.results, a.q, a.known_as) for a in assessments if a.results]
+
+    return (
+        facts(project.assessments) == facts(year.people.assessments)
+        and (project.shows_standing or shown.estimate in year.groupings)
+        and all(each.estimate_holds_for(project.choosing(each.project.chosen)) for each in analyses)
+    )
