@@ -7,17 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from engine.common.arrays import Bools, Floats, Ints
+from engine.history.growth import Growth, Z
 from engine.history.people import UNKNOWN
-from engine.history.track import Track
-from engine.history.transitions import (
-    LEAST_PRIOR,
-    Rates,
-    clipped,
-    fit_rates,
-    gain_range,
-    least_movement,
-    wilson_range,
-)
+from engine.history.switching import Switching
+from engine.history.track import Evidence, Track, linked
 from engine.model.levels import Level, is_needed
 
 PROBABLE = 0.8
@@ -62,25 +55,20 @@ class SkillChange:
 
     skill: str
     students: Ints  # their rows in the chosen assessment, ascending
-    places: tuple[Ints, Ints]  # of the assessments before and after
-    levels: tuple[Ints, Ints]
-    scores: tuple[Floats, Floats]
-    answered: tuple[Ints, Ints]
-    before: Floats  # the probability of having had it; NaN where the method gives none
-    alone: Floats  # of having it, by the later test alone
-    ratios: Floats
+    sides: tuple[Evidence, Evidence]  # before and after
+
+    @property
+    def levels(self) -> list[Ints]:
+        return [side["level"] for side in self.sides]
+
+    @property
+    def scores(self) -> list[Floats]:
+        return [side["score"] for side in self.sides]
 
     @cached_property
-    def allows_for_chance(self) -> bool:
-        return not (np.isnan(self.before).any() or np.isnan(self.ratios).any())
-
-    @cached_property
-    def _prior(self) -> Rates:
-        return least_movement(self.before, self.alone)
-
-    @cached_property
-    def _rates(self) -> Rates:
-        return fit_rates(self.before, self.ratios, self._prior)
+    def link(self) -> Growth | Switching | None:
+        """None where a method gives no probabilities, so that chance cannot be allowed for."""
+        return linked(*self.sides)
 
     @cached_property
     def outcomes(self) -> Ints:
@@ -94,10 +82,10 @@ class SkillChange:
         )
 
     def _probable_moves(self) -> tuple[Bools, Bools]:
-        if self.allows_for_chance:
-            _, gained, lost, _ = self._rates.states(clipped(self.before), self.ratios)
+        if self.link:
+            _, gained, lost, _ = self.link.states
             return gained >= PROBABLE, lost >= PROBABLE
-        (first, second), (few, more) = self.scores, self.answered
+        (first, second), (few, more) = self.scores, (side["answered"] for side in self.sides)
         pooled = (first * few + second * more) / (few + more)
         noise = np.sqrt(pooled * (1 - pooled) * (1 / few + 1 / more))
         return second - first > PROBABLE_Z * noise, first - second > PROBABLE_Z * noise
@@ -125,36 +113,39 @@ class SkillChange:
         score_before, score_after = (float(scores[entries].mean()) for scores in self.scores)
         counts = tuple(np.bincount(self.outcomes[entries], minlength=len(Outcome)).tolist())
         return Summary(
-            len(entries), score_before, score_after, had.mean(), has.mean(), int((~had).sum()), gained, reach, counts
+            len(entries),
+            score_before,
+            score_after,
+            had.mean(),
+            has.mean(),
+            int((~had).sum()),
+            gained,
+            reach,
+            counts,
         )
 
     def _gain(self, entries: Ints, lacked: Bools, has: Bools) -> tuple[float, tuple[float, float]]:
-        if not self.allows_for_chance:
+        if self.link is None:
             count, total = int((lacked & has).sum()), int(lacked.sum())
             return count / total, wilson_range(count, total)
-        before, ratios, prior, rates = self.before[entries], self.ratios[entries], self._prior, self._rates
-        if len(entries) < len(self.students):
-            # A part of the cohort is taken to be like the whole until its own answers say otherwise.
-            prior = Rates(*np.clip([rates.gain, rates.loss], LEAST_PRIOR, 1 - LEAST_PRIOR).tolist())
-            rates = fit_rates(before, ratios, prior)
-        return rates.gain, gain_range(before, ratios, rates, prior)
+        link = self.link if len(entries) == len(self.students) else self.link.part(entries)
+        return link.gain, link.gain_range()
 
 
-def skill_changes(track: Track, skills: tuple[str, ...], people: Ints, place: int | None) -> list[SkillChange]:
+def wilson_range(count: int, total: int) -> tuple[float, float]:
+    middle = (count + Z * Z / 2) / (total + Z * Z)
+    reach = Z * float(np.sqrt(count * (total - count) / total + Z * Z / 4)) / (total + Z * Z)
+    return max(middle - reach, 0), min(middle + reach, 1)
+
+
+def skill_changes(
+    track: Track, skills: tuple[str, ...], people: Ints, place: int | None
+) -> list[SkillChange]:
     """`people` are the chosen assessment's rows. With no `place`, each student's last test counts."""
-    changes, sides = [], (track.before, track.now)
+    changes = []
     for column, skill in enumerate(skills):
-        again = track.before.places[people, column] != UNKNOWN
-        if place is not None:
-            again &= track.now.places[people, column] == place
+        before, after = track.before[people, column], track.now[people, column]
+        again = (before["place"] != UNKNOWN) & (place is None or after["place"] == place)
         if again.any():
-            cells = people[again], column
-            places, levels, scores, answered = (
-                tuple(getattr(side, name)[cells] for side in sides)
-                for name in ("places", "levels", "scores", "answered")
-            )
-            chances = track.before.probabilities[cells], track.alone[cells], track.ratios[cells]
-            changes.append(
-                SkillChange(skill, np.flatnonzero(again), places, levels, scores, answered, *chances)
-            )
+            changes.append(SkillChange(skill, np.flatnonzero(again), (before[again], after[again])))
     return changes

@@ -73,7 +73,9 @@ def unique_pairs(ours: Sequence[Hashable], theirs: Sequence[Hashable]) -> list[P
     """A key must not be empty, and must be had by just one on each side."""
     our_counts, their_counts = Counter(ours), Counter(theirs)
     place = {key: place for place, key in enumerate(theirs)}
-    return [(n, place[key]) for n, key in enumerate(ours) if key and our_counts[key] == their_counts[key] == 1]
+    return [
+        (n, place[key]) for n, key in enumerate(ours) if key and our_counts[key] == their_counts[key] == 1
+    ]
 
 
 def mismatches(project: Project, undoing_hand_matches: bool = False) -> Mismatches:

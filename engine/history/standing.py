@@ -13,6 +13,7 @@ from engine.history.people import UNKNOWN, People, latest_details, roster_of
 from engine.history.track import Track, Year
 from engine.methods.levels import needs_checking
 from engine.methods.profile_groups import rank_groups
+from engine.methods.refinement.logistic import logistic
 from engine.model.assessment import Assessment
 from engine.model.estimate import Estimate
 from engine.model.grouping import Grouping
@@ -58,7 +59,9 @@ def standing_assessment(project: Project, year: Year, track: Track, progress: Pr
         results, who = people.assessments[each.place].results, people.of_rows[each.place][each.rows]
         assert results is not None
         skills = ", ".join(np.array(year.skills)[each.ticks].tolist())
-        items.append(f"{label_of(people, each.place)}: {results.items[each.item]}{f' ({skills})' * each.is_part}")
+        items.append(
+            f"{label_of(people, each.place)}: {results.items[each.item]}{f' ({skills})' * each.is_part}"
+        )
         maxima.append(results.maxima[each.item])
         shares[who, column] = results.shares[each.rows, each.item]
         if own := results.answers.get(results.items[each.item]):
@@ -83,7 +86,7 @@ def latest_items(year: Year, track: Track) -> Iterator[LatestItem]:
         if grouping is None:
             continue
         columns = np.array([year.skills.index(skill) for skill in grouping.skills])
-        is_latest = track.now.places[np.ix_(year.people.of_rows[place], columns)] == place
+        is_latest = track.now["place"][np.ix_(year.people.of_rows[place], columns)] == place
         superseded = ~is_latest & (grouping.scores.answered > 0)
         _, kinds = np.unique([cells.tobytes().hex() for cells in np.packbits(superseded.T, 1)], False, True)
         for item, needs in enumerate(grouping.scores.q):
@@ -109,14 +112,14 @@ def roster_of_everyone(people: People) -> Roster:
 
 def standing_grouping(year: Year, track: Track, scores: Scores, pass_marks: tuple[float, ...]) -> Grouping:
     """`scores` are those of the standing assessment."""
-    levels = np.ascontiguousarray(track.now.levels)
-    chances = completed(track.now.probabilities, track, scores)
+    levels = np.ascontiguousarray(track.now["level"])
+    chances = completed(track.now["probability"], track, scores)
     expected = completed(latest_estimates(year, track), track, scores)
     return Grouping(
         scores=scores,
         groups=rank_groups(label_rows(levels), levels, scores, np.ones(len(scores.skills), bool)),
         levels=levels,
-        check=needs_checking(levels, track.now.probabilities),
+        check=needs_checking(levels, track.now["probability"]),
         notes=(NOTE,),
         probabilities=chances,
         start_centres=None,
@@ -129,19 +132,21 @@ def standing_grouping(year: Year, track: Track, scores: Scores, pass_marks: tupl
 
 
 def latest_estimates(year: Year, track: Track) -> Floats:
-    estimates = np.full(track.now.places.shape, np.nan)
+    """Where strengths were followed, they weigh the earlier tests as the probabilities do."""
+    estimates = np.full(track.now["place"].shape, np.nan)
     for place, grouping in enumerate(year.groupings):
         if grouping and grouping.basis and grouping.basis.expected is not None:
             cells = np.ix_(year.people.of_rows[place], [year.skills.index(s) for s in grouping.skills])
             estimates[cells] = np.where(
-                track.now.places[cells] == place, grouping.basis.expected, estimates[cells]
+                track.now["place"][cells] == place, grouping.basis.expected, estimates[cells]
             )
-    return estimates
+    means = track.now["mean"]
+    return np.where(np.isnan(means), estimates, logistic(means + track.now["mark"]))
 
 
 def completed(values: Floats, track: Track, scores: Scores) -> Floats | None:
     """None unless all of the evidence has a value. As in one test, a gap in a student's takes the mean."""
-    has_evidence = track.now.places != UNKNOWN
+    has_evidence = track.now["place"] != UNKNOWN
     if np.isnan(values[has_evidence]).any():
         return None
     means = np.nansum(values, axis=0) / np.maximum(has_evidence.sum(axis=0), 1)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+import numpy as np
+
 from engine.common.errors import InputError
 from engine.common.progress import Progress, portion, silent
 from engine.history.change import SkillChange, skill_changes
@@ -11,8 +13,6 @@ from engine.history.track import Year, follow
 from engine.model.assessment import Assessment
 from engine.model.project import STANDING, Project
 from engine.pipeline.analysis import Analysis, analyse, analyse_each, score_project, year_of
-
-import numpy as np
 
 
 def analyse_standing(

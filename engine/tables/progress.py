@@ -13,6 +13,7 @@ from engine.history.change import SkillChange, Summary
 from engine.history.people import UNKNOWN, People
 from engine.history.standing import label_of
 from engine.history.track import Year
+from engine.model.project import STANDING
 from engine.model.roster import Roster
 from engine.model.teaching import Teaching
 from engine.pipeline.analysis import Analysis
@@ -42,7 +43,7 @@ class ChangeRow:
     def note(self) -> str:
         if self.is_withheld or not self.summary.lacked:
             return WITHHELD_NOTE if self.is_withheld else "Nobody lacked it"
-        return ". ".join([TOO_FEW] * self.summary.is_too_few + [PLAIN_COUNT] * (not self.change.allows_for_chance))
+        return ". ".join([TOO_FEW] * self.summary.is_too_few + [PLAIN_COUNT] * (self.change.link is None))
 
     @property
     def sentence(self) -> str:
@@ -52,12 +53,12 @@ class ChangeRow:
         reach = "{:.0%} to {:.0%}".format(*figures.gained_range)
         if figures.is_too_few:
             return f"{TOO_FEW}: with {counted(figures.lacked, 'student')} who lacked it, {reach} gained it."
-        how = "allowing for chance" if self.change.allows_for_chance else "by a plain count"
+        how = "allowing for chance" if self.change.link else "by a plain count"
         return f"Of those who lacked it, {figures.gained:.0%} gained it, {how} (likely {reach})."
 
     def tests(self, people: People, side: int) -> str:
         """Side 0 is before, and 1 is after."""
-        places = np.unique(self.change.places[side][self.entries]).tolist()
+        places = np.unique(self.change.sides[side]["place"][self.entries]).tolist()
         return listed([label_of(people, place) for place in places])
 
 
@@ -151,7 +152,10 @@ def earlier_teaching(scope: Scope) -> list[tuple[str, Analysis]]:
         found += [(label_of(people, place), each) for each in known if each.holds_for(then)][:1]
     # Groups that were made from the standing count if it did not yet hold this test.
     for each in known:
-        if each.project.shows_standing and project.chosen not in each.project.ids:
+        if each.project.shows_standing and project.chosen not in (
+            STANDING,
+            *each.project.assessment.taken_from,
+        ):
             found.insert(0, ("the current standing", each))
     return found
 

@@ -24,11 +24,15 @@ def change_table(handout: Handout) -> Table:
     analysis, roster = handout.analysis, handout.roster
     year = year_of(analysis.project, analyse_each(analysis.project, [analysis, *analysis.others]))
     scope = Scope(analysis, year, np.sort(handout.students), handout.names_hidden)
-    rows = [row for each in changes_in(analysis.project, year) for row in scope.rows_by(roster, handout.by, each)]
+    rows = [
+        row for each in changes_in(analysis.project, year) for row in scope.rows_by(roster, handout.by, each)
+    ]
     withheld = np.array([row.is_withheld for row in rows], bool)
 
     def shares(header: str, of: Callable[[Summary], float]) -> Column:
-        return array_column(header, ColumnKind.SHARE, np.where(withheld, np.nan, [of(r.summary) for r in rows]))
+        return array_column(
+            header, ColumnKind.SHARE, np.where(withheld, np.nan, [of(r.summary) for r in rows])
+        )
 
     def part_names(column: str) -> Column:
         names, places = roster.classes(column)
@@ -87,7 +91,9 @@ def skills_over_time(project: Project, year: Year, student: int) -> dict[str, li
         test, levels, scores = label_of(people, place), grouping.levels[rows[0]], grouping.scores
         for skill in np.flatnonzero(scores.answered[rows[0]]).tolist():
             when, score = f"{day.day} {day:%b}" if day else test, float(scores.capability[rows[0], skill])
-            moments.setdefault(grouping.skills[skill], []).append(Moment(test, when, int(levels[skill]), score))
+            moments.setdefault(grouping.skills[skill], []).append(
+                Moment(test, when, int(levels[skill]), score)
+            )
     return moments
 
 
@@ -109,7 +115,9 @@ def make_up_table(handout: Handout) -> Table:
         *[text_column("name", [its.name(row) for its, row, _ in entries])] * bool(roster.name_columns),
         text_column("note", [note for _, _, note in entries]),
     ]
-    order = np.lexsort([np.arange(len(entries)), *(text_order(cells(header)) for header in reversed(settings))])
+    order = np.lexsort(
+        [np.arange(len(entries)), *(text_order(cells(header)) for header in reversed(settings))]
+    )
     return Table(columns, order)
 
 
@@ -121,7 +129,10 @@ def gone_missing(handout: Handout) -> list[tuple[Roster, int, str]]:
     missing = (places != UNKNOWN) & (people.rows_in(place) == UNKNOWN)
     if not missing.any() or not has_own_id(project.assessment).any():
         return []
-    ids = [roster_of(people.assessments[at]).ids[row] if at != UNKNOWN else "" for at, row in zip(places, rows, strict=True)]
+    ids = [
+        roster_of(people.assessments[at]).ids[row] if at != UNKNOWN else ""
+        for at, row in zip(places, rows, strict=True)
+    ]
     everyone = Roster(tuple(ids), {h: tuple(cells) for h, cells in latest_details(people, place + 1).items()})
     class_of = everyone.classes(everyone.class_column)[1]
     missing &= np.isin(class_of, class_of[people.of_rows[place][handout.students]])

@@ -55,5 +55,9 @@ class AssessmentActions:
 
         done = partial(self.document.edit, "Use an earlier Q-matrix")
         edit_in_background(
-            self.document, "reusing", "Matching the items", lambda now, step: with_q_of(now, other, step), done
+            self.document,
+            "reusing",
+            "Matching the items",
+            lambda now, step: with_q_of(now, other, step),
+            done,
         )

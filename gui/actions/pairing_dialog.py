@@ -60,16 +60,29 @@ class Choices(QListView):
 
 class PairingPage(QWidget):
     def __init__(
-        self, advice: str, ours: Sequence[str], theirs: Sequence[str], pairs: Iterable[Pair], offers: Proposals
+        self,
+        advice: str,
+        ours: Sequence[str],
+        theirs: Sequence[str],
+        pairs: Iterable[Pair],
+        offers: Proposals,
     ) -> None:
         super().__init__()
         self.ours, self.theirs, self.pairs = ours, theirs, dict(pairs)
-        self.lists = Choices("Only in this test"), Choices("Only in earlier tests"), Choices("Matched by hand")
+        self.lists = (
+            Choices("Only in this test"),
+            Choices("Only in earlier tests"),
+            Choices("Matched by hand"),
+        )
         self.search = QLineEdit(placeholderText="Find", clearButtonEnabled=True)
         self.search.setAccessibleName("Find")
         self.search.textChanged.connect(self._show)
         self.join, self.part = button("&Match these two", self._join), button("&Unmatch", self._part)
-        buttons = [button(f"{text} ({len(made):,})", partial(self._add, made)) for text, made in offers.items() if made]
+        buttons = [
+            button(f"{text} ({len(made):,})", partial(self._add, made))
+            for text, made in offers.items()
+            if made
+        ]
         lists = row(*(column(each.title, each, spacing=4) for each in self.lists))
         top = row(label(advice), self.search)
         top.setStretch(0, 3)

@@ -101,7 +101,10 @@ class FlowPicture(QWidget):
 
     def _paint_titles(self, painter: QPainter) -> None:
         metrics, half = self.fontMetrics(), self.width() / 2 - MARGIN
-        sides = ("Before", 0.0, Qt.AlignmentFlag.AlignLeft), ("After", half + 2 * MARGIN, Qt.AlignmentFlag.AlignRight)
+        sides = (
+            ("Before", 0.0, Qt.AlignmentFlag.AlignLeft),
+            ("After", half + 2 * MARGIN, Qt.AlignmentFlag.AlignRight),
+        )
         painter.setPen(theme.muted())
         for (word, x, align), title in zip(sides, self.titles, strict=True):
             text = metrics.elidedText(title, Qt.TextElideMode.ElideRight, int(half))
@@ -125,7 +128,9 @@ class FlowPicture(QWidget):
         for shape in reversed(self.shapes()):
             before, after = shape.levels
             reach, far = self.fontMetrics().height() * 0.8, self.width()
-            area = shape.path.boundingRect().adjusted(-far * (after is None), -reach, far * (before is None), reach)
+            area = shape.path.boundingRect().adjusted(
+                -far * (after is None), -reach, far * (before is None), reach
+            )
             if area.contains(point) if None in shape.levels else shape.path.contains(point):
                 return shape
         return None

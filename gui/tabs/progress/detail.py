@@ -61,7 +61,9 @@ class Detail(QWidget):
         shown, part = self._row, self._part
         assert shown is not None
         change, entries = shown.change, shown.entries[: 0 if shown.is_withheld else None]
-        self.flow.show_flows(change.flows(entries), self._tests, part if isinstance(part, tuple) else (None, None))
+        self.flow.show_flows(
+            change.flows(entries), self._tests, part if isinstance(part, tuple) else (None, None)
+        )
         for outcome, each in self.outcomes.items():
             count = "" if shown.is_withheld else f": {shown.summary.outcomes[outcome]:,}"
             each.setText(f"{OUTCOME_WORDS[outcome].capitalize()}{count}")

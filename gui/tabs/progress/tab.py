@@ -24,7 +24,9 @@ from gui.widgets.basics import PAGE_MARGIN, STRETCH, choice, column, label, pane
 from gui.widgets.empty_state import EmptyState
 
 COMPARING, SPLITTING = "comparing before and after", "splitting the change"
-CAUTION = "An easier test also looks like learning. To tell them apart, compare with those who were not retaught."
+CAUTION = (
+    "An easier test also looks like learning. To tell them apart, compare with those who were not retaught."
+)
 
 
 class ProgressTab(View):
@@ -111,17 +113,25 @@ class ProgressTab(View):
         later = [each for each in project.assessments if has_earlier_test(project.choosing(each.id))]
         if later:
             explanation = f"No assessment before {document.title} tested its skills."
-            self.empty.say("Nothing came before", explanation, "Show the latest", partial(document.choose, later[-1].id))
+            self.empty.say(
+                "Nothing came before", explanation, "Show the latest", partial(document.choose, later[-1].id)
+            )
         elif len(project.assessments) > 1 and project.chosen not in (STANDING, project.assessments[0].id):
-            explanation = "No skill has been tested twice. Skills match by name, or you can match them by hand."
+            explanation = (
+                "No skill has been tested twice. Skills match by name, or you can match them by hand."
+            )
             self.empty.say("No skill in common", explanation, "Match…", self.assessments.match)
         else:
-            explanation = "Add a re-test or the next benchmark, to see who gained each skill and who still needs it."
+            explanation = (
+                "Add a re-test or the next benchmark, to see who gained each skill and who still needs it."
+            )
             self.empty.say("Did it work?", explanation, "Add a later test…", self.assessments.add_later_test)
 
     def _offer_earlier_tests(self, year: Year) -> None:
         project, hidden = self.document.project, self.document.names_hidden
-        earlier = () if project.shows_standing else year.people.assessments[: year.people.place(project.chosen)]
+        earlier = (
+            () if project.shows_standing else year.people.assessments[: year.people.place(project.chosen)]
+        )
         entries = [(shown_title(project.choosing(each.id), hidden), each.id) for each in earlier if each.q]
         everything = "Each skill's test before last" if project.shows_standing else "All earlier tests"
         fill(self.since, entries if len(entries) == 1 else [(everything, None), *entries])
@@ -173,7 +183,9 @@ class ProgressTab(View):
             def done(rows: list[ChangeRow]) -> None:
                 self.parts.show_model(ChangeModel(self._skill, rows, [each.name for each in rows]))
 
-            self.document.jobs.start(SPLITTING, "Comparing before and after", partial(split.rows, change), done)
+            self.document.jobs.start(
+                SPLITTING, "Comparing before and after", partial(split.rows, change), done
+            )
 
     def _pick_part(self, rows: Ints) -> None:
         if len(rows) and isinstance(model := self.parts.content, ChangeModel):

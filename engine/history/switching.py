@@ -1,4 +1,4 @@
-"""How many students gained or lost a skill between two tests, allowing for chance.
+"""Change on a skill that students have or lack: how many gained or lost it, allowing for chance.
 
 Each student has a probability of having had the skill, and a likelihood ratio from the later test: their
 odds on it over the cohort's. Both come from any model's probabilities. Taking the first as the student's own
@@ -6,10 +6,11 @@ prior keeps the estimate fair for a group that was picked for its low scores.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from engine.common.arrays import Floats
+from engine.common.arrays import Floats, Ints
 
 SUREST = 0.999  # no model is trusted further
 LOG_ODDS_STEP = 0.2  # students this close are counted together
@@ -32,13 +33,40 @@ class Rates:
         return weights / weights.sum(axis=0)
 
 
+@dataclass(frozen=True, eq=False)
+class Switching:
+    before: Floats  # (students,): the probability of having had the skill
+    ratios: Floats
+    prior: Rates
+
+    @cached_property
+    def rates(self) -> Rates:
+        return fit_rates(self.before, self.ratios, self.prior)
+
+    def part(self, entries: Ints) -> "Switching":
+        """It is taken to be like the whole until its own answers say otherwise."""
+        prior = np.clip([self.rates.gain, self.rates.loss], LEAST_PRIOR, 1 - LEAST_PRIOR)
+        return Switching(self.before[entries], self.ratios[entries], Rates(*prior.tolist()))
+
+    @cached_property
+    def states(self) -> Floats:
+        return self.rates.states(clipped(self.before), self.ratios)
+
+    @property
+    def gain(self) -> float:
+        return self.rates.gain
+
+    def gain_range(self) -> tuple[float, float]:
+        return gain_range(self.before, self.ratios, self.rates, self.prior)
+
+
 def joint(before: Floats, ratio: Floats, gain: Floats | float, loss: Floats | float) -> list[Floats]:
     lacked = 1 - before
     return [lacked * (1 - gain), lacked * gain * ratio, before * loss, before * (1 - loss) * ratio]
 
 
 def clipped(probabilities: Floats) -> Floats:
-    return np.clip(probabilities, 1 - SUREST, SUREST)
+    return np.clip(probabilities.astype(float), 1 - SUREST, SUREST)
 
 
 def likelihood_ratios(probabilities: Floats) -> Floats:
@@ -107,11 +135,3 @@ def around(rate: float, students: float, points: int) -> Floats:
 
 def log_prior(rates: Floats, mode: float, worth: float) -> Floats:
     return worth * (mode * np.log(rates) + (1 - mode) * np.log1p(-rates))
-
-
-def wilson_range(count: int, total: int) -> tuple[float, float]:
-    """A 90% range for a plain count, where a method gives no probabilities."""
-    z = 1.645
-    middle = (count + z * z / 2) / (total + z * z)
-    reach = z * float(np.sqrt(count * (total - count) / total + z * z / 4)) / (total + z * z)
-    return max(middle - reach, 0), min(middle + reach, 1)
