@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from engine.study.examples import EXAMPLES
+from gui.actions.assessment_actions import AssessmentActions
 from gui.actions.file_actions import FileActions, recent_files
 from gui.widgets.basics import literal
 
@@ -20,6 +21,7 @@ class Menus:
         bar = window.menuBar()
         self._fill_file(bar.addMenu("&File"))
         self._fill_edit(bar.addMenu("&Edit"), find_groups)
+        self._fill_assessments(bar.addMenu("&Assessments"))
         self._fill_view(bar.addMenu("&View"), tabs)
         self.document.changed.connect(self._enable)
         self._enable()
@@ -47,6 +49,9 @@ class Menus:
     def _has_results(self) -> bool:
         return self.document.project.results is not None
 
+    def _shows_a_test(self) -> bool:
+        return self._has_results() and not self.document.project.shows_standing
+
     def _has_groups(self) -> bool:
         return self.document.analysis is not None
 
@@ -61,10 +66,10 @@ class Menus:
             self._add(examples, example.title, partial(files.open_example, example))
         add("Paste re&sults", files.paste_results, "Ctrl+Shift+V")
         menu.addSeparator()
-        add("Open &Q-matrix…", files.choose_q, "Ctrl+K", lambda: self._has_results() or self.document.draft)
-        add("A&dd more results…", files.choose_more_results, "", self._has_results)
-        add("Add a ros&ter…", files.choose_roster, "", self._has_results)
-        add("&Use this set-up on new results…", files.reuse_set_up, "", lambda: self.document.project.q)
+        add("Open &Q-matrix…", files.choose_q, "Ctrl+K", lambda: self._shows_a_test() or self.document.draft)
+        add("A&dd more results…", files.choose_more_results, "", self._shows_a_test)
+        add("Add a ros&ter…", files.choose_roster, "", self._shows_a_test)
+        add("&Use this set-up on new results…", files.reuse_set_up, "", lambda: self._shows_a_test() and self.document.project.q)
         menu.addSeparator()
         add("Sa&ve project", files.save, "Ctrl+S", self._has_results)
         add("Save project &as…", partial(files.save, choose_path=True), "Ctrl+Shift+S", self._has_results)
@@ -95,6 +100,23 @@ class Menus:
             find_groups()
 
         self._add(menu, "&Find groups", find_afresh, "F5", lambda: self.document.project.can_run)
+
+    def _fill_assessments(self, menu: QMenu) -> None:
+        actions, add, document = AssessmentActions(self.files), partial(self._add, menu), self.document
+
+        def has_others() -> bool:
+            return self._shows_a_test() and len(document.project.assessments) > 1
+
+        def is_later() -> bool:
+            return has_others() and document.project.chosen != document.project.assessments[0].id
+
+        add("&Add a later test…", actions.add_later_test, "Ctrl+L", self._has_results)
+        add("&Paste a later test", actions.paste_later_test, "", self._has_results)
+        add("&Bring in from another project…", actions.bring_in, "", self._has_results)
+        menu.addSeparator()
+        add("&Name and date…", actions.describe, "", self._shows_a_test)
+        add("&Match students and skills…", actions.match, "", is_later)
+        add("&Remove this assessment", actions.remove, "", has_others)
 
     def _fill_view(self, menu: QMenu, tabs: list[str]) -> None:
         for number, title in enumerate(tabs, start=1):

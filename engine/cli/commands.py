@@ -11,6 +11,7 @@ from engine.common.errors import InputError
 COMMANDS = {
     "run": "group the students and write the groups table",
     "late": "add more students to a saved project, and change nothing for the others",
+    "add": "add a further assessment to a saved project",
     "export": "write a table, a workbook or pages from a saved project",
     "read": "write results as they are read: each item's share of its points",
     "read-q": "write a Q-matrix as it is read: 0 or 1 for each item and skill",
@@ -35,6 +36,10 @@ def load_command(name: str) -> ModuleType:
         from engine.cli import late
 
         return late
+    if name == "add":
+        from engine.cli import add
+
+        return add
     if name == "export":
         from engine.cli import export
 

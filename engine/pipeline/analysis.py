@@ -1,7 +1,7 @@
 """The one entry that the window and the command line both call."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -9,6 +9,9 @@ from engine.common.arrays import Ints
 from engine.common.errors import InputError
 from engine.common.progress import Progress, portion, silent
 from engine.common.words import counted
+from engine.history.people import identify
+from engine.history.standing import TITLE, standing_grouping
+from engine.history.track import Year, follow
 from engine.methods.catalogue import METHODS, fit, settings_in_use
 from engine.methods.late import with_focus_kept, with_late_students, with_levels_from
 from engine.methods.profile_groups import build_grouping, focus_on
@@ -37,6 +40,8 @@ class Analysis:
     is_migrated: bool = False  # an earlier release's estimate, which stands until the user runs it again
     is_handed_out: bool = False  # so late or corrected students must change nothing for the others
     judged_late: int = 0  # students whose answers the model was not fitted to
+    # What is known of the project's other assessments, current or not, for what looks across the year.
+    others: tuple["Analysis", ...] = field(default=(), metadata={"saved": False})
 
     @property
     def results(self) -> Results:
@@ -63,6 +68,8 @@ class Analysis:
     @property
     def method_title(self) -> str:
         method = self.project.settings.method
+        if self.project.shows_standing:
+            return TITLE
         if method == "kmeans" and self.estimate.model_name == OWN_SCORE:
             return "Own score against the pass mark"
         return METHODS[method].title + ", refined" * bool(self.estimate.fit)
@@ -146,7 +153,7 @@ def analyse(
         analysis, is_late = judge(project, earlier, scores, cache, portion(progress, 0, judged))
     holds = analysis.grouping_holds_for(project)
     grouping = analysis.grouping if holds else focus_on(analysis.estimate, assessment.focus)
-    analysis = replace(analysis, project=project, grouping=grouping, allocation=None, teaching=None)
+    analysis = replace(analysis, project=project, grouping=grouping, allocation=None, teaching=None, others=())
     if assessment.teaching is None:
         return analysis
 
@@ -168,6 +175,11 @@ def judge(
 ) -> tuple[Analysis, bool]:
     """Everyone's levels, with no new fit where that can be spared, and whether the earlier levels stand."""
     marks, focus = project.pass_marks, project.assessment.focus
+    if project.shows_standing:
+        year = year_of(project, analyse_each(project, earlier, portion(progress, 0, 0.5)))
+        track = follow(year, range(len(year.groupings)), portion(progress, 0.5, 1))
+        estimate = standing_grouping(year, track, scores or score_project(project), marks)
+        return Analysis(project, estimate, focus_on(estimate, focus)), False
     for analysis in earlier:
         if analysis.estimate.basis and analysis.model_holds_for(project):
             estimate = build_grouping(analysis.estimate.basis, analysis.estimate.scores, marks)
@@ -185,6 +197,21 @@ def judge(
             return with_latecomers(analysis, project, rows, scores, afresh, progress), True
     estimate = afresh()
     return Analysis(project, estimate, focus_on(estimate, focus)), False
+
+
+def analyse_each(project: Project, earlier: list[Analysis], progress: Progress = silent) -> list[Analysis]:
+    """Every assessment that can be run."""
+    runnable = [then for each in project.assessments if (then := project.choosing(each.id)).can_run]
+    return [
+        next((known for known in earlier if known.project.chosen == then.chosen and known.holds_for(then)), None)
+        or analyse(then, portion(progress, n / len(runnable), (n + 1) / len(runnable)), earlier)
+        for n, then in enumerate(runnable)
+    ]
+
+
+def year_of(project: Project, analyses: Iterable[Analysis]) -> Year:
+    people, estimates = identify(project.assessments), {each.project.chosen: each.estimate for each in analyses}
+    return Year(people, tuple(estimates.get(each.id) for each in people.assessments))
 
 
 def with_latecomers(
@@ -210,7 +237,8 @@ def with_latecomers(
 
 def with_groups_kept(project: Project, shown: Analysis | None) -> Project:
     """Notes the teaching groups that the user has seen, so that the next change starts from them."""
-    own = next((each for each in project.assessments if shown and each.id == shown.project.chosen), None)
+    chosen = shown.project.chosen if shown else None
+    own = project.choosing(chosen).assessment if chosen is not None and chosen in project.ids else None
     if not (
         own and shown and shown.allocation and shown.teaching and (plan := shown.project.assessment.teaching)
     ):

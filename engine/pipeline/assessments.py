@@ -1,6 +1,7 @@
 """Changes to a project's list of assessments."""
 
 import datetime
+import secrets
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import count, takewhile
@@ -25,7 +26,7 @@ def with_empty_assessment(project: Project) -> Project:
         return replace(project, chosen=latest.id)
     if len(project.assessments) >= MAX_ASSESSMENTS:
         raise InputError(f"The project has {MAX_ASSESSMENTS} assessments, which is the limit.")
-    new_id = max(each.id for each in project.assessments) + 1
+    new_id = secrets.randbits(48)  # never that of one that was removed, whose results may still be known
     empty = Assessment(new_id, settings=latest.settings, teaching=latest.teaching)
     return replace(project, assessments=(*project.assessments, empty), chosen=new_id)
 
@@ -56,35 +57,22 @@ def with_details_so_far(project: Project, results: Results) -> Results:
     return replace(results, roster=with_earlier_details(results.roster, people, len(people.assessments) - 1))
 
 
-def with_q_of(project: Project, other: Assessment) -> Project:
-    """The same test was given again: the chosen assessment takes the other's ticks and its map's points."""
-    results = project.results
-    assert results is not None and other.q is not None
-    q = carried_over(other.q, results.items, other.skill_map)
-    if q is None:
-        raise InputError(f"{other.title} has other items.")
-    return settle(project, results, q, other.skill_map)
-
-
-def with_same_items(project: Project) -> list[Assessment]:
-    """The other assessments whose Q-matrix would fit the chosen one, the latest first."""
+def with_same_items(project: Project) -> Assessment | None:
+    """The latest other assessment whose Q-matrix would fit the chosen one."""
     items = project.results.items if project.results else ()
     others = (each for each in reversed(project.assessments) if each.id != project.chosen)
-    return [
-        each for each in others if each.q and (items == each.q.items or is_same_paper(items, each.q.items))
-    ]
+    return next((each for each in others if each.q and is_same_paper(items, each.q.items)), None)
 
 
 def is_same_paper(items: tuple[str, ...], others: tuple[str, ...]) -> bool:
-    return len(items) == len(others) == len(match_names(items, others))
+    return items == others or len(items) == len(others) == len(match_names(items, others))
 
 
-def with_assessments_of(project: Project, other: Project, wanted: Iterable[int]) -> Project:
-    """Brings in some of another project's assessments. This project's pass marks and descriptions stand."""
-    for incoming in (each for each in other.assessments if each.id in wanted and each.results):
-        project = with_empty_assessment(project)
-        project = project.with_assessment(replace(incoming, id=project.chosen)).with_q(incoming.q)
-        project = in_date_order(settled_in(project))
+def with_assessment_of(project: Project, other: Project) -> Project:
+    """Brings in the other project's chosen assessment. This project's pass marks and descriptions stand."""
+    project = with_empty_assessment(project)
+    project = project.with_assessment(replace(other.assessment, id=project.chosen)).with_q(other.q)
+    project = in_date_order(settled_in(project))
     known = {folded(skill) for each in project.assessments if each.q for skill in each.q.skills}
     known -= {folded(skill.name) for skill in project.skills}
     check_cells(project)

@@ -12,7 +12,7 @@ from engine.history.standing import standing_assessment, standing_grouping
 from engine.history.track import Year, follow
 from engine.model.assessment import Assessment
 from engine.model.project import STANDING, Project
-from engine.pipeline.analysis import Analysis, analyse, analyse_each, score_project, year_of
+from engine.pipeline.analysis import Analysis, analyse, analyse_each, score_project, with_groups_kept, year_of
 
 
 def analyse_standing(
@@ -20,6 +20,8 @@ def analyse_standing(
 ) -> Analysis:
     """Its project has the standing brought up to date, and chosen. Its `others` are what that rests on."""
     earlier = list(earlier)
+    for shown in (each for each in earlier if each.project.shows_standing and project.standing):
+        project = with_groups_kept(project, shown if shown.holds_for(project.choosing(STANDING)) else None)
     others = analyse_each(project, earlier, portion(progress, 0, 0.4))
     if not others:
         raise InputError("No assessment has a Q-matrix yet.")
@@ -67,3 +69,9 @@ def year_holds_for(project: Project, year: Year, analyses: list[Analysis], shown
         and (project.shows_standing or shown.estimate in year.groupings)
         and all(each.estimate_holds_for(project.choosing(each.project.chosen)) for each in analyses)
     )
+
+
+def turned_to(project: Project, assessment_id: int, shown: Analysis | None) -> Project:
+    """From what is `shown` to a real assessment. The standing is kept only for the groups made from it."""
+    project = with_groups_kept(project, shown).choosing(assessment_id)
+    return project if project.standing and project.standing.teaching else replace(project, standing=None)

@@ -53,7 +53,7 @@ def save_project(
 def choosing(project: Project, analysis: Analysis) -> Project | None:
     """The project turned to the analysis's assessment, if it still has that."""
     wanted = analysis.project.chosen
-    return replace(project, chosen=wanted) if any(each.id == wanted for each in project.assessments) else None
+    return project.choosing(wanted) if wanted in project.ids else None
 
 
 def caught_up(analysis: Analysis, project: Project, progress: Progress) -> Analysis:

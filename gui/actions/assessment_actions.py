@@ -51,7 +51,7 @@ class AssessmentActions:
         self.document.notice.emit(f"Removed {title}. Ctrl+Z brings it back.")
 
     def reuse_q(self, other: Assessment) -> None:
-        from engine.pipeline.assessments import with_q_of
+        from engine.pipeline.linking import with_q_of
 
         done = partial(self.document.edit, "Use an earlier Q-matrix")
         edit_in_background(

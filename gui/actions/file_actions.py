@@ -131,7 +131,7 @@ class FileActions:
         from gui.actions.results import read_draft_with_map
         from gui.actions.skill_maps import open_q_file
 
-        if self.document.draft and self.document.draft.edit is None:
+        if (draft := self.document.draft) and (draft.edit is None or draft.inputs.is_later_test):
             read_draft_with_map(self.document, path)
             self.go_to("Data")
         else:

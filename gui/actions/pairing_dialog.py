@@ -11,7 +11,7 @@ from engine.common.progress import Progress
 from engine.common.words import counted
 from engine.history.matching import Mismatches, Pair, mismatches
 from engine.model.project import Project
-from engine.pipeline.assessments import with_hand_matches
+from engine.pipeline.linking import with_hand_matches
 from engine.tables.browsing import indexed
 from gui.app.background import edit_in_background
 from gui.app.document import Document

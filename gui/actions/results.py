@@ -77,8 +77,10 @@ def open_results_files(document: Document, paths: list[Path], set_up: Project | 
     start_reading(document, None, partial(new_results, paths), set_up)
 
 
-def paste_results(document: Document, text: str) -> None:
-    if text.strip():
+def paste_results(document: Document, text: str, is_later_test: bool = False) -> None:
+    if text.strip() and is_later_test:
+        add_later_test(document, partial(pasted_results, text))
+    elif text.strip():
         start_reading(document, None, partial(pasted_results, text))
     else:
         document.problem.emit(
@@ -110,6 +112,10 @@ def read_draft_with_map(document: Document, path: Path) -> None:
     inputs = replace(draft.inputs, sources=others or draft.inputs.sources)
 
     def read_again(maps: Sequence[SkillMap]) -> None:
+        if inputs.is_later_test:
+            later = replace(inputs, paths=frozenset([path]))
+            start_reading(document, draft.edit, lambda _, progress: later.with_map(maps[0], progress))
+            return
         set_up = (draft.set_up or Project()).edited(skill_map=maps[0], q=None)
         set_up = replace(set_up, input_paths=set_up.input_paths | {path})
         # Not as a new map, which would have to fit: its items can be matched by hand later.

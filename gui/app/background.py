@@ -17,13 +17,18 @@ def edit_in_background(
     done: Callable[[Outcome], object],
     failed: Callable[[str], object] | None = None,
 ) -> None:
-    """`done` only gets what `work` made of the project as it is now: after an edit, `work` runs again."""
+    """`done` only gets what `work` made of the project as it is now: after an edit, `work` runs again.
+
+    It is never applied to another assessment. If the user has turned to one, the window turns back.
+    """
     before = document.project
 
     def finish(outcome: Outcome) -> None:
         if document.project is before:
             done(outcome)
-        else:
+        elif before.shows_standing or before.chosen in document.project.ids:
+            if not before.shows_standing:
+                document.choose(before.chosen)
             edit_in_background(document, kind, step, work, done, failed)
 
     document.jobs.start(kind, step, partial(work, before), finish, failed)

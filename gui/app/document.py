@@ -12,9 +12,10 @@ from PySide6.QtCore import QObject, QSignalBlocker, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from engine.common.errors import InputError
-from engine.model.project import Project
+from engine.model.project import STANDING, Project
 from engine.model.settings import Settings
 from gui.app.jobs import JobRunner
+from gui.app.year import YearKeeper
 
 # These load NumPy, which an empty document does without, so that the window opens sooner.
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from engine.tables.filters import Condition, Filter
 
 INDEXING, SCORING, ANALYSING = "indexing", "scoring", "analysing"
+GATHERING = "gathering the standing"
 UNDO_STEPS = 200
 
 
@@ -48,7 +50,8 @@ class Document(QObject):
         self.path: Path | None = None  # the project file
         self.serial = 0  # goes up whenever other work is opened
         self.draft: Any = None  # a table that the Data tab needs help to read
-        self.analyses: dict[str, Analysis] = {}  # each method's last result, current or not
+        # The last result for each assessment's id and method, current or not.
+        self.analyses: dict[tuple[int, str], Analysis] = {}
         self.failure = ""  # why the project as it is now could not be analysed
         self.names_hidden = False
         self.undo_stack = QUndoStack(self)
@@ -56,6 +59,7 @@ class Document(QObject):
         self.jobs = JobRunner(self)
         self.jobs.problem.connect(self.problem)
         self.jobs.stopped_by_user.connect(self._stop_following)
+        self.year = YearKeeper(self.jobs, lambda: self.analysis, self._take_others)
         self._scored: tuple[Project, Scores] | None = None
         self._selection: Ints | None = None
         self._filter: Filter | None = None  # None lets everyone through
@@ -119,18 +123,30 @@ class Document(QObject):
         return next((scores for source, scores in known if same_scores(source, self.project)), None)
 
     @property
+    def last_analysis(self) -> Analysis | None:
+        """Of the chosen assessment and method, current or not."""
+        return self.analyses.get(key_of(self.project))
+
+    @property
     def analysis(self) -> Analysis | None:
-        last = self.analyses.get(self.project.settings.method)
-        return replace(last, project=self.project) if last and last.holds_for(self.project) else None
+        last, others = self.last_analysis, tuple(self.analyses.values())
+        is_current = last and last.holds_for(self.project)
+        return replace(last, project=self.project, others=others) if last and is_current else None
 
     @property
     def grouping(self) -> Grouping | None:
-        last = self.analyses.get(self.project.settings.method)
+        last = self.last_analysis
         return last.grouping if last and last.grouping_holds_for(self.project) else None
 
     @property
     def is_updating(self) -> bool:
-        return self.jobs.is_running(ANALYSING) or (self._following and self.jobs.is_running(SCORING))
+        kinds = ANALYSING, GATHERING, *[SCORING] * self._following
+        return any(map(self.jobs.is_running, kinds))
+
+    @property
+    def wanted(self) -> int:
+        """The id of the chosen assessment, or of the standing while that is on its way."""
+        return STANDING if self.jobs.is_running(GATHERING) else self.project.chosen
 
     @property
     def has_unsaved_work(self) -> bool:
@@ -142,7 +158,8 @@ class Document(QObject):
         self.undo_stack.clear()
         self.serial += 1
         self.path, self.draft, self._saved, self._scored = path, None, project, None
-        self.analyses = {analysis.project.settings.method: analysis for analysis in analyses}
+        self.analyses = {key_of(analysis.project): analysis for analysis in analyses}
+        self.year.forget()
         self._following = True
         self._selection = self._filter = None
         # The window may turn to another tab on `started`, which spares the present one a refresh.
@@ -161,12 +178,46 @@ class Document(QObject):
         if project != self.project:
             self.undo_stack.push(Edit(self, label, project, gesture))
 
+    def choose(self, assessment_id: int) -> None:
+        """Turns every view to another assessment, or to the STANDING. That is no edit, and is not undone."""
+        from engine.pipeline.analysis import with_groups_kept
+        from engine.pipeline.year import analyse_standing, turned_to
+
+        self.jobs.cancel(GATHERING)
+        before = self.project
+        if assessment_id == before.chosen:
+            self.changed.emit()
+        elif assessment_id != STANDING:
+            self._turn(turned_to(before, assessment_id, self.analysis))
+        else:
+
+            def done(standing: Analysis) -> None:
+                if self.project is before:
+                    self.remember([*standing.others, standing])
+                    self._turn(standing.project)
+                else:
+                    self.choose(STANDING)
+
+            def failed(message: str) -> None:
+                self.problem.emit(message)
+                self.changed.emit()
+
+            project, earlier = with_groups_kept(before, self.analysis), list(self.analyses.values())
+            work = partial(analyse_standing, project, earlier)
+            self.jobs.start(GATHERING, "Finding the current standing", work, done, failed)
+
+    def _turn(self, project: Project) -> None:
+        if not self.has_unsaved_work:
+            self._saved = project
+        self._following = True
+        self._show(project)
+
     def change_settings(self, label: str, settings: Settings, gesture: object = None) -> None:
         self.edit(label, self.project.edited(settings=settings), gesture)
 
     def adopt(self, analysis: Analysis) -> None:
         """Makes a result computed elsewhere on the open data the current one."""
-        self._remember(analysis)
+        self.remember([analysis])
         self.change_settings(f"Use {analysis.method_title}", analysis.project.settings)
         self.run()
 
@@ -177,7 +228,7 @@ class Document(QObject):
     def keep_levels(self) -> None:
         """The result is to be handed out, so late or corrected students must change it for nobody else."""
         if analysis := self.analysis:
-            self._remember(replace(analysis, is_handed_out=True))
+            self.remember([replace(analysis, is_handed_out=True)])
 
     def forget_fit(self) -> None:
         """Lets the next run fit everyone afresh: late students too, or a result of an earlier release."""
@@ -232,6 +283,8 @@ class Document(QObject):
         before, after = self.project.results, project.results
         same_students = before and after and before.roster.ids == after.roster.ids
         lose_selection = self.selected_count > 0 and not same_students
+        if project.chosen != self.project.chosen:
+            self.draft = None  # it was for the other assessment
         self.project, self.failure = project, ""
         if lose_selection:
             self._selection = None
@@ -263,11 +316,16 @@ class Document(QObject):
         self._scored = self.project, scores
         self._catch_up()
 
-    def _remember(self, analysis: Analysis) -> None:
-        self.analyses[analysis.project.settings.method] = analysis
+    def remember(self, analyses: Iterable[Analysis]) -> None:
+        for each in analyses:
+            self.analyses[key_of(each.project)] = replace(each, others=()) if each.others else each
+
+    def _take_others(self, analyses: list[Analysis]) -> None:
+        self.remember(each for each in analyses if each.project.chosen != self.project.chosen)
+        self.changed.emit()
 
     def _take_analysis(self, analysis: Analysis) -> None:
-        self._remember(analysis)
+        self.remember([analysis])
         self.changed.emit()
 
     def _fail(self, message: str) -> None:
@@ -277,6 +335,10 @@ class Document(QObject):
     def _stop_following(self) -> None:
         self._following = self._following and self.analysis is not None
         self.changed.emit()
+
+
+def key_of(project: Project) -> tuple[int, str]:
+    return project.chosen, "" if project.shows_standing else project.settings.method
 
 
 class Edit(QUndoCommand):
@@ -296,7 +358,7 @@ class Edit(QUndoCommand):
 
     def undo(self) -> None:
         if self.shown:
-            self.document._remember(self.shown)
+            self.document.remember([self.shown])
         self.document._show(self.before)
 
     def id(self) -> int:

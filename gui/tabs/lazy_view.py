@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from enum import Enum, auto
+from functools import partial
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
@@ -39,9 +40,11 @@ class LazyView(View):
         need: Requirement,
         build: Callable[[], QWidget],
         instead: QWidget | None = None,
+        of_one_test: bool = False,
     ) -> None:
         super().__init__(document)
         self.files, self.need, self._build = files, need, build
+        self._of_one_test = of_one_test  # so it has nothing to show of the current standing
         self.view: QWidget | None = None
         self._shown_for: tuple[str, ...] = ()
         self.empty = EmptyState()
@@ -65,6 +68,8 @@ class LazyView(View):
     @property
     def is_open(self) -> bool:
         document = self.document
+        if self._is_beside_the_point:
+            return False
         if document.project.results is None:
             return self.need is Requirement.NOTHING or (
                 self.need is Requirement.TABLE and document.draft is not None
@@ -74,6 +79,11 @@ class LazyView(View):
             Requirement.SCORES: document.scores is not None,
             Requirement.GROUPS: document.grouping is not None,
         }.get(self.need, True)
+
+    @property
+    def _is_beside_the_point(self) -> bool:
+        is_asking = self.need is Requirement.TABLE and self.document.draft is not None
+        return self._of_one_test and self.document.project.shows_standing and not is_asking
 
     def refresh(self) -> None:
         if self.is_open:
@@ -105,7 +115,7 @@ class LazyView(View):
 
     def _close(self) -> None:
         self._lift_veil()
-        self._pages.setCurrentWidget(self._instead)
+        self._pages.setCurrentWidget(self.empty if self._is_beside_the_point else self._instead)
 
     def _lift_veil(self) -> None:
         self._veil_timer.stop()
@@ -113,7 +123,11 @@ class LazyView(View):
 
     def _say_what_is_missing(self) -> None:
         document, files = self.document, self.files
-        if document.project.results is None:
+        if self._is_beside_the_point:
+            explanation = "The current standing draws on every test. See it under Groups, Breakdown or Progress."
+            latest = partial(document.choose, document.project.assessments[-1].id)
+            self.empty.say("This tab is about one test", explanation, "Show the latest test", latest)
+        elif document.project.results is None:
             explanation = "Open a file of test results, or try an example on the Data tab."
             self.empty.say("No results yet", explanation, "Open results…", files.choose_results)
         elif not document.project.can_run:

@@ -45,6 +45,7 @@ class Picker(QWidget):
         self._same_paper: Assessment | None = None
         self._matched_for: object = None
         self.hide()
+        self.document.jobs.stopped_by_user.connect(self._refresh)
         self.document.changed.connect(self._refresh)
 
     def _refresh(self) -> None:

@@ -49,7 +49,7 @@ class Corrector:
         seen = [source.table for source in self.sources if everywhere or source is self.source]
 
         def change_sources(inputs: Inputs, project: Project, progress: Progress) -> Inputs:
-            skill_map = inputs.new_map or project.assessment.skill_map
+            skill_map = inputs.new_map or (None if inputs.is_later_test else project.assessment.skill_map)
             sources = (
                 change(source, skill_map, progress)
                 if source.table in seen or (everywhere and not source.detected)

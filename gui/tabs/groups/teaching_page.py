@@ -64,7 +64,7 @@ class TeachingPage(View):
 
     def refresh(self) -> None:
         document, analysis = self.document, self.document.analysis
-        last = document.analyses.get(document.project.settings.method)
+        last = document.last_analysis
         if (
             analysis is None
             and self.analysis
