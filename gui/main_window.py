@@ -8,6 +8,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEve
 from PySide6.QtWidgets import QCheckBox, QMainWindow, QTabWidget
 
 from engine.common.paths import PROJECT_SUFFIX
+from gui.actions.assessment_actions import AssessmentActions
 from gui.actions.file_actions import FileActions, add_recent
 from gui.app.document import Document
 from gui.app.jobs import WRITING
@@ -17,6 +18,7 @@ from gui.status import Banner, ResultBar
 from gui.tabs.base import View
 from gui.tabs.catalogue import TABS
 from gui.tabs.lazy_view import LazyView, Requirement
+from gui.tabs.picker import Picker
 from gui.welcome import Welcome
 from gui.widgets.basics import button, column, panel, row, set_role
 
@@ -36,7 +38,9 @@ class MainWindow(QMainWindow):
         for entry in TABS:
             instead = self.welcome if entry.need is Requirement.TABLE else None
             build = partial(entry.build, document, self.files)
-            self.views[entry.title] = LazyView(document, self.files, entry.need, build, instead)
+            self.views[entry.title] = LazyView(
+                document, self.files, entry.need, build, instead, entry.of_one_test
+            )
             self.tabs.setTabToolTip(self.tabs.addTab(self.views[entry.title], entry.title), entry.question)
 
         self.hide_names = QCheckBox("Hide names")
@@ -51,7 +55,8 @@ class MainWindow(QMainWindow):
         corner.setContentsMargins(0, 0, 12, 4)
         self.tabs.setCornerWidget(panel(corner))
         self.banner, self.result_bar = Banner(document), ResultBar(document)
-        self.setCentralWidget(panel(column(self.banner, self.filter_bar, self.tabs, spacing=0)))
+        self.picker = Picker(AssessmentActions(self.files))
+        self.setCentralWidget(panel(column(self.banner, self.picker, self.filter_bar, self.tabs, spacing=0)))
         self.setStatusBar(self.result_bar)
         self.menus = Menus(self, self.files, list(self.views), self.find_groups)
 
@@ -94,7 +99,8 @@ class MainWindow(QMainWindow):
         self.hide_names.setChecked(document.names_hidden)
         skills_are_next = self.is_on("Data") and not project.can_run
         self.next_step.setText("Next: choose the skills" if skills_are_next else "Next: see the groups")
-        self.next_step.setVisible(project.results is not None and self.is_on("Data", "Q-matrix"))
+        is_a_test = project.results is not None and not project.shows_standing
+        self.next_step.setVisible(is_a_test and self.is_on("Data", "Q-matrix"))
         self.next_step.setEnabled(project.can_run or skills_are_next)
         self.filter.setVisible(project.results is not None and self.next_step.isHidden())
         self.filter_bar.say_whether_it_applies(not self.is_on("Q-matrix", "Compare"))
@@ -120,7 +126,7 @@ class MainWindow(QMainWindow):
         if not paths:
             return
         is_project = paths[0].suffix.lower() == PROJECT_SUFFIX
-        if self.is_on("Q-matrix") and self.document.project.results and not is_project:
+        if self.is_on("Q-matrix") and self.views["Q-matrix"].is_open and not is_project:
             self.files.open_q(paths[0])
         else:
             self.files.open_paths(paths)

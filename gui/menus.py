@@ -69,7 +69,12 @@ class Menus:
         add("Open &Q-matrix…", files.choose_q, "Ctrl+K", lambda: self._shows_a_test() or self.document.draft)
         add("A&dd more results…", files.choose_more_results, "", self._shows_a_test)
         add("Add a ros&ter…", files.choose_roster, "", self._shows_a_test)
-        add("&Use this set-up on new results…", files.reuse_set_up, "", lambda: self._shows_a_test() and self.document.project.q)
+        add(
+            "&Use this set-up on new results…",
+            files.reuse_set_up,
+            "",
+            lambda: self._shows_a_test() and self.document.project.q,
+        )
         menu.addSeparator()
         add("Sa&ve project", files.save, "Ctrl+S", self._has_results)
         add("Save project &as…", partial(files.save, choose_path=True), "Ctrl+Shift+S", self._has_results)

@@ -9,8 +9,10 @@ from engine.common.errors import InputError
 from engine.common.overwriting import refuse_overwriting, refuse_project
 from engine.common.words import listed
 from engine.export.catalogue import EXPORTS, FOLDER, USUAL, Export, PdfWriter, write_export
+from engine.history.standing import TITLE
 from engine.model.project import Project
 from engine.pipeline.analysis import Analysis, analyse
+from engine.pipeline.year import analyse_standing
 from engine.tables.handout import hand_out, usual_class_column
 
 OUT_HELP = f"the file to write; its suffix chooses the format: {', '.join(USUAL)}"
@@ -22,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--out", type=Path, required=True, metavar="FILE", help=OUT_HELP)
     usual = ", ".join(f"{export.key} for {suffix}" for suffix, export in USUAL.items())
     add("--what", choices=EXPORTS, help=f"default: {usual}")
-    add("--assessment", metavar="NAME", help="default: the latest")
+    add("--assessment", metavar="NAME", help="or standing; default: the latest")
     add("--by", action="append", default=[], metavar="COLUMN", help="a roster column to split by")
     add("--show", action="append", default=[], metavar="COLUMN", help="a roster column to put beside names")
     add(
@@ -35,10 +37,14 @@ def execute(options: argparse.Namespace) -> None:
 
     export = check_out(options.out, [options.project], options.what)
     project, analyses = load_project(options.project)
-    project = with_assessment_named(project, options.assessment)
+    if (options.assessment or "").strip().casefold() in ("standing", TITLE.casefold()):
+        standing = analyse_standing(project, analyses)
+        project, analyses = standing.project, (standing, *standing.others)
+    else:
+        project = with_assessment_named(project, options.assessment)
     check_out(options.out, project.input_paths, options.what)
     by, shown = ([roster_column(project, wanted) for wanted in some] for some in (options.by, options.show))
-    analysis = analyse(project, earlier=analyses)
+    analysis = replace(analyse(project, earlier=analyses), others=analyses)
     write_out(options.out, analysis, options.write_pdf, export, by, options.hide_names, shown)
     print(f"Wrote {options.out}.")
 

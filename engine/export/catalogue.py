@@ -9,6 +9,7 @@ from engine.common.progress import Progress, portion, silent
 from engine.export.csv_file import write_table
 from engine.export.file_names import class_file_names, file_stem
 from engine.pipeline.analysis import Analysis
+from engine.pipeline.year import has_earlier_test
 from engine.tables.groups_table import groups_table
 from engine.tables.handout import Handout
 from engine.tables.hidden_names import (
@@ -19,6 +20,7 @@ from engine.tables.items import has_items
 from engine.tables.record_of_run import with_pass_mark
 from engine.tables.summaries import profile_groups_table, skills_table, teaching_groups_table
 from engine.tables.table import Table
+from engine.tables.year_tables import change_table, make_up_table, standing_table
 
 CSV, XLSX, PDF, HTML, FOLDER = ".csv", ".xlsx", ".pdf", ".html", ""
 # Draws the export with this key as a PDF. That takes Qt, so the caller supplies it.
@@ -67,6 +69,10 @@ def without_answers(analysis: Analysis) -> str:
     return "" if analysis.results.answers else "The results hold only scores, and not the answers given."
 
 
+def without_earlier_test(analysis: Analysis) -> str:
+    return "" if has_earlier_test(analysis.project) else "No skill here was tested before."
+
+
 EXPORTS = {
     export.key: export
     for export in (
@@ -109,6 +115,32 @@ EXPORTS = {
             in_workbook=False,
             uses_by=True,
             names_students=False,
+        ),
+        Export(
+            "make-up",
+            "Make-up list",
+            "Who has not sat the test, by teacher",
+            "make-up list",
+            make_up_table,
+            in_workbook=False,
+        ),
+        Export(
+            "change",
+            "Change",
+            "Each skill that was tested again, before and after",
+            "change",
+            change_table,
+            obstacle=without_earlier_test,
+            uses_by=True,
+            names_students=False,
+        ),
+        Export(
+            "standing",
+            "Current standing",
+            "Each student on every skill so far, with dates",
+            "current standing",
+            standing_table,
+            in_workbook=False,
         ),
         Export(
             "folder",

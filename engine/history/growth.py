@@ -136,7 +136,8 @@ class Growth:
 
 def both_above(one: Floats, other: Floats, correlation: Floats) -> Floats:
     """The bivariate normal distribution function, by Sheppard's integral."""
-    widest, total = np.arcsin(np.minimum(correlation, 1 - 1e-6)), np.zeros(len(one))
+    widest = np.arcsin(np.minimum(correlation, 1 - 1e-6))
+    total: Floats = np.zeros(len(one))
     for node, weight in zip(NODES.tolist(), WEIGHTS.tolist(), strict=True):
         sine = np.sin(widest * (node + 1) / 2)
         total += weight * np.exp((2 * one * other * sine - one**2 - other**2) / (2 - 2 * sine**2))

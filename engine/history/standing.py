@@ -1,4 +1,4 @@
-"""The current standing, as one more assessment: each student's latest answers on each skill, and a Grouping."""
+"""The current standing, as one more assessment: each student's latest answers on each skill."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -19,10 +19,9 @@ from engine.model.estimate import Estimate
 from engine.model.grouping import Grouping
 from engine.model.project import STANDING, Project
 from engine.model.qmatrix import QMatrix
-from engine.model.results import ItemAnswers, Results
+from engine.model.results import Results
 from engine.model.roster import Roster
 from engine.model.scores import Scores
-from engine.model.text_column import filled_with
 
 TITLE = "Current standing"
 NOTE = (
@@ -52,7 +51,7 @@ def standing_assessment(project: Project, year: Year, track: Track, progress: Pr
     """Its rows are the year's people. It keeps the teaching plan and hand edits that it had."""
     people, latest = year.people, list(latest_items(year, track))
     check_size("The current standing", students=people.count, items=len(latest), skills=len(year.skills))
-    shares, answers = np.full((people.count, len(latest)), np.nan), {}
+    shares = np.full((people.count, len(latest)), np.nan)
     items, maxima = [], []
     for column, each in enumerate(latest):
         progress(column / len(latest), "Gathering the latest answers")
@@ -64,17 +63,12 @@ def standing_assessment(project: Project, year: Year, track: Track, progress: Pr
         )
         maxima.append(results.maxima[each.item])
         shares[who, column] = results.shares[each.rows, each.item]
-        if own := results.answers.get(results.items[each.item]):
-            blank = filled_with("", people.count)
-            answers[items[-1]] = ItemAnswers(
-                *(blank.with_cells(who, cells.take(each.rows)) for cells in (own.given, own.key))
-            )
     everyone = roster_of_everyone(people)
     stated = np.ones(len(items), bool)
     assessment = replace(
         project.standing or Assessment(STANDING, TITLE),
         date=max(filter(None, (each.date for each in people.assessments)), default=None),
-        results=Results(TITLE, everyone, tuple(items), shares, np.array(maxima), stated, answers=answers),
+        results=Results(TITLE, everyone, tuple(items), shares, np.array(maxima), stated),
         settings=people.assessments[-1].settings,
         taken_from=tuple(people.assessments[each.place].id for each in latest),
     )
@@ -85,7 +79,7 @@ def latest_items(year: Year, track: Track) -> Iterator[LatestItem]:
     for place, grouping in enumerate(year.groupings):
         if grouping is None:
             continue
-        columns = np.array([year.skills.index(skill) for skill in grouping.skills])
+        columns = year.columns_of(grouping)
         is_latest = track.now["place"][np.ix_(year.people.of_rows[place], columns)] == place
         superseded = ~is_latest & (grouping.scores.answered > 0)
         _, kinds = np.unique([cells.tobytes().hex() for cells in np.packbits(superseded.T, 1)], False, True)
@@ -136,7 +130,7 @@ def latest_estimates(year: Year, track: Track) -> Floats:
     estimates = np.full(track.now["place"].shape, np.nan)
     for place, grouping in enumerate(year.groupings):
         if grouping and grouping.basis and grouping.basis.expected is not None:
-            cells = np.ix_(year.people.of_rows[place], [year.skills.index(s) for s in grouping.skills])
+            cells = np.ix_(year.people.of_rows[place], year.columns_of(grouping))
             estimates[cells] = np.where(
                 track.now["place"][cells] == place, grouping.basis.expected, estimates[cells]
             )

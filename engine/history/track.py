@@ -29,6 +29,9 @@ class Year:
     def skills(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(skill for each in self.groupings if each for skill in each.skills))
 
+    def columns_of(self, grouping: Grouping) -> Ints:
+        return np.array([self.skills.index(skill) for skill in grouping.skills])
+
 
 # What is known of one student on one skill, from the last assessment that had evidence of it.
 EVIDENCE = np.dtype(
@@ -66,7 +69,7 @@ def follow(year: Year, places: Iterable[int], progress: Progress = silent) -> Tr
             step = portion(progress, place / len(year.groupings), (place + 1) / len(year.groupings))
             people, found = year.people.of_rows[place], []
             combined = np.full(grouping.levels.shape, np.nan)
-            for own, skill in enumerate(map(year.skills.index, grouping.skills)):
+            for own, skill in enumerate(year.columns_of(grouping).tolist()):
                 step(own / len(grouping.skills), "Following the students through the year")
                 rows = np.flatnonzero(grouping.scores.answered[:, own])
                 cells = people[rows], skill
@@ -122,7 +125,7 @@ def updated(before: Evidence, after: Evidence) -> Evidence:
 
 
 def levels_given(combined: Floats, grouping: Grouping) -> Ints:
-    """The test's own levels, except where earlier evidence turns a call round. The answers still have a say."""
+    """The test's own levels, but where earlier evidence turns a call. The answers still have a say."""
     if grouping.probabilities is None:
         return grouping.levels
     turned = ~np.isnan(combined) & ((combined >= 0.5) != (grouping.probabilities.astype(np.float32) >= 0.5))

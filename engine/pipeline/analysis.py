@@ -153,7 +153,9 @@ def analyse(
         analysis, is_late = judge(project, earlier, scores, cache, portion(progress, 0, judged))
     holds = analysis.grouping_holds_for(project)
     grouping = analysis.grouping if holds else focus_on(analysis.estimate, assessment.focus)
-    analysis = replace(analysis, project=project, grouping=grouping, allocation=None, teaching=None, others=())
+    analysis = replace(
+        analysis, project=project, grouping=grouping, allocation=None, teaching=None, others=()
+    )
     if assessment.teaching is None:
         return analysis
 
@@ -203,14 +205,20 @@ def analyse_each(project: Project, earlier: list[Analysis], progress: Progress =
     """Every assessment that can be run."""
     runnable = [then for each in project.assessments if (then := project.choosing(each.id)).can_run]
     return [
-        next((known for known in earlier if known.project.chosen == then.chosen and known.holds_for(then)), None)
+        next(
+            (known for known in earlier if known.project.chosen == then.chosen and known.holds_for(then)),
+            None,
+        )
         or analyse(then, portion(progress, n / len(runnable), (n + 1) / len(runnable)), earlier)
         for n, then in enumerate(runnable)
     ]
 
 
 def year_of(project: Project, analyses: Iterable[Analysis]) -> Year:
-    people, estimates = identify(project.assessments), {each.project.chosen: each.estimate for each in analyses}
+    people, estimates = (
+        identify(project.assessments),
+        {each.project.chosen: each.estimate for each in analyses},
+    )
     return Year(people, tuple(estimates.get(each.id) for each in people.assessments))
 
 

@@ -2,7 +2,6 @@
 
 import datetime
 import secrets
-from collections.abc import Iterable
 from dataclasses import replace
 from itertools import count, takewhile
 
@@ -15,8 +14,6 @@ from engine.model.project import Project
 from engine.model.results import Results
 from engine.model.skill import skill_graph
 from engine.model.skill_graph import refuse_circle
-from engine.pipeline.following import carried_over
-from engine.qmatrix.matching import settle
 
 
 def with_empty_assessment(project: Project) -> Project:
@@ -27,7 +24,7 @@ def with_empty_assessment(project: Project) -> Project:
     if len(project.assessments) >= MAX_ASSESSMENTS:
         raise InputError(f"The project has {MAX_ASSESSMENTS} assessments, which is the limit.")
     new_id = secrets.randbits(48)  # never that of one that was removed, whose results may still be known
-    empty = Assessment(new_id, settings=latest.settings, teaching=latest.teaching)
+    empty = Assessment(new_id, rosters=project.rosters, settings=latest.settings, teaching=latest.teaching)
     return replace(project, assessments=(*project.assessments, empty), chosen=new_id)
 
 

@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import compress
 
 from engine.common.arrays import Bools, Ints
+from engine.history.standing import tested_when
 from engine.model.grouping import NOT_TESTED, SKILL_SEPARATOR, Grouping, group_name
 from engine.model.levels import is_needed
+from engine.model.project import Project
 from engine.model.teaching import Teaching
 from engine.tables.handout import Handout
 from engine.tables.memberships import MOVED, SPARE
@@ -23,7 +26,7 @@ def groups_table(handout: Handout) -> Table:
     ]
     if handout.analysis.teaching:
         found += teaching_columns(handout, handout.analysis.teaching)
-    found += skill_columns(grouping)
+    found += skill_columns(grouping, handout.analysis.project)
     headers = distinct_headers(roster.columns, ["student", *(column.header for column in found)])
     given = map(text_column, headers, roster.columns.values())
     return Table([text_column("student", roster.ids), *given, *found], handout.students)
@@ -36,7 +39,7 @@ def skills_column(header: str, skills: tuple[str, ...], chosen: Callable[[Ints],
     return Column(header, ColumnKind.TEXT, words)
 
 
-def skill_columns(grouping: Grouping) -> list[Column]:
+def skill_columns(grouping: Grouping, project: Project) -> list[Column]:
     columns = []
     for k, skill in enumerate(grouping.skills):
         columns.append(array_column(f"{skill} score", ColumnKind.SHARE, grouping.scores.capability[:, k]))
@@ -47,6 +50,9 @@ def skill_columns(grouping: Grouping) -> list[Column]:
             )
         if grouping.estimates is not None:
             columns.append(array_column(f"{skill} estimate", ColumnKind.SHARE, grouping.estimates[:, k]))
+        if project.shows_standing:
+            when = partial(tested_when, project, grouping.scores, k)
+            columns.append(Column(f"{skill} tested", ColumnKind.TEXT, when))
     return columns
 
 

@@ -98,7 +98,7 @@ def skills_over_time(project: Project, year: Year, student: int) -> dict[str, li
 
 
 def make_up_table(handout: Handout) -> Table:
-    """By teacher. It also has those who sat an earlier test in one of these classes, and are in no list now."""
+    """By teacher. It also has those whom only an earlier test lists in one of these classes."""
     roster, students = handout.roster, handout.students
     absent = students[~handout.analysis.grouping.scores.tested[students]].tolist()
     entries = [(roster, student, "") for student in absent]

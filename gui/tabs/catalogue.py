@@ -16,6 +16,7 @@ class TabEntry:
     question: str
     need: Requirement
     build: Callable[[Document, FileActions], QWidget]
+    of_one_test: bool = True  # False if it can show the current standing too
 
 
 def data(document: Document, files: FileActions) -> QWidget:
@@ -54,6 +55,12 @@ def breakdown(document: Document, files: FileActions) -> QWidget:
     return BreakdownTab(document, files)
 
 
+def progress(document: Document, files: FileActions) -> QWidget:
+    from gui.tabs.progress.tab import ProgressTab
+
+    return ProgressTab(document, files)
+
+
 def compare(document: Document, files: FileActions) -> QWidget:
     from gui.tabs.compare.tab import CompareTab
 
@@ -65,7 +72,8 @@ TABS = (
     TabEntry("Q-matrix", "Which skills does each item test?", Requirement.RESULTS, qmatrix),
     TabEntry("Cluster", "What groups are there?", Requirement.Q_MATRIX, cluster),
     TabEntry("Cutpoints", "Which skills separate my students?", Requirement.SCORES, cutpoints),
-    TabEntry("Groups", "Who needs what?", Requirement.GROUPS, groups),
-    TabEntry("Breakdown", "How did the skills, items and schools do?", Requirement.GROUPS, breakdown),
+    TabEntry("Groups", "Who needs what?", Requirement.GROUPS, groups, False),
+    TabEntry("Breakdown", "How did the skills, items and schools do?", Requirement.GROUPS, breakdown, False),
+    TabEntry("Progress", "Did it work, and where are they now?", Requirement.GROUPS, progress, False),
     TabEntry("Compare", "Can I trust it?", Requirement.NOTHING, compare),
 )

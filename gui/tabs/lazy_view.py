@@ -124,7 +124,9 @@ class LazyView(View):
     def _say_what_is_missing(self) -> None:
         document, files = self.document, self.files
         if self._is_beside_the_point:
-            explanation = "The current standing draws on every test. See it under Groups, Breakdown or Progress."
+            explanation = (
+                "The current standing draws on every test. See it under Groups, Breakdown or Progress."
+            )
             latest = partial(document.choose, document.project.assessments[-1].id)
             self.empty.say("This tab is about one test", explanation, "Show the latest test", latest)
         elif document.project.results is None:

@@ -31,7 +31,7 @@ class Picker(QWidget):
         self.matched, self.match = ElidedLabel(role="muted"), button("Match…", actions.match)
         self.reuse = button(
             "",
-            lambda: self._same_paper and actions.reuse_q(self._same_paper),
+            lambda: actions.reuse_q(self._same_paper) if self._same_paper else None,
             "primary",
             "Only if these are the same questions: another test's Q1 is not this one's.",
         )
