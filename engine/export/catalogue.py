@@ -122,6 +122,7 @@ EXPORTS = {
             "Who has not sat the test, by teacher",
             "make-up list",
             make_up_table,
+            for_each_class=False,
             in_workbook=False,
         ),
         Export(

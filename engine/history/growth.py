@@ -129,7 +129,7 @@ class Growth:
             self, shift=self.shift + error, scatter=self.scatter + HIDDEN_SCATTER**2 * self._breadth
         ).gain
         gained, lacked = self.states[1], max(self.states[:2].sum(), 1e-9)
-        luck = np.hypot(Z * np.sqrt((gained * (1 - gained)).sum()) / lacked, MODEL_ERROR)
+        luck = float(np.hypot(Z * np.sqrt((gained * (1 - gained)).sum()) / lacked, MODEL_ERROR))
         below, above = np.hypot([self.gain - low, high - self.gain], luck).tolist()
         return max(self.gain - below, 0), min(self.gain + above, 1)
 
