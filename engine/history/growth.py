@@ -112,9 +112,9 @@ class Growth:
         second = np.sqrt(self.after[1])
         had, has = (self.means + pull * self._residuals) / first, self.after[0] / second
         both = both_above(had, has, pull * self.noise / (first * second))
-        had, has = normal_cdf(had), normal_cdf(has)
-        both = np.clip(both, np.maximum(had + has - 1, 0), np.minimum(had, has))
-        return np.stack([1 - had - has + both, has - both, had - both, both])
+        then, now = normal_cdf(had), normal_cdf(has)
+        both = np.clip(both, np.maximum(then + now - 1, 0), np.minimum(then, now))
+        return np.stack([1 - then - now + both, now - both, then - both, both])
 
     @property
     def gain(self) -> float:
