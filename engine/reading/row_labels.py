@@ -67,5 +67,9 @@ def may_be_a_name(label: str) -> bool:
     return labelled_role(label) is RowRole.SKIP and bool(words & SUMMARY_WORDS and others)
 
 
+def is_statistic(label: str) -> bool:
+    return bool(_words(bare_label(label)) & (SUMMARY_WORDS | {"mean", "sum"}))
+
+
 def _words(label: str) -> set[str]:
     return set(re.findall(r"\w+|%", label.casefold()))

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from engine.common.errors import InputError
@@ -96,12 +96,20 @@ def test_any_layout_that_the_user_can_set(rows, data):
         check_reading([replace(source, layout=layout)])
 
 
-@given(st.binary(max_size=60))
-def test_any_bytes(tmp_path_factory, data):
+@given(st.binary(max_size=12), st.integers(0, 80))
+@example(b"", 0)
+@example(b"\xe9", 15)
+def test_any_bytes(tmp_path_factory, data, place):
+    """Bytes alone are hardly ever a table, so they are put into one."""
+    sound = b"Name,Q1,Q2,Q3\nAnn,1,0,1\nBob,0,1,1\nCy,1,1,0\nDi,0,0,1\n"
     path = tmp_path_factory.getbasetemp() / "any.csv"
-    path.write_bytes(data)
-    with suppress(InputError):
-        assert read_file(path).results.shares.size
+    path.write_bytes(sound[:place] + data + sound[place:])
+    try:
+        results = read_file(path).results
+    except InputError:
+        assert data not in (b"", b"\xe9") or place not in (0, 15)
+    else:
+        assert len(results.roster.ids) >= 3 and not (results.shares > 1).any()
 
 
 @given(

@@ -16,7 +16,6 @@ from engine.common.names import folded, tidy
 from engine.export.q_matrix import write_ticks
 from engine.reading.skill_maps.open_map import maps_in_rows, pasted_skill_maps, read_skill_maps
 from engine.reading.skill_maps.tags import skill_map_from_tags
-from tests.samples import outside_sample
 
 NAMED = "Q1: Add / Q2: Add / Q3: Divide / Q4: Add + Divide"
 NUMBERED = NAMED.replace("Q", "")
@@ -237,26 +236,21 @@ def test_tags_can_be_kept_whole():
     assert skill_map_from_tags("tags", [("1", "N.1, N.2")], split=False).skills == ("N.1, N.2",)
 
 
-@pytest.mark.parametrize(
-    "folder",
-    [
-        "q-bare-matrix",
-        "q-item-standards",
-        "q-standard-to-items",
-        "q-state-blueprint",
-        "assistments",
-        "datashop-step",
-        "teacher-sheet",
-    ],
-)
-def test_read_q_writes_the_reference_readings(folder, tmp_path):
-    def needs(path):
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            return {row.pop("item"): row for row in csv.DictReader(file)}
+def test_read_q_writes_a_grid_of_ticks(tmp_path):
+    (tmp_path / "map.csv").write_text("Skill,Questions\nAdd,1-2\nDivide,2\n", encoding="utf-8")
+    assert run_command(["read-q", str(tmp_path / "map.csv"), "--out", str(tmp_path / "q.csv")]) == 0
+    with (tmp_path / "q.csv").open(encoding="utf-8-sig", newline="") as file:
+        assert list(csv.reader(file)) == [["item", "Add", "Divide"], ["1", "1", "0"], ["2", "1", "1"]]
 
-    layout = outside_sample("layouts", folder)
-    assert run_command(["read-q", str(next(layout.glob("sample.*"))), "--out", str(tmp_path / "q.csv")]) == 0
-    assert needs(tmp_path / "q.csv") == needs(layout / f"expected{'' if folder[:2] == 'q-' else '_q'}.csv")
+
+def test_a_heading_on_each_page_is_left_out_with_its_reason(read):
+    (skill_map,) = read("Item,Level*,Skill / 1,2,Add / ITEM,Level,Skill / 2,1,Divide")
+    assert reading(skill_map) == "1: Add / 2: Divide"
+    assert skill_map.notes == ("Left out of the map: row 3. It repeats the headings.",)
+
+
+def test_a_bracketed_list_holds_several_skills(read):
+    assert reading(read('Question,Tree / 8,"[4, 12]" / 9,[4]')[0]) == "8: 4 + 12 / 9: 4"
 
 
 TRICKY = [

@@ -19,7 +19,7 @@ from engine.reading.detection.evidence import Column, is_score, is_text, places,
 from engine.reading.detection.header import unlabelled_role
 from engine.reading.detection.headings import Heading
 from engine.reading.detection.rules import Finding, Findings, Found, each, is_same_heading
-from engine.reading.row_labels import DIVIDER, bare_label, labelled_role, may_be_a_name
+from engine.reading.row_labels import DIVIDER, bare_label, is_statistic, labelled_role, may_be_a_name
 from engine.reading.vocabulary import ID_WORDS, HeaderKind, squashed
 
 LEADING_COLUMNS, COLUMNS_SEEN, ROWS_AT_AN_END, MOST_ROWS_TO_ADD_UP = 8, 40, 4, 2000
@@ -135,7 +135,7 @@ def pattern_of(text: str) -> str:
 
 
 def _is_usual(column: Column, text: str) -> bool:
-    if text in column.texts or not (is_text(text) or is_score(text)):
+    if column.texts[text] > (column.scores > 5) or not (is_text(text) or is_score(text)):
         return True
     points = read_cell(text).points
     return (
@@ -222,6 +222,7 @@ def id_like_the_others(rows: Rows) -> Findings:
 
 
 def labelled(rows: Rows) -> Findings:
+    """Max, Min and Key are also people, so the cells must bear such a label out."""
     has_maxima = False
     for row, label in rows.labels.items():
         role = labelled_role(label)
@@ -232,47 +233,51 @@ def labelled(rows: Rows) -> Findings:
             and not _is_summary(rows, row)
         ):
             role = RowRole.MAXIMA
-        could_label, could_name = _readings(rows, row, role) if may_be_a_name(label) else (True, False)
-        if could_label and row not in rows.found:
+        is_name, fits = may_be_a_name(label), row < rows.start or _bears_out(rows, row, role)
+        is_usual = row >= rows.start and rows.has_usual_marks(row) and not (fits and _is_in_place(rows, row))
+        # Full marks or none tell little, where every item is right or wrong.
+        is_plain = (
+            role is not RowRole.KEY and is_usual and bare_label(label).casefold() in ("max", "min", "mark")
+        )
+        if row not in rows.found and (not is_name or (fits and not is_plain)):
             # "Max" under the students, after a first one, is a statistic.
             yield Finding(
                 row, RowRole.SKIP if role is RowRole.MAXIMA and has_maxima else role, "Its label says so."
             )
             has_maxima |= role is RowRole.MAXIMA
-        if could_name or not could_label:
+        is_sum = role is RowRole.MAXIMA or (is_statistic(label) and not is_name)
+        is_amid = np.isin([row - 1, row + 1], rows.ordinary).all()
+        is_false = is_sum and is_usual and (is_amid or not fits) and len(rows.ordinary) > 4 and not rows.ids
+        if is_false or (is_name and (is_usual or not fits)):
             yield Finding(row, None, "The label could be a name, and the scores a student's.")
 
 
-def _readings(rows: Rows, row: int, role: RowRole | None) -> tuple[bool, bool]:
-    """Max, Min and Key are also people. Whether the row could be what its label says, and a student's."""
-    label, ordinary = bare_label(rows.labels[row]).casefold(), rows.ordinary
-    is_usual, marks = rows.has_usual_marks(row), [text for _, text in rows.marks(row)]
-    is_last = len(ordinary) > 0 and row > ordinary[-1]
-    is_amid = len(ordinary) > 0 and ordinary[0] < row < ordinary[-1]
-    above = (
-        [rows.labels[other] for other in range(ordinary[-1], row) if other in rows.labels] if is_last else []
+def _bears_out(rows: Rows, row: int, role: RowRole | None) -> bool:
+    label, marks = rows.labels[row].casefold(), [text for _, text in rows.marks(row)]
+    if role in (RowRole.KEY, RowRole.SKILLS):
+        cells = marks or [text for text in rows.table.row(row) if text and text != rows.labels[row]]
+        are_options = row == rows.start and "0" not in marks and len(set(marks)) > 1
+        return are_options or any(number(text) is None for text in cells)
+    if not rows.has_usual_marks(row) or (role is RowRole.SKIP and not marks):
+        return True
+    if role is RowRole.MAXIMA or "high" in label:
+        return _tops(rows, row)
+    is_lowest = all(read_cell(text).points <= min(c.numbers, default=0) for c, text in rows.marks(row))
+    return is_lowest and ("min" in label or "low" in label)
+
+
+def _is_in_place(rows: Rows, row: int) -> bool:
+    """Whether a label has no note, and stands before or after the students where such a row belongs."""
+    label, ordinary = rows.labels[row], rows.ordinary
+    if label != bare_label(label) or not len(ordinary) or ordinary[0] < row < ordinary[-1]:
+        return False
+    pair = {rows.labels.get(other, "").casefold() for other in (row - 1, row, row + 1)}
+    follows = any(
+        not may_be_a_name(rows.labels[other]) for other in range(ordinary[-1], row) if other in rows.labels
     )
-    if row < rows.start or not all(map(may_be_a_name, above)):
-        return True, False
-    if role is RowRole.SKIP:
-        is_lowest = label == "min" and any(labelled_role(other) is RowRole.MAXIMA for other in above)
-        return not is_usual or is_lowest or " " in label, is_usual and not is_lowest
-    if role is RowRole.MAXIMA:
-        is_telling = any(read_cell(text).points > 1 for text in marks)
-        has_summaries = is_last and row + 1 in rows.labels
-        could_label = (
-            not is_amid and _tops(rows, row) and (is_telling or has_summaries or label not in ("max", "mark"))
-        )
-        is_statistic = bare_label(rows.labels.get(row + 1, "")).casefold() == "min"
-        is_bare = label == rows.labels[row].casefold() or not is_usual
-        return could_label or (is_amid and not is_usual), is_usual and (
-            not is_bare or (has_summaries and not is_statistic)
-        )
-    cells = [text for text in rows.table.row(row) if text and text != rows.labels[row]]
-    is_answers = any(number(text) is None for text in marks or cells) or (
-        row == rows.start and "0" not in marks and len(set(marks)) > 1
-    )
-    return is_answers, is_amid and is_usual
+    is_telling = any(not read_cell(text).points <= 1 for _, text in rows.marks(row))
+    is_extreme = label.casefold() in ("max", "min", "mark") and not (is_telling and label.casefold() != "min")
+    return follows or (pair >= {"max", "min"} and row > ordinary[-1]) or not is_extreme
 
 
 def _tops(rows: Rows, row: int) -> bool:
@@ -298,13 +303,11 @@ def _is_summary(rows: Rows, row: int) -> bool:
         for column, text in rows.marks(row)
         if is_score(text) and column.scores
     ]
-    others = (
-        rows.ordinary[rows.ordinary < row]
-        if len(rows.ordinary) and row > rows.ordinary[0]
-        else rows.ordinary[rows.ordinary > row]
-    )
-    if len(marks) < 2 or not 2 < len(others) <= MOST_ROWS_TO_ADD_UP:
+    if len(marks) < 2 or len(rows.ordinary) > MOST_ROWS_TO_ADD_UP:
         return False
+    named = [other for other in rows.labels if other in rows.found and not rows.found[other].role]
+    others = np.union1d(rows.ordinary, np.array(named, int))
+    others = others[others < row] if (others < row).any() else others[others > row]
     own = np.array([points for _, points in marks])
     cells = (rows.table.columns[column.place].take(others) for column, _ in marks)
     points = np.column_stack([column.each(lambda text: read_cell(text).points, float) for column in cells])
@@ -336,31 +339,23 @@ def _sums_up(students: Floats, row: Floats) -> bool:
 
 
 def footers(rows: Rows) -> Findings:
-    """Last rows that have words in the first column alone, where students have an id and much else."""
-    details = [
-        c
-        for c in rows.columns[1:]
-        if c not in rows.items and c.texts.total() >= len(c.cells) - ROWS_AT_AN_END > -1
-    ]
-    details = [
-        c
-        for c in details
-        if c.word not in (HeaderKind.TOTAL, HeaderKind.SCORE) and c.texts.total() > len(c.cells) / 2
-    ]
-    for row in reversed(rows.ordinary[1:][-ROWS_AT_AN_END:].tolist()):
-        first, lacking = rows.table.columns[0][row], rows.cells(row, places(details)).count("")
-        is_misplaced = rows.columns[0].is_scores and is_text(first)
-        if not rows.ids or rows.has_usual_id(row) or lacking < max(3, len(details) / 2) or not is_text(first):
+    """Last rows that lack the id and the details that students have, or have scores that nobody else has."""
+    details = [c for c in rows.columns[1:] if c not in rows.items and 2 * c.texts.total() > len(c.cells)]
+    details = [c for c in details if c.word not in (HeaderKind.TOTAL, HeaderKind.SCORE)]
+    for row in reversed(rows.ordinary[2:][-ROWS_AT_AN_END:].tolist()):
+        first, marks = rows.table.columns[0][row], rows.marks(row)
+        is_bare = is_text(first) and rows.cells(row, places(details)).count("") >= max(3, len(details) / 2)
+        novel = [text for column, text in marks if is_score(text) and column.texts[text] < 2]
+        is_odd = sum(read_cell(text).points * 2 % 1 > 0 for text in novel) > max(1, len(marks) / 2)
+        is_odd &= not any(
+            value * 2 % 1 for column, text in marks for value in column.numbers if value != number(text)
+        )
+        is_misplaced = is_bare and rows.columns[0].is_scores
+        if rows.has_usual_id(row) or not (is_odd or (rows.ids and is_bare)):
             break
-        if is_misplaced or rows.marks(row):
-            yield Finding(
-                row, RowRole.SKIP, "It comes last, and lacks the id and details that students have."
-            )
-        if (
-            not is_misplaced
-            and rows.marks(row)
-            and all(list(c.cells).count(t) > 1 for c, t in rows.marks(row))
-        ):
+        if is_misplaced or marks:
+            yield Finding(row, RowRole.SKIP, "It comes last, and is unlike the students' rows.")
+        if marks and not is_misplaced and not (is_bare and novel):
             yield Finding(row, None, "Its scores could be a student's.")
 
 
@@ -371,13 +366,12 @@ def titles(rows: Rows) -> Findings:
 
 # Strongest first. The user is asked where a line's rules disagree.
 GRID_ROW_RULES = (
-    [repeated_headings],
+    [repeated_headings, lone_cells],
     [id_like_the_others],
     [beside_headings],
     [labelled],
-    [lone_cells],
     [arithmetic],
     [footers],
     [titles],
 )
-LOG_ROW_RULES = ([repeated_headings], [lone_cells], [titles])
+LOG_ROW_RULES = ([repeated_headings, lone_cells], [titles])

@@ -73,7 +73,9 @@ def _follows(values: Floats, parts: list[Floats]) -> bool:
     if np.allclose(values, total, atol=0.02) and total.max() > 1:
         return True
     scale = values.sum() / (total.sum() or 1)
-    return len(np.unique(values)) > 3 and np.allclose(values, scale * total, atol=0.011 * values.max())
+    return (len(np.unique(values)) > 3 or values.min() > 5 < len(values)) and np.allclose(
+        values, scale * total, atol=0.011 * values.max()
+    )
 
 
 def _is_blend(values: Floats, items: list[Floats]) -> bool:
