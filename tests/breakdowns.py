@@ -8,6 +8,7 @@ from engine.pipeline.open_results import open_files
 
 LETTERS = np.array(list("ABCD"))
 SKILLS = ("5.NBT.A.1", "5.NF.A.1", "5.MD.C.3")
+DESCRIPTIONS = ("Place value", "Add and subtract fractions, with unlike denominators", "Volume")
 MISKEYED, POPULAR = 2, 5  # Q3's key should be C, and most who miss Q6 choose D
 
 
@@ -49,6 +50,7 @@ def write_district(folder, **sizes):
     key = pd.DataFrame([key_of(sheet)], pd.Index(["Key"], name="Student ID"), sheet.columns)
     pd.concat([key, sheet]).join(people)[[*people, *sheet]].to_csv(folder / "autumn.csv")
     blueprint = pd.DataFrame({"Item": sheet.columns, "Standard": np.resize(SKILLS, sheet.shape[1])})
+    blueprint["Description"] = np.resize(DESCRIPTIONS, sheet.shape[1])
     blueprint.to_csv(folder / "blueprint.csv", index=False)
     return folder / "autumn.csv", folder / "blueprint.csv"
 

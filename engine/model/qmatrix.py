@@ -21,6 +21,7 @@ class SkillMap:
     keys: Mapping[str, str] = field(default_factory=dict)  # right answers by item, likewise
     notes: tuple[str, ...] = ()
     tags_label: str = ""  # for the results' own tags: the row or column that holds them
+    descriptions: Mapping[str, str] = field(default_factory=dict)  # by skill, where the file gives them
 
 
 @dataclass(frozen=True, eq=False)

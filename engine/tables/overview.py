@@ -1,14 +1,10 @@
 """Figures that sum up a grouping for the people who read it."""
 
-from dataclasses import dataclass
 from itertools import compress
 
-import numpy as np
-
-from engine.common.arrays import Ints
 from engine.common.words import counted, listed
 from engine.methods.centres import count_distinct_profiles
-from engine.model.grouping import UNTESTED, Grouping, Groups
+from engine.model.grouping import Grouping, Groups
 from engine.model.levels import Level
 
 SMALL_GROUP = 2
@@ -63,50 +59,3 @@ def trust_note(grouping: Grouping) -> str:
         else counted(len(doubtful), "skill")
     )
     return f"The test has too few items to be sure of {named}. See Skills by need."
-
-
-@dataclass(frozen=True)
-class GroupRow:
-    """A line in a list of groups: one group, the small ones folded together, or the untested students."""
-
-    first: int
-    last: int
-    size: int
-
-    @property
-    def is_folded(self) -> bool:
-        return self.last > self.first
-
-
-class GroupRows:
-    """The lines of a list of groups, made when they are asked for since there can be very many."""
-
-    def __init__(self, groups: Groups) -> None:
-        self.groups = groups
-        self.listed = groups_worth_listing(groups)
-        self._last_rows = []
-        if self.listed < len(groups):
-            self._last_rows.append(
-                GroupRow(self.listed, len(groups) - 1, int(groups.sizes[self.listed :].sum()))
-            )
-        if untested := int((groups.labels == UNTESTED).sum()):
-            self._last_rows.append(GroupRow(UNTESTED, UNTESTED, untested))
-        self.largest = max([int(groups.sizes.max()), *(line.size for line in self._last_rows)])
-        # Each student's line.
-        self.row_of = np.where(
-            groups.labels == UNTESTED, len(self) - 1, np.minimum(groups.labels, self.listed)
-        )
-
-    def __len__(self) -> int:
-        return self.listed + len(self._last_rows)
-
-    def __getitem__(self, row: int) -> GroupRow:
-        if row < self.listed:
-            return GroupRow(row, row, int(self.groups.sizes[row]))
-        return self._last_rows[row - self.listed]
-
-    def students(self, rows: Ints) -> Ints:
-        return np.flatnonzero(np.isin(self.row_of, rows))
-
-    def count_among(self, students: Ints) -> Ints:
-        return np.bincount(self.row_of[students], minlength=len(self))

@@ -214,7 +214,9 @@ def class_title(handout: Handout) -> str:
 def facts(handout: Handout, *more: str) -> str:
     untested = int((~handout.analysis.grouping.scores.tested[handout.students]).sum())
     students = counted(len(handout.students), "selected student" if handout.is_selection else "student")
-    return " · ".join(filter(None, [students, f"{untested:,} not tested" if untested else "", *more]))
+    # On a teacher's page the filter's words would give away the children's flags.
+    only = "" if handout.class_name or handout.part_name else handout.filter_words
+    return " · ".join(filter(None, [students, only, f"{untested:,} not tested" if untested else "", *more]))
 
 
 def lines_of_students(handout: Handout, wording: PageWording, alive: Callable[[], None]) -> dict[int, Line]:

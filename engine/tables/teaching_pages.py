@@ -1,13 +1,15 @@
 """Teaching groups class by class, each with its untested students, in portions that fit a screen."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from operator import attrgetter
 
 import numpy as np
 
+from engine.common.arrays import Bools, Ints
 from engine.model.teaching import TeachingGroup
 from engine.pipeline.analysis import Analysis
+from engine.tables.filters import as_mask
 from engine.tables.hidden_names import (
     hidden_roster,
     hidden_teaching,
@@ -23,7 +25,7 @@ class Page:
     groups: tuple[TeachingGroup, ...]  # the untested students come as a group with no key
 
 
-def class_pages(analysis: Analysis, hide_names: bool) -> list[Page]:
+def class_pages(analysis: Analysis, hide_names: bool, among: Ints | None = None) -> list[Page]:
     teaching, plan, roster = analysis.teaching, analysis.project.assessment.teaching, analysis.results.roster
     if teaching is None or plan is None:
         return []
@@ -42,6 +44,13 @@ def class_pages(analysis: Analysis, hide_names: bool) -> list[Page]:
         )
         by_class[names[place]].append(apart)
 
+    if among is not None and len(among) < len(roster):
+        is_in = as_mask(among, len(roster))
+        by_class = {
+            names[place]: [part_of(group, is_in) for group in by_class[names[place]]]
+            for place in np.unique(class_of[among])
+        }
+
     pages = []
     for name, groups in by_class.items():
         for start in range(0, len(groups), MOST_ON_A_PAGE):
@@ -51,3 +60,14 @@ def class_pages(analysis: Analysis, hide_names: bool) -> list[Page]:
                 title = f"{title or 'Groups'} {start + 1}–{start + len(portion)}"
             pages.append(Page(title, tuple(portion)))
     return pages
+
+
+def part_of(group: TeachingGroup, is_in: Bools) -> TeachingGroup:
+    """Its title goes on counting all of its members, and says so."""
+    kept = is_in[group.members]
+    if kept.all():
+        return group
+    title = f"In the whole group of {len(kept):,}: {group.title}"
+    return replace(
+        group, title=title, members=group.members[kept], moved=group.moved[kept], spare=group.spare[kept]
+    )

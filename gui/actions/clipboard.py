@@ -18,13 +18,18 @@ COPYING = "copying"
 
 
 def copy_students(document: Document) -> None:
-    """The selection, or everyone."""
+    """The selection, or all who pass the filter."""
     if analysis := document.analysis:
-        selection = document.selection if len(document.selection) else None
-        copy_table(document, groups_table, partial(hand_out, analysis, document.names_hidden, selection))
+        selection = document.selection if len(document.selection) else document.students
+        only = f", filtered to {document.filter.in_words}" if document.filter else ""
+        copy_table(
+            document, groups_table, partial(hand_out, analysis, document.names_hidden, selection), only
+        )
 
 
-def copy_table(document: Document, make: Callable[[Handout], Table], handout: Callable[[], Handout]) -> None:
+def copy_table(
+    document: Document, make: Callable[[Handout], Table], handout: Callable[[], Handout], note: str = ""
+) -> None:
     numbers = number_format()
 
     def work(progress: Progress) -> tuple[str, int]:
@@ -33,6 +38,6 @@ def copy_table(document: Document, make: Callable[[Handout], Table], handout: Ca
 
     def done(copied: tuple[str, int]) -> None:
         QGuiApplication.clipboard().setText(copied[0])
-        document.notice.emit(f"Copied {counted(copied[1], 'row')}")
+        document.notice.emit(f"Copied {counted(copied[1], 'row')}{note}")
 
     document.jobs.start(COPYING, "Copying", work, done)

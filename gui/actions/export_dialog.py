@@ -49,6 +49,7 @@ FILE_KINDS = {
     HTML: "Web pages (*.html)",
 }
 CAUTION = "Excel would change “{}” in a CSV file or a paste. The workbook keeps it as it is."
+FILTERED = " (filtered)"  # in a file's name, since a CSV has nowhere else to say so
 COPY = 2  # a dialog result, beside Qt's Rejected and Accepted
 
 
@@ -135,7 +136,9 @@ def export(window: QWidget, document: Document) -> None:
         options.handout(),
         options.splits_files,
     )
-    name = chosen.name_for(analysis, suffix, options.hide_names.isChecked())
+    name = chosen.name_for(
+        analysis, FILTERED * bool(options.filter_in_use) + suffix, options.hide_names.isChecked()
+    )
     dialog.deleteLater()
     if answer == COPY and chosen.table:
         copy_table(document, chosen.table, handout)
@@ -191,7 +194,7 @@ def export_each_class(
 
     def list_files(_: Progress) -> tuple[Handout, list[Path], list[Path]]:
         handout = make()
-        paths = chosen.class_paths(folder, handout, suffix)
+        paths = chosen.class_paths(folder, handout, FILTERED * bool(handout.filtered_by) + suffix)
         return handout, paths, [path for path in paths if os.path.lexists(path)]
 
     def write(listed: tuple[Handout, list[Path], list[Path]]) -> None:

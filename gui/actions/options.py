@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QWidget
 from engine.common.words import counted
 from engine.export.catalogue import Export
 from engine.pipeline.analysis import Analysis
+from engine.tables.filters import Filter
 from engine.tables.handout import Handout, hand_out, usual_class_column
 from gui.actions.number_formats import number_format
 from gui.app.document import Document
@@ -22,6 +23,11 @@ class Options(QWidget):
         self.analysis, self.selection = analysis, document.selection
         chosen = len(self.selection)
         self.only_selected = QCheckBox(f"&Only the {counted(chosen, 'selected student')}")
+        self.filter, self.only_filtered = document.filter, QCheckBox()
+        if self.filter:
+            passing = counted(len(self.filter.students), "student")
+            self.only_filtered.setText(f"Only the {passing} in the fil&ter, of {len(self.filter.roster):,}")
+            self.only_filtered.setToolTip(tooltip(self.filter.in_words))
         self.hide_names = QCheckBox("&Hide names")
         self.hide_names.setChecked(document.names_hidden)
         self.hide_names.setToolTip(
@@ -38,7 +44,10 @@ class Options(QWidget):
             self._columns("S&plit by", "Nothing", headers, roster.school_column or usual),
             self._columns("&And by", "Nothing", headers),
         )
-        self.setLayout(column(self.only_selected, self.hide_names, self.each_class, self.form))
+        self.setLayout(
+            column(self.only_filtered, self.only_selected, self.hide_names, self.each_class, self.form)
+        )
+        self.only_filtered.setVisible(self.filter is not None)
         self.only_selected.setVisible(chosen > 0)
 
     def _columns(
@@ -70,15 +79,21 @@ class Options(QWidget):
     def splits_files(self) -> bool:
         return self.each_class.isChecked() and not self.each_class.isHidden() and self.each_class.isEnabled()
 
+    @property
+    def filter_in_use(self) -> Filter | None:
+        return self.filter if self.only_filtered.isChecked() else None
+
     def handout(self) -> Callable[[], Handout]:
         """The choices as they are now. With many students the handout takes a while, so a job makes it."""
+        used = self.filter_in_use
         return partial(
             hand_out,
             self.analysis,
             self.hide_names.isChecked(),
-            self.selection if self.only_selected.isChecked() else None,
+            self.selection if self.only_selected.isChecked() else used.students if used else None,
             next(iter(self._chosen(self.classes)), None),
             self._chosen(*self.by),
             self._chosen(self.beside),
             number_format(),
+            used.columns if used else (),
         )

@@ -11,7 +11,11 @@ from gui.actions.results import start_reading
 from gui.app.document import Document
 from gui.widgets.basics import literal, tooltip
 
-LONGEST_ANSWER = 14
+LONGEST = 12
+
+
+def cut_short(text: str) -> str:
+    return text[:LONGEST] + "…" * (len(text) > LONGEST)
 
 
 class RemarkButton(QPushButton):
@@ -29,8 +33,7 @@ class RemarkButton(QPushButton):
         self.setVisible(suspect is not None and suspect.can_remark)
         if suspect:
             self._item, self._answer, self._offered_for = item, suspect.answer, self.document.project.results
-            shown = suspect.answer[:LONGEST_ANSWER] + "…" * (len(suspect.answer) > LONGEST_ANSWER)
-            self.setText(literal(f"Re-mark with {shown}"))
+            self.setText(literal(f"Re-mark {cut_short(item)} with {cut_short(suspect.answer)}"))
             self.setToolTip(tooltip(f"Make {suspect.answer} the right answer to {item}. Undo takes it back."))
 
     def _remark(self) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionView
 
 from engine.common.arrays import Floats, Ints
 from engine.model.project import Project
+from engine.qmatrix.descriptions import descriptions_of
 from engine.tables.browsing import in_order
 from gui.grids.cells import Cell, paint_cell
 from gui.grids.model import GridModel, Index, Inks
@@ -70,7 +71,7 @@ class Grid(QTableView):
 
     def describe_skills(self, project: Project) -> None:
         """From now on, a skill's code has its description beside it."""
-        descriptions = {skill.name: skill.description for skill in project.skills if skill.description}
+        descriptions = descriptions_of(project)
         if descriptions != self._descriptions:
             self.content.descriptions = self._descriptions = descriptions
             self._fit_columns()

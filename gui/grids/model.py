@@ -1,12 +1,12 @@
 """A table model that describes each cell in one call."""
 
 from collections.abc import Mapping, Sequence
-from textwrap import shorten
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
 from engine.model.levels import Level
+from engine.qmatrix.descriptions import in_full, in_short
 from gui.grids.cells import Cell
 from gui.widgets import theme
 from gui.widgets.basics import tooltip
@@ -14,7 +14,6 @@ from gui.widgets.slides import Key
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
-LONGEST_DESCRIPTION = 60
 
 
 class Inks:
@@ -63,11 +62,10 @@ class GridModel(QAbstractTableModel):
         return name if column < len(self.widths) else self.in_short(name)
 
     def in_short(self, skill: str) -> str:
-        description = shorten(self.descriptions.get(skill, ""), LONGEST_DESCRIPTION, placeholder="…")
-        return f"{skill} {description}".strip()
+        return in_short(skill, self.descriptions)
 
     def in_full(self, skill: str) -> str:
-        return f"{skill}: {self.descriptions[skill]}" if skill in self.descriptions else skill
+        return in_full(skill, self.descriptions)
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return self.rows

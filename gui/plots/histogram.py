@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -14,11 +15,15 @@ from engine.common.arrays import Ints
 from engine.methods.subspace.bands import Band, Cutpoints, bands_between
 from engine.methods.subspace.cuts import SkillCuts
 from engine.methods.subspace.wording import band_words
+from engine.model.levels import LEVEL_WORDS
+from engine.qmatrix.descriptions import in_short
 from gui.plots import histogram_scale as scale
 from gui.plots.histogram_frame import HistogramFrame
 from gui.plots.histogram_labels import Labels, band_colour
-from gui.plots.pictures import offer_picture
+from gui.plots.pictures import descriptions_around, offer_picture
+from gui.plots.redrawing import draw_plot
 from gui.widgets import theme
+from gui.widgets.slides import Key, Slide
 
 SELECTED_WIDTH = 0.44  # of its bar
 
@@ -56,6 +61,19 @@ class HistogramPlot(HistogramFrame):
         self.setAccessibleName(f"Histogram of {cuts.skill}")
         said = [self.caption(), *map(self.band_words, self.bands)]
         self.setAccessibleDescription(". ".join(said))
+
+    def slide(self) -> Slide:
+        cuts, title = self.cuts, in_short(self.cuts.skill, descriptions_around(self))
+
+        def make() -> HistogramPlot:
+            plot = type(self)(large=True)
+            plot.show_cuts(cuts)
+            return plot
+
+        levels = dict.fromkeys(band.level for band in self.bands if band.level is not None)
+        key: Key = [(theme.level_colour(level), LEVEL_WORDS[level]) for level in levels]
+        key.append((None, "Each bar counts the students with that score"))
+        return Slide(f"Scores on {title}", key, partial(draw_plot, make))
 
     def preview(self, cutpoints: Cutpoints) -> None:
         """Shows other cutpoints while a drag lasts."""

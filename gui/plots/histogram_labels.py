@@ -9,8 +9,10 @@ from engine.common.words import counted
 from engine.methods.subspace.bands import Band
 from engine.methods.subspace.wording import cutpoint_label, range_words
 from engine.model.levels import LEVEL_WORDS
+from engine.qmatrix.descriptions import in_short
 from gui.plots import histogram_scale as scale
 from gui.plots.histogram_frame import HistogramFrame
+from gui.plots.pictures import descriptions_around
 from gui.widgets import theme
 
 ONE_LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
@@ -169,7 +171,9 @@ class Labels:
         width = plot.width() - 2 * self.margin
         top = self.margin * 0.7
         title = QRectF(self.margin, top, width, self.title_bottom - top)
-        write(painter, title, [cuts.skill], self.title, self.ink, LEFT)
+        write(
+            painter, title, [in_short(cuts.skill, descriptions_around(self.plot))], self.title, self.ink, LEFT
+        )
         said, colour = plot.caption(), theme.warning() if cuts.doubtful else self.muted
         if not all(band.reachable for band in plot.bands):
             said, colour = f"{said}: no score can reach one band", theme.warning()

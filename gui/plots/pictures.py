@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu, QMessageBox, QPushButton, QWidget
 from engine.common.errors import InputError
 from engine.common.files import replacing
 from engine.export.file_names import safe_part
+from engine.qmatrix.descriptions import descriptions_of
 from gui.actions.file_dialogs import ask_save_path
 from gui.app.document import Document
 from gui.widgets import theme
@@ -48,6 +49,12 @@ def add_picture_actions(menu: QMenu, plot: QWidget | Callable[[], QWidget]) -> N
     menu.addAction("Copy picture", lambda: QGuiApplication.clipboard().setImage(picture_of(current())))
     menu.addAction("Save as PNG…", lambda: ask_and_save_picture(current(), ".png"))
     menu.addAction("Save as SVG…", lambda: ask_and_save_picture(current(), ".svg"))
+
+
+def descriptions_around(plot: QWidget) -> dict[str, str]:
+    """Those of the skills in the plot's window."""
+    document = plot.window().findChild(Document)
+    return descriptions_of(document.project) if document else {}
 
 
 def subtitle_of(plot: QWidget) -> str:

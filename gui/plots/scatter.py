@@ -36,13 +36,15 @@ class ScatterPlot(pg.PlotWidget):
         self.setRange(xRange=(-0.06, 1.06), yRange=(-0.06, 1.1), padding=0)
         offer_picture(self)
         self.content: Scatter | None = None
-        self._shown: tuple[Grouping, int, int, Ints]
+        self._shown: tuple[Grouping, int, int, Ints, tuple[str, ...]]
         self._outline: list[tuple[float, float]] = []
         self._lasso, self._rings = pg.PlotCurveItem(), pg.ScatterPlotItem(size=13, brush=None)
 
-    def show_students(self, grouping: Grouping, across: int, up: int, among: Ints) -> None:
+    def show_students(
+        self, grouping: Grouping, across: int, up: int, among: Ints, names: tuple[str, ...]
+    ) -> None:
         self.content = content = scatter(grouping, across, up, among)
-        self._shown = grouping, across, up, among
+        self._shown = grouping, across, up, among, names
         self.clear()
         self.setBackground(theme.paper())
         for side, skill in (("bottom", across), ("left", up)):
@@ -50,7 +52,7 @@ class ScatterPlot(pg.PlotWidget):
             axis.setTicks(TICKS)
             axis.setPen(theme.muted())
             axis.setTextPen(theme.text())
-            name = self.fontMetrics().elidedText(grouping.skills[skill], Qt.TextElideMode.ElideRight, 380)
+            name = self.fontMetrics().elidedText(names[skill], Qt.TextElideMode.ElideRight, 380)
             axis.setLabel(escape(name))
         points = content.points[content.drawn]
         series = np.minimum(grouping.groups.labels[content.students[content.drawn]], len(SYMBOLS))
@@ -72,7 +74,7 @@ class ScatterPlot(pg.PlotWidget):
             plot.show_students(*self._shown)
             return plot
 
-        grouping, across, up, _ = self._shown
+        grouping, across, up, _, names = self._shown
         coloured = range(min(len(SYMBOLS), len(grouping.groups)))
         key: Key = [
             (
@@ -82,9 +84,7 @@ class ScatterPlot(pg.PlotWidget):
             for n in coloured
         ]
         key.append((None, "Small marks are students, and large ones are the groups' centres"))
-        return Slide(
-            f"{grouping.skills[up]} against {grouping.skills[across]}", key, partial(draw_plot, make)
-        )
+        return Slide(f"{names[up]} against {names[across]}", key, partial(draw_plot, make))
 
     def highlight(self, selection: Ints) -> None:
         if self.content:

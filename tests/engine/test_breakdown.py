@@ -14,7 +14,10 @@ from engine.model.levels import Level
 from engine.model.roster import Roster
 from engine.pipeline.analysis import analyse
 from engine.qmatrix.checks import check_q
+from engine.qmatrix.descriptions import with_descriptions
 from engine.qmatrix.item_statistics import item_statistics
+from engine.qmatrix.matching import with_skill_map
+from engine.reading.skill_maps.open_map import maps_in_rows
 from engine.tables.breakdown import Audience, Measure, break_down, subgroups_of
 from engine.tables.filters import Condition, filter_of, passing, respelt
 from engine.tables.gaps import clear_gaps
@@ -176,3 +179,28 @@ def test_conditions_combine_and_outlast_the_hiding_of_names(analysis):
     assert (hidden.in_words, len(hidden.students)) == ("Teacher: Teacher 1 and Teacher 8", 60)
     with pytest.raises(InputError, match="No student"):
         filter_of(project, False, [Condition("School", ("North",)), Condition("Teacher", ("Ms Yew",))])
+
+
+@pytest.mark.parametrize(
+    ("header", "texts", "expected"),
+    [
+        (
+            "Standard description",
+            ["Place value", "place value", "Area", ""],
+            {"5.NBT.1": "Place value", "3.MD.5": "Area"},
+        ),
+        ("Description", ["Round 45", "Compare 7 and 9", "Find the area", "Count the squares"], {}),
+        ("Question text", ["Round", "Round", "Measure", "Measure"], {}),
+        ("Domain", ["Number", "Number", "Measurement", "Measurement"], {}),
+    ],
+)
+def test_descriptions_are_of_skills_and_not_of_items_or_domains(header, texts, expected):
+    codes = ["5.NBT.1", "5.NBT.1", "3.MD.5", "3.MD.5"]
+    rows = [["Item", "Standard", header], *zip("1234", codes, texts, strict=True)]
+    assert maps_in_rows("map.csv", rows)[0].descriptions == expected
+
+
+def test_opening_the_blueprint_again_keeps_a_typed_description(analysis):
+    typed = with_descriptions(analysis.project, {SKILLS[0]: "Tens and ones", SKILLS[2]: ""})
+    again = with_skill_map(typed, typed.assessment.skill_map)
+    assert [again.skill(name).description for name in SKILLS[::2]] == ["Tens and ones", "Volume"]

@@ -15,6 +15,7 @@ from engine.model.qmatrix import SkillMap
 from engine.reading.cells import DATE, read_cell
 from engine.reading.detection.rules import Found, decide
 from engine.reading.skill_maps import vocabulary as words
+from engine.reading.skill_maps.descriptions import descriptions_in
 from engine.reading.skill_maps.item_cells import counting_order, split_item_cells
 from engine.reading.skill_maps.list_layouts import ListLayout, is_ticks
 from engine.reading.skill_maps.row_rules import DIVIDER, LIST_RULES, MapRows, left_out
@@ -186,6 +187,7 @@ def read_choice(layout: ListLayout, entries: list[Entry], columns: list[int]) ->
         ticks=skill_map.ticks[order],
         maxima=details(described, layout.column(words.POINTS), words.points_in),
         keys=details(described, layout.column(words.KEY), str),
+        descriptions=descriptions_in(layout, [entry.cells for entry in entries], columns, skill_map.skills),
         notes=(*skill_map.notes, *notes),
     )
 

@@ -45,18 +45,21 @@ class ScoresModel(QAbstractTableModel):
         self.results: Results | None = None
         self.roster = Roster(())
         self.students: Ints = np.zeros(0, np.intp)  # of each row
+        self.among: Ints = self.students
         self.details: list[tuple[str, tuple[str, ...]]] = []
         self.highlighted = np.zeros(0, bool)
 
-    def show(self, results: Results, roster: Roster) -> bool:
+    def show(self, results: Results, roster: Roster, among: Ints) -> bool:
         """Whether the model was reset. A corrected score keeps the place, and any cell being typed."""
         had = self.results and (self.results.items, self.roster.ids, list(self.roster.columns))
-        is_new = had != (results.items, roster.ids, list(roster.columns))
+        is_new = had != (results.items, roster.ids, list(roster.columns)) or not np.array_equal(
+            among, self.among
+        )
         if is_new:
             self.beginResetModel()
             self.highlighted = np.zeros(len(roster), bool)
-            self.students = roster.in_order(np.arange(len(roster)))
-        self.results, self.roster = results, roster
+            self.students = roster.in_order(among)
+        self.results, self.roster, self.among = results, roster, among
         self.details = [("Student", roster.ids), *roster.columns.items()]
         if is_new:
             self.endResetModel()
@@ -76,7 +79,7 @@ class ScoresModel(QAbstractTableModel):
         return False
 
     def rowCount(self, parent: Index | None = None) -> int:
-        return len(self.roster)
+        return len(self.students)
 
     def columnCount(self, parent: Index | None = None) -> int:
         return len(self.details) + len(self.results.items) if self.results else 0
@@ -141,10 +144,11 @@ class ScoresPage(QWidget):
         self.setLayout(column(self.table, hint))
 
     def show_results(self, results: Results, roster: Roster) -> None:
-        if results is self.model.results and roster is self.model.roster:
+        among = self.document.students
+        if results is self.model.results and roster is self.model.roster and among is self.model.among:
             return
         self.table.viewport().update()
-        if not self.model.show(results, roster):
+        if not self.model.show(results, roster, among):
             return
         measure = self.fontMetrics().horizontalAdvance
         texts = [(shortened(header), *cells[:ROWS_MEASURED]) for header, cells in self.model.details]
@@ -155,6 +159,8 @@ class ScoresPage(QWidget):
 
     def show_selection(self) -> None:
         """Other tabs select thousands of scattered students, which are quicker to tint than to select."""
+        if self.model.results and self.model.roster is self.document.roster:
+            self.show_results(self.model.results, self.model.roster)  # the filter may have changed
         self.model.highlighted[:] = False
         if not self._is_sharing and len(self.model.roster) == len(self.document.roster):
             self.model.highlighted[self.document.selection] = True

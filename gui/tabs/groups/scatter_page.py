@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QComboBox, QToolTip
 from engine.common.arrays import Ints
 from engine.common.words import counted
 from engine.model.grouping import Grouping
+from engine.qmatrix.descriptions import descriptions_of, in_short
 from gui.app.document import Document
 from gui.grids.students import student_in_full
 from gui.plots.scatter import SYMBOLS, ScatterPlot
@@ -20,6 +21,7 @@ class ScatterPage(View):
         super().__init__(document)
         self.finder = finder
         self.grouping: Grouping | None = None
+        self._names: tuple[str, ...] = ()
         self._drawn: tuple[object, ...] = ()
         self._among: Ints | None = None
         self.across, self.up = choice("Skill across"), choice("Skill up")
@@ -37,14 +39,19 @@ class ScatterPage(View):
         grouping = self.document.grouping
         if grouping is None:
             return
-        if self.grouping is None or grouping.skills != self.grouping.skills:
-            fill(self.across, grouping.skills, 0)
-            fill(self.up, grouping.skills, 1)
+        descriptions = descriptions_of(self.document.project)
+        names = tuple(in_short(skill, descriptions) for skill in grouping.skills)
+        if names != self._names:
+            self._names = names
+            fill(self.across, names, 0)
+            fill(self.up, names, 1)
         self.grouping, among = grouping, self.finder.students
-        wanted = (grouping, self.across.currentIndex(), self.up.currentIndex(), theme.is_dark())
+        wanted = (grouping, names, self.across.currentIndex(), self.up.currentIndex(), theme.is_dark())
         if wanted != self._drawn or among is not self._among:
             self._drawn, self._among = wanted, among
-            self.plot.show_students(grouping, self.across.currentIndex(), self.up.currentIndex(), among)
+            self.plot.show_students(
+                grouping, self.across.currentIndex(), self.up.currentIndex(), among, names
+            )
             self.key.setText(self._explain(grouping, among))
 
     def show_selection(self) -> None:

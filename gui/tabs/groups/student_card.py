@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QTextBrowser
 
 from engine.model.grouping import Grouping, group_name
 from engine.model.roster import Roster
+from engine.qmatrix.descriptions import in_short
 from engine.tables.browsing import answers_behind
 from engine.tables.level_reasons import reason
 from gui.grids.legend import level_chip
@@ -25,11 +26,18 @@ class StudentCard(QTextBrowser):
         self.document().setDocumentMargin(10)
         self._shown: tuple[object, ...] = ()
 
-    def show_student(self, grouping: Grouping, roster: Roster, items: tuple[str, ...], student: int) -> None:
+    def show_student(
+        self,
+        grouping: Grouping,
+        roster: Roster,
+        items: tuple[str, ...],
+        student: int,
+        descriptions: dict[str, str],
+    ) -> None:
         muted = f"color: {theme.muted().name()}"
-        if self._shown == (grouping, roster, student, muted):
+        if self._shown == (grouping, roster, student, muted, descriptions):
             return
-        self._shown = grouping, roster, student, muted
+        self._shown = grouping, roster, student, muted, descriptions
         facts = [roster.ids[student]] * bool(roster.name_columns)
         facts += [
             f"{h}: {cells[student]}" for h, cells in roster.columns.items() if h not in roster.name_columns
@@ -44,25 +52,28 @@ class StudentCard(QTextBrowser):
                 if skills := words(grouping, student):
                     parts.append(f"<div style='margin-top: 6px'><b>{title}:</b> {escape(skills)}</div>")
             parts.append("<hr>")
-            parts += [skill_block(grouping, items, student, skill) for skill in range(len(grouping.skills))]
+            parts += [
+                skill_block(grouping, items, student, skill, in_short(name, descriptions))
+                for skill, name in enumerate(grouping.skills)
+            ]
         else:
             parts.append("<p>This student has no answers to judge by.</p>")
         self.setHtml("".join(parts))
 
 
-def skill_block(grouping: Grouping, items: tuple[str, ...], student: int, skill: int) -> str:
+def skill_block(grouping: Grouping, items: tuple[str, ...], student: int, skill: int, title: str) -> str:
     def named(item: int) -> str:
         return escape(items[item][:LONGEST_ITEM] + "…" * (len(items[item]) > LONGEST_ITEM))
 
     lines = [
-        f"{level_chip(grouping.levels[student, skill])} <b>{escape(grouping.skills[skill])}</b>",
+        f"{level_chip(grouping.levels[student, skill])} <b>{escape(title)}</b>",
         f"<span style='color: {theme.muted().name()}'>{level_in_full(grouping, student, skill)}</span>",
         escape(reason(grouping, student, skill)),
     ]
-    for title, answered in zip(
+    for outcome, answered in zip(
         ("Right", "Part marks", "Wrong"), answers_behind(grouping, student, skill), strict=True
     ):
         if len(answered):
             more = f" and {len(answered) - MOST_ITEMS:,} more" * (len(answered) > MOST_ITEMS)
-            lines.append(f"{title}: {', '.join(map(named, answered[:MOST_ITEMS]))}{more}")
+            lines.append(f"{outcome}: {', '.join(map(named, answered[:MOST_ITEMS]))}{more}")
     return f"<div style='margin-bottom: 10px'>{'<br>'.join(lines)}</div>"

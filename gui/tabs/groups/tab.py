@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QTabBar, QWidget
 
+from engine.qmatrix.descriptions import descriptions_of
 from gui.actions.file_actions import FileActions
 from gui.app.document import Document
 from gui.tabs.base import View
@@ -18,7 +19,7 @@ class GroupsTab(View):
     def __init__(self, document: Document, files: FileActions) -> None:
         super().__init__(document)
         self.finder = Finder(document)
-        self.finder.setMaximumWidth(520)
+        self.finder.setMaximumWidth(300)
         self.overview, self.card = OverviewPane(document, self.finder), StudentCard()
         self.students, self.teaching = StudentsPage(document, self.finder), TeachingPage(document)
         self.overview.skill_picked.connect(self.students.lead_with)
@@ -50,7 +51,11 @@ class GroupsTab(View):
         self.card.setVisible(len(document.selection) == 1)
         if len(document.selection) == 1:
             self.card.show_student(
-                document.grouping, document.roster, results.items, int(document.selection[0])
+                document.grouping,
+                document.roster,
+                results.items,
+                int(document.selection[0]),
+                descriptions_of(document.project),
             )
 
     def _turn_to(self, place: int) -> None:

@@ -75,9 +75,9 @@ class TeachingPage(View):
             return  # a move or a new name is on its way
         teaching = analysis.teaching if analysis else None
         self.analysis = analysis if teaching else None
-        if analysis and teaching and (teaching, document.roster) != self._shown:
-            self._shown = teaching, document.roster
-            pages = class_pages(analysis, hide_names=document.names_hidden)
+        if analysis and teaching and (teaching, document.roster, document.filter) != self._shown:
+            self._shown = teaching, document.roster, document.filter
+            pages = class_pages(analysis, document.names_hidden, document.students)
             self.pages = PagesModel(pages, max(0, min(self.pages.current, len(pages) - 1)))
             self.classes.show_model(self.pages)
             self.classes.setVisible(len(pages) > 1)

@@ -13,6 +13,7 @@ from engine.model.results import Results
 from engine.pipeline.analysis import score_project
 from engine.qmatrix.checks import Finding
 from engine.qmatrix.named_suggestions import Offer, accept_offer, offers_from
+from gui.actions.remarking import RemarkButton
 from gui.app.document import Document
 from gui.tabs.qmatrix.grid_model import sign
 from gui.tabs.qmatrix.sentence_list import SentenceList
@@ -30,14 +31,15 @@ INVITATION = (
 class ChecksPanel(QWidget):
     pointed_at = Signal(object, object)  # items, skills
 
-    def __init__(self) -> None:
+    def __init__(self, document: Document) -> None:
         super().__init__()
+        self.document, self.remark = document, RemarkButton(document)
         self.title = heading("Checks")
         self.list = SentenceList("Checks on the Q-matrix")
         self._findings: dict[int, Finding] = {}  # by row of the list
         self.list.currentRowChanged.connect(self._point)
         self.list.clicked.connect(lambda index: self._point(index.row()))
-        self.setLayout(column(self.title, self.list, spacing=6))
+        self.setLayout(column(self.title, self.list, row(self.remark, STRETCH), spacing=6))
 
     def show_findings(self, findings: Sequence[Finding], notes: Sequence[str]) -> None:
         """Likely mistakes, then how the map was read, then the limits of the test."""
@@ -52,6 +54,7 @@ class ChecksPanel(QWidget):
         for number, note in enumerate(notes):
             self.list.add("" if number else "How it was read", note)
         self._add(findings[serious:])
+        self._offer(next((finding for finding in findings if finding.suspect), None))
 
     def _add(self, findings: Sequence[Finding]) -> None:
         for finding in findings:
@@ -61,10 +64,17 @@ class ChecksPanel(QWidget):
     def forget_causes(self) -> None:
         """The sentences stay until new ones come, but the grid has changed under them."""
         self._findings = {}
+        self._offer(None)
+
+    def _offer(self, finding: Finding | None) -> None:
+        suspect, q = finding.suspect if finding else None, self.document.project.q
+        self.remark.offer(q.items[suspect.item] if q and suspect else "", suspect)
 
     def _point(self, row: int) -> None:
         if (finding := self._findings.get(row)) and (finding.items or finding.skills):
             self.pointed_at.emit(finding.items, finding.skills)
+        if finding and finding.suspect:
+            self._offer(finding)
 
 
 class SuggestionsPanel(QWidget):

@@ -11,9 +11,11 @@ from engine.common.errors import InputError
 from engine.common.words import counted, listed
 from engine.model.project import Project
 from engine.qmatrix import edits
+from engine.qmatrix.descriptions import descriptions_of
 from engine.reading.skill_maps.pasted_ticks import copied_text, paste_ticks, pasted_ticks
 from gui.actions.skill_maps import open_pasted_map
 from gui.app.document import Document
+from gui.tabs.qmatrix.descriptions import DescriptionsDialog
 from gui.tabs.qmatrix.grid import TickGrid
 from gui.tabs.qmatrix.grid_model import FIRST_SKILL
 from gui.tabs.qmatrix.questions import NameDialog, SkillsDialog
@@ -55,6 +57,7 @@ class Editor(QWidget):
         self.menu = QMenu(self)
         self.add = self._action("Add…", "Add skills", partial(ask_for_skills, self, document), "Ins")
         self.rename = self._action("Rename…", "Rename the selected skill", self._rename, "F2")
+        self.describe = self._action("Describe…", "Say in words what each skill is", self._describe, "Ctrl+D")
         self.merge = self._action("Merge…", "Join the selected skills into one", self._merge, "Ctrl+M")
         self.drop = self._action("Drop", "Remove the selected skills", self._drop, "Ctrl+-")
         self.left = self._action("Move left", "Reorder the skills", partial(self._move, -1), "Alt+Left")
@@ -63,11 +66,16 @@ class Editor(QWidget):
         self.leave_out = self._action(
             "Leave out", "A left-out item keeps its ticks, but takes no part", self._leave_out, "Ctrl+L"
         )
-        for_skills = map(action_button, (self.add, self.rename, self.merge, self.drop, self.left, self.right))
+        for_skills = map(
+            action_button,
+            (self.add, self.rename, self.describe, self.merge, self.drop, self.left, self.right),
+        )
         for_items = row(label("Items:", wrap=False), action_button(self.leave_out), spacing=4)
         tools = row(row(label("Skills:", wrap=False), *for_skills, spacing=4), for_items, STRETCH, spacing=14)
         self.setLayout(column(tools, grid, ElidedLabel(HINT, "muted"), spacing=6))
 
+        document.changed.connect(self._show_descriptions)
+        self._show_descriptions()
         grid.toggle_asked.connect(self._toggle)
         grid.set_asked.connect(self._set)
         grid.copy_asked.connect(self._copy)
@@ -89,6 +97,7 @@ class Editor(QWidget):
     def enable_actions(self) -> None:
         skills, items = self.grid.selected_skills(), self.grid.selected_items()
         self.rename.setEnabled(len(skills) == 1)
+        self.describe.setEnabled(bool(self.grid.ticks.q.skills))
         self.merge.setEnabled(len(skills) > 1)
         self.drop.setEnabled(bool(skills))
         self.left.setEnabled(bool(skills) and skills[0] > 0)
@@ -117,6 +126,15 @@ class Editor(QWidget):
 
     def _rename(self) -> None:
         self._ask_name("Rename", "The skill's new name:")
+
+    def _describe(self) -> None:
+        first = next(iter(self.grid.selected_skills()), 0)
+        DescriptionsDialog(self, self.document, self.grid.ticks.q.skills, first).open()
+
+    def _show_descriptions(self) -> None:
+        descriptions = descriptions_of(self.document.project)
+        if descriptions != self.grid.ticks.descriptions:
+            self.grid.describe_skills(descriptions)
 
     def _merge(self) -> None:
         names = listed([f"“{self.grid.ticks.q.skills[skill]}”" for skill in self.grid.selected_skills()])

@@ -109,6 +109,11 @@ class TickGrid(QTableView):
             for bar, place in scrolled:
                 bar.setValue(place if q.items == old.items else 0)
 
+    def describe_skills(self, descriptions: dict[str, str]) -> None:
+        self.ticks.descriptions = descriptions
+        self._share_out()
+        self.header.viewport().update()
+
     def show_findings(self, findings: Sequence[Finding]) -> None:
         self.ticks.show_findings(findings)
 

@@ -9,6 +9,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from engine.common.words import counted
 from engine.model.qmatrix import QMatrix
 from engine.qmatrix.checks import Finding
+from engine.qmatrix.descriptions import in_full, in_short
 from gui.widgets import theme
 from gui.widgets.basics import tooltip
 
@@ -27,6 +28,7 @@ class GridModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.q = QMatrix((), (), np.zeros((0, 0), bool))
+        self.descriptions: dict[str, str] = {}
         self._item_findings: dict[int, list[Finding]] = {}
         self.skill_findings: dict[int, list[Finding]] = {}
 
@@ -70,7 +72,7 @@ class GridModel(QAbstractTableModel):
         if role not in (Role.ToolTipRole, Role.AccessibleTextRole):
             return None
         needs = "needs" if self.q.ticks[item, skill] else "does not need"
-        text = f"{self.q.items[item]} {needs} {self.q.skills[skill]}"
+        text = f"{self.q.items[item]} {needs} {in_full(self.q.skills[skill], self.descriptions)}"
         return tooltip(text) if role == Role.ToolTipRole else text
 
     def _item_status(self, item: int, role: int) -> object:
@@ -100,6 +102,10 @@ class GridModel(QAbstractTableModel):
         skill = section - FIRST_SKILL
         name, findings = self.q.skills[skill], self.skill_findings.get(skill, [])
         if role == Role.DisplayRole:
-            return name
+            return in_short(name, self.descriptions)
         count = counted(int(self.q.used_ticks[:, skill].sum()), "item")
-        return tooltip("\n".join([f"{name} ({count})", *(finding.message for finding in findings)]))
+        return tooltip(
+            "\n".join(
+                [f"{in_full(name, self.descriptions)} ({count})", *(finding.message for finding in findings)]
+            )
+        )

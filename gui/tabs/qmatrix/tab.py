@@ -42,7 +42,7 @@ class QMatrixTab(View):
         self.start = StartPage(document, files.choose_q, self._use_tags)
         self.editor, self.checks, self.suggestions = (
             Editor(document),
-            ChecksPanel(),
+            ChecksPanel(document),
             SuggestionsPanel(document),
         )
         self.grid = self.editor.grid
