@@ -23,6 +23,7 @@ from engine.tables.level_reasons import reason
 from engine.tables.points import item_label, percents
 from engine.tables.record_of_run import today
 from engine.tables.report import ClassPage, Line, PageWording, class_page, class_title, facts, whose
+from engine.tables.slips import about_reasons
 
 PARTS = Path(__file__).resolve().parents[2] / "resources" / "web_page"
 MOST_STUDENTS = 5000
@@ -57,6 +58,8 @@ def write_web_page(path: Path, handout: Handout, progress: Progress) -> None:
         title=class_title(whole),
         facts=" · ".join([*whose(whole), facts(handout)]),
         test=wording.test,
+        about_reasons=about_reasons(wording.grouping),
+        all_marks=wording.all_marks,
         skills=wording.labels,
         used_levels=[level for level in Level if handout.counts.by_level[:, level].any()],
         needing=handout.counts.needing.tolist(),

@@ -31,6 +31,10 @@ class Comparison:
     title: str
     mastered: Breakdown
     rows: list[int]  # the subgroups that are large enough to name
+    school: str  # that they are all in, if any
+
+    def name(self, row: int) -> str:
+        return self.mastered.subgroups.title(row).removesuffix(f", {self.school}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +73,12 @@ def leaders_summary(handout: Handout, wording: PageWording, progress: Progress =
         rows = np.flatnonzero(subgroups.sizes >= SMALLEST_SHOWN).tolist()
         if len(subgroups) > 1:
             comparisons.append(
-                Comparison(f"By {column}", break_down(subgroups, mastery(grouping), progress), rows)
+                Comparison(
+                    f"By {column}",
+                    break_down(subgroups, mastery(grouping), progress),
+                    rows,
+                    handout.part_name,
+                )
             )
     return LeadersSummary(
         title=handout.part_name or "Summary for leaders",

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from engine.model.grouping import SKILL_SEPARATOR
+from engine.model.grouping import SKILL_SEPARATOR, Grouping
 from engine.model.levels import Level
+from engine.model.settings import GRADUAL
 from engine.tables.level_reasons import reason
 from engine.tables.report import Line, PageWording
 from engine.teaching.order import ready_to_learn
@@ -56,3 +57,10 @@ def entries(student: int, wording: PageWording) -> Iterator[Entry]:
     yield from in_list("Not sure yet", at(Level.UNCLEAR))
     if len(unseen := at(Level.NO_EVIDENCE)) <= len(levels) // 2:
         yield from in_list("Not tested", unseen)
+    if first and (about := about_reasons(grouping)):
+        yield Entry("", "", about)
+
+
+def about_reasons(grouping: Grouping) -> str:
+    about = "“Expected” is the likely score on more questions like these, judged from the whole test."
+    return about * (grouping.model_name == GRADUAL)

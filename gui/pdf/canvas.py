@@ -1,5 +1,6 @@
 """Text and shapes on paper, measured in points whatever the printer's resolution."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache, partial
@@ -69,9 +70,12 @@ class Canvas:
 
     def _wrap(self, text: str, style: Style, width: float) -> tuple[str, ...]:
         """Adds up the widths of pieces, most of which have been measured before."""
+        text = " ".join(text.split())
+        if len(text) < SHORT_ENTRY and self.width(text, style) <= width:
+            return (text,) if text else ()
         lines: list[str] = []
         space, room = self.width(" ", style), -1.0
-        for piece in self._pieces(" ".join(text.split()), style, width):
+        for piece in self._pieces(text, style, width):
             needed = self.width(piece, style)
             if space + needed <= room:
                 lines[-1], room = f"{lines[-1]} {piece}", room - space - needed
@@ -82,8 +86,7 @@ class Canvas:
 
     def _pieces(self, text: str, style: Style, width: float) -> Iterator[str]:
         """A list reads best broken between its entries. A word is only broken if no line could hold it."""
-        entries = AFTER_ENTRY.split(text) if text else []
-        for entry in entries:
+        for entry in AFTER_ENTRY.split(text):
             if len(entry) < SHORT_ENTRY and self.width(entry, style) <= width:
                 yield entry
                 continue
@@ -116,12 +119,17 @@ class Canvas:
         for number, line in enumerate(lines):
             self.text(x, top + number * style.leading, line, style, align)
 
-    def slanted(self, x: float, y: float, degrees: float, lines: Sequence[str], style: Style) -> None:
-        """Text that rises from (x, y), with its middle on that line."""
+    def slanted(
+        self, labels: Iterable[tuple[float, float, Sequence[str]]], degrees: float, style: Style
+    ) -> None:
+        """Each label's lines rise from its x and y, with their middle on that line."""
+        cosine, sine = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
         self.painter.save()
-        self.painter.translate(x * FINE, y * FINE)
         self.painter.rotate(-degrees)
-        self.lines(0, -len(lines) * style.leading / 2, lines, style)
+        for x, y, lines in labels:
+            self.lines(
+                x * cosine - y * sine, x * sine + y * cosine - len(lines) * style.leading / 2, lines, style
+            )
         self.painter.restore()
         self._style = None
 

@@ -1,9 +1,10 @@
 """The page that a teacher gets: each group with its needs, and each student's scores and levels."""
 
+from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import accumulate
+from itertools import accumulate, product
 
 from engine.model.levels import LEVEL_WORDS, Level
 from engine.tables.level_marks import PAPER_FILLS, PAPER_SIGNS
@@ -112,18 +113,24 @@ class ClassTable:
     def _best_fit(self, rooms: Sequence[float]) -> tuple[list[list[Row]], float]:
         """Each section's rows, and their least height. Needs are in words if that costs no further page."""
         is_long = len(self.page.lines) > MOST_ON_ONE_PAGE
-        for by_number in (False, True) if self.has_lists else (True,):
-            self.by_number = by_number
-            rows = [list(map(self._row, section.lines)) for section in self.page.sections]
-            everyone = [row for some in rows for row in some]
-            lines = max((len(needs) for _, _, needs in everyone), default=0)
-            if is_long and lines <= MOST_LINES_IN_LONG_LISTS:
-                break
-            if not is_long and lines <= MOST_LINES:
-                totals = {least: sum(heights(everyone, least)) for least in ROW_HEIGHTS}
-                if fitting := [least for room in rooms for least in ROW_HEIGHTS if totals[least] <= room]:
-                    return rows, fitting[0]
+        self.by_number = not (self.has_lists and self._words_fit(is_long, max(rooms)))
+        rows = [list(map(self._row, section.lines)) for section in self.page.sections]
+        needed = sorted(height for some in rows for height in heights(some, 0))
+        for room, least in () if is_long else product(rooms, ROW_HEIGHTS):
+            lower = bisect(needed, least)
+            if lower * least + sum(needed[lower:]) <= room:
+                return rows, least
         return rows, ROW_HEIGHT_OF_LONG_LISTS
+
+    def _words_fit(self, is_long: bool, room: float) -> bool:
+        spare = room - len(self.page.lines) * ROW_HEIGHTS[-1]
+        for row in map(self._row, self.page.lines):
+            spare -= heights([row], ROW_HEIGHTS[-1])[0] - ROW_HEIGHTS[-1]
+            if len(row[2]) > (MOST_LINES_IN_LONG_LISTS if is_long else MOST_LINES) or (
+                spare < 0 and not is_long
+            ):
+                return False
+        return True
 
     def _row(self, line: Line) -> Row:
         """The marks survive a name that is cut short."""
@@ -146,7 +153,7 @@ class ClassTable:
                 columns.right + PAD, bottom + 2.5, "Needs" + " (skill numbers)" * self.by_number, SMALL_STRONG
             )
         else:
-            canvas.slanted(WIDTH - COUNT_WIDTH / 2, bottom - 2, 90, ["Skills needed"], SMALL_STRONG)
+            canvas.slanted([(WIDTH - COUNT_WIDTH / 2, bottom - 2, ["Skills needed"])], 90, SMALL_STRONG)
 
     def _band(self, section: Section, ending: str = "") -> Block:
         """The group's name and size, with its needs beside them if they fit, and otherwise below."""

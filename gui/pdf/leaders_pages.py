@@ -103,7 +103,7 @@ def comparison_blocks(columns: SkillColumns, summary: LeadersSummary) -> Iterato
 
 def draw_subgroup(columns: SkillColumns, comparison: Comparison, row: int, top: float) -> None:
     canvas, found = columns.canvas, comparison.mastered
-    name = canvas.elided(found.subgroups.title(row), SMALL, columns.left - 36)
+    name = canvas.elided(comparison.name(row), SMALL, columns.left - 36)
     canvas.text(0, top + 1, name, SMALL)
     canvas.text(columns.left - 4, top + 1, f"{found.subgroups.sizes[row]:,}", SMALL, align=1)
     cells = row, slice(columns.shown.start, columns.shown.stop)

@@ -61,12 +61,12 @@ class SkillColumns:
     def draw(self, top: float) -> None:
         canvas, base = self.canvas, top + self.height - NUMBERS_HEIGHT
         self.write(base + 1, (str(skill + 1) for skill in self.shown), NUMBER)
-        for place, label in enumerate(self.labels):
-            middle = self.x(place + 0.5)
-            if self.level:
+        labels = [(self.x(place + 0.5), label) for place, label in enumerate(self.labels)]
+        if self.level:
+            for middle, label in labels:
                 canvas.lines(middle, base - len(label) * SMALL.leading, label, SMALL, align=0.5)
-            else:
-                canvas.slanted(middle, base - 2 * len(label), self.angle, label, SMALL)
+        else:
+            canvas.slanted([(x, base - 2 * len(label), label) for x, label in labels], self.angle, SMALL)
 
     def write(self, top: float, figures: Iterable[str], style: Style) -> None:
         """One in each column."""
