@@ -57,7 +57,7 @@ def fair_scores(mastered: Bools, scores: Scores) -> Floats:
 
 
 def needs_checking(levels: Ints, probabilities: Floats | None) -> Bools:
-    """Where the teacher should look for themselves: unclear, no evidence, or near the line."""
+    """Unclear, no evidence, or near the line."""
     doubtful = levels >= Level.UNCLEAR
     if probabilities is not None:
         doubtful |= (probabilities >= NEAR_THE_LINE[0]) & (probabilities <= NEAR_THE_LINE[1])

@@ -8,7 +8,7 @@ from engine.common.arrays import Bools, Ints, column_sums_by_label, label_rows, 
 from engine.methods.calls import calls_of
 from engine.methods.centres import starting_centres
 from engine.methods.contradictions import contradiction_notes
-from engine.methods.levels import needs_checking, settle_levels
+from engine.methods.levels import settle_levels, worth_checking
 from engine.methods.refinement.trust import fit_of
 from engine.model.estimate import Estimate
 from engine.model.fitted import BandsModel, CentresModel, DinaModel
@@ -47,7 +47,7 @@ def build_grouping(
         scores=scores,
         groups=groups,
         levels=levels,
-        check=needs_checking(levels, chances),
+        check=worth_checking(levels, chances),
         notes=(*contradiction_notes(scores), *estimate.notes),
         probabilities=chances,
         start_centres=start_centres,

@@ -81,6 +81,8 @@ class Dependability:
         often = f"correctly for at least {DEPENDABLE} students in 100"
         if not doubtful:
             return f"This test would call every skill {often}."
+        if len(doubtful) == len(self.skills) and not self.weak.any():
+            return f"This test would call every skill correctly for {FAIR} to {DEPENDABLE} students in 100."
         if len(doubtful) == len(self.skills):
             return f"This test would call no skill {often}. Treat its groups as a first guess."
         good = f"{len(self.skills) - len(doubtful)} of its {len(self.skills)} skills"

@@ -79,7 +79,7 @@ def gradual_skills() -> Study:
             ("600 students, hard", 600, -0.5),
         )
     )
-    blurb = "Not from the papers: 8 skills that come by degrees, with 4 items each. Go by the levels right."
+    blurb = "8 skills that come by degrees, with 4 items each. This design is ours: go by the levels right."
     return Study("Skills that come by degrees", blurb, cases, 20)
 
 

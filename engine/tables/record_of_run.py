@@ -11,10 +11,12 @@ from engine.methods.subspace import WITHIN
 from engine.methods.subspace.wording import percent
 from engine.model.grouping import SKILL_SEPARATOR, Grouping
 from engine.model.settings import TeachingPlan
+from engine.qmatrix.reach import check_reach
 from engine.tables.handout import Handout, teaching_column
 from engine.tables.hidden_names import (
     shown_notes,
 )
+from engine.tables.level_basis import model_words
 from engine.tables.table import Column, ColumnKind, Table
 
 
@@ -56,13 +58,15 @@ def method_and_settings(handout: Handout) -> Iterator[tuple[str, str]]:
     if project.q and project.q.left_out:
         yield "Items left out", SKILL_SEPARATOR.join(i for i in project.q.items if i in project.q.left_out)
     yield "Method", analysis.method_title
+    if model := model_words(analysis.estimate, project.settings.model):
+        yield "Model", model
     if grouping.pass_marks:
         yield "Pass mark", pass_mark_words(grouping)
     if project.settings.method == "subspace":
         subspace = project.settings.subspace
         yield "Least valley depth", f"{subspace.depth * 100:g}% of students"
-        yield "Least gap between peaks", f"{subspace.width * 100:g} points"
-        yield "Histogram bin width", f"{subspace.bin_width * 100:g} points"
+        yield "Least gap between peaks", f"{subspace.width * 100:g}%"
+        yield "Histogram bin width", f"{subspace.bin_width * 100:g}%"
         yield "Clustering within bands", WITHIN[subspace.within]
     if project.assessment.focus:
         yield "Focus skills", SKILL_SEPARATOR.join(project.assessment.focus)
@@ -84,6 +88,8 @@ def cutpoints_and_notes(handout: Handout) -> Iterator[tuple[str, str]]:
         for skill, cuts in {**by_hand, **(analysis.estimate.cutpoints or {})}.items():
             places = ", ".join(f"{round(cut * 100, 1):g}%" for cut in cuts) or "Not cut"
             yield f"Cutpoints: {skill}", places + " (set by hand)" * (skill in by_hand)
+    for finding in check_reach(analysis.estimate, analysis.results):
+        yield finding.label, finding.message
     for note in shown_notes(analysis, handout.names_hidden):
         yield "Note", note
 

@@ -13,6 +13,7 @@ from engine.model.levels import LEVEL_WORDS, Level, is_needed
 from engine.model.roster import Roster
 from engine.tables import browsing
 from engine.tables.level_marks import LEVEL_MARKS
+from engine.tables.level_reasons import is_close
 from gui.app.jobs import JobRunner
 from gui.grids.grid import Cell, Grid, GridModel
 
@@ -53,7 +54,7 @@ def level_in_full(grouping: Grouping, student: int, skill: int) -> str:
     if grouping.probabilities is not None and level != Level.UNCLEAR:
         chance = grouping.probabilities[student, skill]
         sure = min(chance if level == Level.MASTERED else 1 - chance, 0.99)
-        words += ", near the line" if grouping.check[student, skill] else f", {sure:.0%} sure"
+        words += ", near the line" if is_close(grouping, student, skill) else f", {sure:.0%} sure"
     return f"{words} · score {grouping.scores.capability[student, skill]:.0%}"
 
 
@@ -100,7 +101,7 @@ class StudentsModel(GridModel):
         if skill < 0:
             return Cell(self.columns[column].text(student))
         level = int(self.grouping.levels[student, skill])
-        near_the_line = level < UNCLEAR and self.grouping.check[student, skill]
+        near_the_line = level < UNCLEAR and is_close(self.grouping, student, skill)
         return Cell(LEVEL_MARKS[level] + "?" * bool(near_the_line), fill=self.inks.levels[level])
 
     def explain(self, row: int, column: int) -> str:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor
 from engine.common.arrays import Floats
 from engine.common.words import counted
 from engine.model.levels import LEVEL_WORDS, Level
+from engine.qmatrix.reach import check_reach
 from engine.tables.handout import Handout
 from engine.tables.hidden_names import shown_notes
 from engine.tables.level_marks import PAPER_FILLS
@@ -70,7 +71,8 @@ def overview_blocks(
     for name, value in method_and_settings(handout):
         yield text_row(canvas, (name, SMALL_NOTE, 0, 120, 0), (value, SMALL, 126, WIDTH - 126, 0), keep=True)
     yield paragraph(canvas, "", NOTE)  # ends the rows that stay together
-    for note in shown_notes(handout.analysis, handout.names_hidden):
+    limits = (finding.message for finding in check_reach(handout.analysis.estimate, handout.analysis.results))
+    for note in (*limits, *shown_notes(handout.analysis, handout.names_hidden)):
         yield paragraph(canvas, f"• {note}", SMALL_NOTE, above=2)
 
 

@@ -7,6 +7,7 @@ from hypothesis.extra.numpy import arrays
 
 from engine.common.progress import silent
 from engine.methods.centres import starting_centres
+from engine.methods.levels import needs_checking
 from engine.methods.refinement import answers, refine
 from engine.methods.refinement.dina import model
 from engine.methods.refinement.dina.propagation import Propagation
@@ -202,7 +203,9 @@ def test_any_answers_give_sound_results_in_any_order(choice, propagate, case):
         assert ((chances >= 0) & (chances <= 1)).all()
     if result.model_name == "all-or-nothing":
         profiles = profiles_of(result)[scores.tested]
-        assert result.check[scores.tested][profiles != (chances > 0.5)].all()
+        assert needs_checking(result.levels, result.probabilities)[scores.tested][
+            profiles != (chances > 0.5)
+        ].all()
         assert not (result.fit.slip + result.fit.guess >= 1).any()
 
 

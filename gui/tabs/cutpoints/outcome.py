@@ -11,6 +11,7 @@ from engine.common.words import counted
 from engine.methods.catalogue import METHODS
 from engine.model.grouping import Grouping, group_name
 from engine.model.settings import Settings
+from engine.tables.group_rows import GroupRows
 from gui.app.document import Document
 from gui.plots.histogram_labels import LEFT, sized, write
 from gui.tabs.base import View
@@ -30,10 +31,9 @@ class GroupCard(QPushButton):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.title, self.needs, self.fullness = "", [""], 0.0
 
-    def show_group(self, grouping: Grouping, group: int) -> None:
-        sizes = grouping.groups.sizes
-        self.title = f"{group_name(group)} · {counted(int(sizes[group]), 'student')}"
-        needs, self.fullness = grouping.describe(group), float(sizes[group] / sizes[0])
+    def show_group(self, grouping: Grouping, group: int, size: int, largest: int) -> None:
+        self.title = f"{group_name(group)} · {counted(size, 'student')}"
+        needs, self.fullness = grouping.describe(group), size / largest
         needed = int(grouping.groups.shared_needs(group).sum())
         # Cut short, the lists of several groups would look alike.
         self.needs = [needs, f"Needs {needed} skills"] if needed > 1 else [needs]
@@ -62,13 +62,14 @@ class Outcome(View):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._earlier_method = Settings().method
-        self._shown: Grouping | None = None
+        self._lines: GroupRows | None = None
+        self._largest: list[int] = []  # the groups on the cards
         self.count, self.sentence = heading(scale=1, wrap=False), ElidedLabel()
         self.switch = button("", self._switch)
         self.cards = [GroupCard() for _ in range(GROUPS_SHOWN)]
         cards = row()
-        for group, card in enumerate(self.cards):
-            card.clicked.connect(partial(self._select, group))
+        for place, card in enumerate(self.cards):
+            card.clicked.connect(partial(self._select, place))
             policy = card.sizePolicy()
             policy.setRetainSizeWhenHidden(True)
             card.setSizePolicy(policy)
@@ -91,20 +92,30 @@ class Outcome(View):
             )
             self.switch.setText("Use subspace clustering")
         if grouping:
-            more = f", the largest {GROUPS_SHOWN} below" if len(grouping.groups) > GROUPS_SHOWN else ""
-            self.count.setText(f"{counted(len(grouping.groups), 'profile group')}{more}.")
+            self._show_groups(grouping)
         else:
             self.count.setText("Finding groups…" if document.is_updating else "No groups yet.")
             if document.failure:
                 self.sentence.setText(document.failure)
-        for group, card in enumerate(self.cards):
+        for place, card in enumerate(self.cards):
             # While new groups are found the old ones stay, greyed out, so that the strip does not flash.
             card.setEnabled(grouping is not None)
             if grouping or not document.is_updating:
-                card.setVisible(grouping is not None and group < len(grouping.groups))
-            if grouping and grouping is not self._shown and group < len(grouping.groups):
-                card.show_group(grouping, group)
-        self._shown = grouping
+                card.setVisible(grouping is not None and place < len(self._largest))
+
+    def _show_groups(self, grouping: Grouping) -> None:
+        if not (
+            self._lines
+            and self._lines.groups is grouping.groups
+            and self._lines.among is self.document.students
+        ):
+            self._lines = GroupRows(grouping.groups, self.document.students)
+        lines = self._lines
+        self._largest = lines.listed[:GROUPS_SHOWN].tolist()
+        is_part = lines.sizes[self._largest].sum() < lines.sizes.sum()
+        self.count.setText(lines.in_words + ", the largest below" * bool(is_part and self._largest) + ".")
+        for card, group in zip(self.cards, self._largest, strict=False):
+            card.show_group(grouping, group, int(lines.sizes[group]), int(lines.sizes.max()))
 
     def _switch(self) -> None:
         settings = self.document.project.settings
@@ -115,9 +126,9 @@ class Outcome(View):
         else:
             change_subspace(self.document, "Use subspace clustering")
 
-    def _select(self, group: int) -> None:
-        if self._shown:
-            self.document.select(self._shown.groups.members(group))
+    def _select(self, place: int) -> None:
+        if self._lines:
+            self.document.select(self._lines.groups.members(self._largest[place]))
 
 
 def named(method: str) -> str:
