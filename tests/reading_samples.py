@@ -1,7 +1,5 @@
 """Tables for the readers' tests, written on one line with | between rows."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -48,8 +46,7 @@ def refusal(sources):
     return caught.value
 
 
-def answered(sources, answer):
-    """The project once the user has pressed the button `answer`."""
-    trouble, changed = refusal(sources), list(sources)
-    changed[trouble.source] = replace(sources[trouble.source], layout=trouble.fixes[answer])
-    return read_sources(changed, Project())
+def answered(sources, *answers):
+    """The project once the user has pressed these buttons."""
+    assert answers[0] in refusal(sources).fixes
+    return build(Inputs(tuple(sources), answers=answers), Project())

@@ -1,8 +1,10 @@
 """The `late` command: more students for an assessment, with nothing changed for the others."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
+from engine.cli.answers import add_answer_option
 from engine.cli.export import with_assessment_named
 from engine.common.seen_files import SeenFiles
 from engine.common.words import counted
@@ -17,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("project", type=Path, help="a saved project, which is saved again in place")
     add("results", type=Path, nargs="+", help="further results of the same test")
     add("--assessment", metavar="NAME", help="default: the latest")
+    add_answer_option(parser)
 
 
 def execute(options: argparse.Namespace) -> None:
@@ -26,7 +29,7 @@ def execute(options: argparse.Namespace) -> None:
     project = with_assessment_named(project, options.assessment)
     before = analyse(project, earlier=analyses)
     project = with_groups_kept(project, before)
-    project = build(more_results(options.results, project), project)
+    project = build(replace(more_results(options.results, project), answers=tuple(options.answers)), project)
     after = analyse(project, earlier=[before])
     seen.save(
         options.project,

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from engine.cli.answers import add_answer_option
 from engine.common.arrays import row_blocks
 from engine.common.overwriting import refuse_overwriting
 from engine.common.words import counted
@@ -19,6 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("results", type=Path, nargs="+", help="the results; several files of one test are stacked")
     add("--out", type=Path, required=True, metavar="CLEAN.csv", help="where to write the shares of points")
+    add_answer_option(parser)
 
 
 def lines_of(results: Results) -> Iterator[str]:
@@ -35,7 +37,7 @@ def lines_of(results: Results) -> Iterator[str]:
 
 def execute(options: argparse.Namespace) -> None:
     refuse_overwriting(options.out, options.results)
-    results = open_files(options.results, Project()).results
+    results = open_files(options.results, Project(), answers=options.answers).results
     assert results is not None
     write_lines(options.out, lines_of(results))
     size = f"{counted(len(results.roster), 'student')} and {counted(len(results.items), 'item')}"

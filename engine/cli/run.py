@@ -6,6 +6,7 @@ import json
 from contextlib import ExitStack
 from pathlib import Path
 
+from engine.cli.answers import add_answer_option
 from engine.cli.export import OUT_HELP, check_out, roster_column, write_out
 from engine.common.errors import InputError
 from engine.common.files import replacing
@@ -60,6 +61,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--out", type=Path, required=True, metavar="FILE", help=OUT_HELP)
     add("--summary", type=Path, metavar="FILE.json", help="also write the settings and notes")
     add("--roster", type=Path, metavar="FILE", help="names, classes and flags, joined by id")
+    add_answer_option(parser)
     add("--save", type=Path, metavar="PROJECT", help="also save the work as a project")
     add("--name", default="", metavar="TEXT", help="the assessment's name in that project")
     add("--date", type=day, metavar="YYYY-MM-DD", help="the day that it was sat")
@@ -90,7 +92,9 @@ def execute(options: argparse.Namespace) -> None:
         refuse_overwriting(path, [*inputs, *outputs[:number]])
     check_out(options.out, inputs)
 
-    project = open_files(options.results, Project(pass_mark=options.pass_mark), options.q, options.roster)
+    project = open_files(
+        options.results, Project(pass_mark=options.pass_mark), options.q, options.roster, options.answers
+    )
     if project.q is None:
         name = options.results[0].name
         raise InputError(f"{name} does not say which skills its items test. Give a Q-matrix with --q.")

@@ -1,19 +1,38 @@
 """Test results as read."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from engine.common.arrays import Bools, Floats, Ints
+from engine.model.account import Account
 from engine.model.roster import Roster
 from engine.model.text_column import TextColumn
 
 
 @dataclass(frozen=True)
 class Note:
-    """An assumption that was made in reading. It never holds a student's name or id."""
+    """An assumption that was made in reading."""
 
     text: str
     is_warning: bool = False
+    # The pieces of the text that could be a pupil's name, such as a file's, a sheet's or a column's.
+    private: tuple[str, ...] = ()
+
+    @property
+    def without_names(self) -> str:
+        return hiding(self.text, self.private)
+
+
+def without_quotes(reason: str) -> str:
+    """A reason has the file's own words only in quotation marks."""
+    return re.sub("“.*”", "(hidden)", reason)
+
+
+def hiding(text: str, private: Iterable[str]) -> str:
+    for piece in sorted(filter(None, private), key=len, reverse=True):
+        text = text.replace(piece, "(hidden)")
+    return text
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +66,7 @@ class Results:
     # Student and item -> what the file has there, for the cells that the user typed over.
     corrected: Mapping[tuple[int, int], str] = field(default_factory=dict)
     unmatched: Unmatched = field(default_factory=Unmatched)
+    accounts: tuple[Account, ...] = ()  # one for each table that was read
 
     def cell(self, student: int, item: int) -> str:
         """The answer where one was marked by a key, and otherwise the points."""

@@ -34,6 +34,7 @@ class ReadingChoices:
     blanks_wrong: bool | None = None
     codes: Mapping[str, str] = field(default_factory=dict)  # cell text -> "unknown", "wrong" or "right"
     maxima: Mapping[str, float] = field(default_factory=dict)  # by item
+    answers: Mapping[str, str] = field(default_factory=dict)  # to questions, for files of the same headings
 
 
 @dataclass(frozen=True)

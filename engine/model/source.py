@@ -1,6 +1,7 @@
 """A table with the description of how to read it."""
 
 import secrets
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import numpy as np
 from engine.common.arrays import Ints
 from engine.model.layout import Layout
 from engine.model.qmatrix import SkillMap
+from engine.model.rulings import Rulings
 from engine.model.source_table import SourceTable
 
 
@@ -27,6 +29,10 @@ class Source:
     guided_by: SkillMap | None = None  # the map that detection had the help of
     # It stays while the rows do. Opening a file again, or another file of its name, gives a new one.
     id: int = field(default_factory=new_source_id)
+    rulings: Rulings = field(default_factory=Rulings)
+    folder: str = ""  # its name, which tells classes apart where their files share theirs
+    sheet_reasons: Mapping[str, str] = field(default_factory=dict)  # why other sheets hold no results
+    doubt: str = ""  # why this sheet is not read unless the user says so
 
     def origins(self, rows: Ints) -> Ints:
         """A number for each row that no row of another source has."""

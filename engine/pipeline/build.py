@@ -1,50 +1,30 @@
 """The one way to an assessment's results and Q-matrix, for the window and the command line."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import replace
 
 from engine.common.arrays import same_values
 from engine.common.progress import Progress, portion, silent
 from engine.common.words import listed
-from engine.model.assessment import Correction
+from engine.model.assessment import Assessment
 from engine.model.project import Project
 from engine.model.qmatrix import SkillMap
 from engine.model.results import Note, Results
 from engine.model.source import Source
+from engine.pipeline.answering import answered, known_answer, lasting_answers
 from engine.pipeline.assessments import check_cells, settled_in, with_details_so_far, with_empty_assessment
 from engine.pipeline.following import with_results
+from engine.pipeline.inputs import Inputs
 from engine.pipeline.remap_hand_edits import remapped
-from engine.qmatrix.matching import with_skill_map
+from engine.qmatrix.matching import fits, with_skill_map
 from engine.reading.ambiguous import AmbiguousLayout
 from engine.reading.results.absentees import with_rosters
 from engine.reading.results.marks import Marks
 from engine.reading.results.read_source import read_marks
-from engine.reading.results.redetect import choices_in, guided, source_from_results, with_sheet
+from engine.reading.results.redetect import choices_in, items_in, source_from_results
 from engine.reading.results.roster_file import gives_classes
 from engine.reading.results.stacking import as_results, stacked
 from engine.reading.results.typed_cells import corrected
 from engine.reading.skill_maps.in_results import tag_candidates
-
-
-@dataclass(frozen=True, eq=False)
-class Inputs:
-    """What to build from. Every correction is a change to these."""
-
-    sources: tuple[Source, ...]
-    rosters: tuple[Source, ...] = ()
-    corrections: tuple[Correction, ...] = ()
-    new_map: SkillMap | None = None  # to start the Q-matrix afresh from; with none, it is kept
-    matches: Mapping[str, str] | None = None  # the user's own, where the map's names do not serve
-    paths: frozenset[Path] = frozenset()  # of that map
-    is_later_test: bool = False  # they make a further assessment, and leave the chosen one as it is
-
-    def with_map(
-        self, skill_map: SkillMap, progress: Progress, matches: Mapping[str, str] | None = None
-    ) -> "Inputs":
-        """A map can say which columns are items, unless it calls them by other names."""
-        sources = self.sources if matches else tuple(guided(one, skill_map, progress) for one in self.sources)
-        return replace(self, sources=sources, new_map=skill_map, matches=matches)
 
 
 def inputs_of(project: Project, progress: Progress = silent) -> Inputs:
@@ -57,8 +37,49 @@ def inputs_of(project: Project, progress: Progress = silent) -> Inputs:
 
 def build(inputs: Inputs, project: Project, progress: Progress = silent) -> Project:
     """The project with its chosen assessment built from `inputs`. Raises AmbiguousLayout to ask the user."""
-    if inputs.is_later_test:
-        return add_assessment(inputs, project, progress)
+    tried: set[tuple[str, str, int]] = set()
+    while True:
+        try:
+            return build_each_sitting(inputs, project, progress)
+        except AmbiguousLayout as question:
+            answer, source = known_answer(question, inputs, project), inputs.sources[question.source]
+            attempt = str(question), answer, source.id + inputs.sittings.get(source.id, 0)
+            if not answer or attempt in tried:
+                raise
+            tried.add(attempt)
+            inputs = answered(inputs, question, answer, project)
+
+
+def build_each_sitting(inputs: Inputs, project: Project, progress: Progress) -> Project:
+    """Mostly there is one. Each table that the user has called a later test goes to a further assessment."""
+    sitting_of = [inputs.sittings.get(source.id, 0) for source in inputs.sources]
+    sittings, before = sorted(set(sitting_of)), project.assessment
+    for turn, sitting in enumerate(sittings):
+        places = [place for place, its in enumerate(sitting_of) if its == sitting]
+        own = replace(inputs, sources=tuple(inputs.sources[place] for place in places))
+        step = portion(progress, turn / len(sittings), (turn + 1) / len(sittings))
+        try:
+            if turn:
+                project = add_assessment(later_inputs(own, before), project, step)
+            elif inputs.is_later_test:
+                project = add_assessment(own, project, step)
+            elif len(sittings) == 1:
+                project = build_chosen(own, project, step)
+            elif own.sources != before.sources:
+                project = settled_in(build_chosen(own, project, step))
+        except AmbiguousLayout as question:
+            raise question.about(places[question.source]) from None
+    return project
+
+
+def later_inputs(inputs: Inputs, before: Assessment) -> Inputs:
+    """A map that was opened together with the files serves each test that it fits."""
+    skill_map = inputs.new_map or (None if before.results else before.skill_map)
+    skill_map = skill_map if skill_map and fits(items_in(inputs.sources[0]), skill_map) else None
+    return Inputs(inputs.sources, inputs.rosters, new_map=skill_map, paths=inputs.paths)
+
+
+def build_chosen(inputs: Inputs, project: Project, progress: Progress) -> Project:
     before = project.assessment
     added = tuple(roster for roster in inputs.rosters if roster not in before.rosters)
     marks = marks_of(inputs, inputs.new_map or before.skill_map, portion(progress, 0, 0.85))
@@ -80,6 +101,7 @@ def build(inputs: Inputs, project: Project, progress: Progress = silent) -> Proj
         is_new_test = before.results is not None and not shares_a_file(inputs.sources, before.sources)
         project = with_results(project, results, tag_candidates(inputs.sources), is_new_test)
     last = inputs.sources[-1]
+    remembered = lasting_answers(inputs.sources)
     paths = {source.path.absolute() for source in (*inputs.sources, *added) if source.path} | inputs.paths
     return replace(
         project, rosters=(*project.rosters, *added), input_paths=project.input_paths | paths
@@ -88,7 +110,7 @@ def build(inputs: Inputs, project: Project, progress: Progress = silent) -> Proj
         sources=inputs.sources,
         rosters=inputs.rosters,
         corrections=edited.corrections,
-        reading=choices_in(last.layout) if last.detected else before.reading,
+        reading=replace(choices_in(last.layout), answers=remembered) if last.detected else before.reading,
     )
 
 
@@ -96,13 +118,7 @@ def add_assessment(inputs: Inputs, project: Project, progress: Progress = silent
     """The project with one more assessment, which is chosen. It has the project's rosters and settings."""
     project = with_empty_assessment(project).edited(rosters=project.rosters)
     rosters = tuple(dict.fromkeys((*project.rosters, *inputs.rosters)))
-    return settled_in(build(replace(inputs, rosters=rosters, is_later_test=False), project, progress))
-
-
-def as_later_test(sources: Sequence[Source], progress: Progress = silent) -> Inputs:
-    """Tables that were taken for more of the chosen test, read afresh without its key, maxima or map."""
-    afresh = tuple(with_sheet(source.table, source, None, progress) for source in sources)
-    return Inputs(afresh, is_later_test=True)
+    return settled_in(build_chosen(replace(inputs, rosters=rosters), project, progress))
 
 
 def shares_a_file(sources: tuple[Source, ...], before: tuple[Source, ...]) -> bool:
@@ -118,13 +134,19 @@ def marks_of(inputs: Inputs, skill_map: SkillMap | None, progress: Progress) -> 
     for number, source in enumerate(inputs.sources):
         try:
             step = portion(progress, 0.9 * number / count, 0.9 * (number + 1) / count)
-            parts.append(read_marks(source, skill_map, step))
+            parts.append(read_marks(source, skill_map, sheets_accounted_for(source, inputs), step))
         except AmbiguousLayout as question:
-            question.source = number
-            raise
+            raise question.about(number) from None
     if count == 1:
         return parts[0]
     return stacked(inputs.sources, parts, any(map(gives_classes, inputs.rosters)), portion(progress, 0.9, 1))
+
+
+def sheets_accounted_for(source: Source, inputs: Inputs) -> list[str]:
+    """The first source from a file accounts for those of its sheets that are not read."""
+    siblings = [other for other in inputs.sources if other.sheets == source.sheets]
+    sheets = [other.table for other in siblings] if source is siblings[0] else source.sheets
+    return [sheet.sheet for sheet in sheets]
 
 
 def sharing_scores(results: Results | None, before: Results | None) -> Results | None:

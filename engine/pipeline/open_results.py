@@ -48,16 +48,22 @@ def another_roster(path: Path, project: Project, progress: Progress = silent) ->
 
 
 def open_files(
-    results: Sequence[Path], project: Project, q: Path | None = None, roster: Path | None = None
+    results: Sequence[Path],
+    project: Project,
+    q: Path | None = None,
+    roster: Path | None = None,
+    answers: Sequence[str] = (),
 ) -> Project:
     """All at once, as the command line has them. A map read first spares reading the results twice."""
     skill_map = read_skill_maps(q)[0] if q else project.assessment.skill_map
     project = project.edited(skill_map=skill_map)
-    inputs = new_results(results, project)
+    inputs = replace(new_results(results, project), answers=tuple(answers))
     if roster:
         inputs = replace(inputs, rosters=(*inputs.rosters, read_roster(roster)))
     project = build(inputs, project)
     if q and project.results and not (project.q and project.assessment.skill_map is skill_map):
         skill_map = read_skill_maps(q, items=project.results.items)[0]
-        project = build(inputs_of(project).with_map(skill_map, silent), project)
+        project = build(
+            replace(inputs_of(project), answers=tuple(answers)).with_map(skill_map, silent), project
+        )
     return project

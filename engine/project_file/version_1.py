@@ -75,7 +75,8 @@ def read_results(reader: Reader, record: Record, file_name: str) -> Results:
         maxima=reader.numbers("results/maxima", (len(items),), float),
         maxima_stated=reader.numbers("results/maxima-stated", (len(items),), bool),
         notes=tuple(
-            Note(text.replace("Warning: ", ""), "Warning: " in text) for text in record.texts("notes")
+            Note(text.replace("Warning: ", ""), "Warning: " in text, (text.replace("Warning: ", ""),))
+            for text in record.texts("notes")
         ),
     )
 

@@ -2,18 +2,21 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import accumulate
 
 import numpy as np
 
 from engine.common.arrays import Ints
 from engine.common.names import carried_down, folded
-from engine.common.words import counted, listed
+from engine.common.words import counted
 from engine.model.layout import Attempt, Layout, Role, RowRole, Shape
 from engine.model.source_table import SourceTable
 from engine.model.text_column import TextColumn, column_of, joined
-from engine.reading.ambiguous import AmbiguousLayout, quoted
-from engine.reading.cells import number, unwrapped
+from engine.reading.ambiguous import AmbiguousLayout
+from engine.reading.cells import unwrapped
 from engine.reading.vocabulary import HeaderKind, word_for
+
+DITTOS = frozenset('"“”〃')
 
 
 def body_rows(table: SourceTable, layout: Layout) -> Ints:
@@ -71,6 +74,10 @@ def details(table: SourceTable, layout: Layout, rows: Ints) -> dict[str, tuple[s
     columns = layout.columns(Role.DETAIL, *([Role.ID] if len(layout.columns(Role.ID)) > 1 else []))
     cells = {column: tuple(table.columns[column].take(rows).each(unwrapped, object)) for column in columns}
     for column in columns:
+        if not DITTOS.isdisjoint(table.columns[column].texts.tolist()):
+            cells[column] = tuple(
+                accumulate(cells[column], lambda above, own: above if own in DITTOS else own)
+            )
         if word_for(layout.uses[column].name) is HeaderKind.CLASS:
             cells[column] = carried_down(cells[column])
     kept = [column for column in columns if any(cells[column])]
@@ -88,28 +95,3 @@ def told_apart(names: Iterable[str]) -> list[str]:
             latest[name] += 1
         distinct.append(name if latest[name] == 1 else f"{name} ({latest[name]})")
     return distinct
-
-
-def layout_notes(table: SourceTable, layout: Layout) -> list[str]:
-    """The assumptions that any layout makes, in words."""
-
-    def names(role: Role) -> list[str]:
-        return list(dict.fromkeys(layout.uses[column].name for column in layout.columns(role)))
-
-    notes = list(layout.notes)
-    if table.encoding in ("cp1252", "latin_1"):
-        notes.append("The text is read as Western European. If names look wrong, choose another encoding.")
-    coded = {
-        text: meaning for text, meaning in layout.codes.items() if number(text) is None and len(text) < 4
-    }
-    notes += [f"“{text}” counts as {meaning.value}." for text, meaning in coded.items()]
-    if ids := names(Role.ID):
-        notes.append(f"Student ids come from {listed([quoted(name) for name in ids])}.")
-    else:
-        notes.append("No column names the students, so they are numbered in order.")
-    if left_out := names(Role.IGNORE):
-        notes.append(f"Columns left out: {listed(left_out, 8)}.")
-    for role in RowRole:
-        if rows := layout.rows(role):
-            notes.append(f"{role.value}: {listed([table.row_name(row) for row in rows], 8)}.")
-    return notes

@@ -9,7 +9,8 @@ from engine.common.errors import InputError
 from engine.model.project import Project
 from engine.model.settings import Settings, SubspaceSettings
 from engine.pipeline.assessments import described, with_empty_assessment, without_chosen
-from engine.pipeline.build import as_later_test, build
+from engine.pipeline.build import build
+from engine.pipeline.inputs import as_later_test
 from engine.pipeline.open_results import more_results, new_results, open_files
 from tests.reading_samples import shares_of, write
 

@@ -38,7 +38,7 @@ MARKED = [
 @pytest.mark.parametrize("text", MARKED, ids=["ticks", "words", "truths", "ones", "points", "log"])
 def test_marked_results_keep_their_marks_in_either_order_of_opening(tmp_path, text, keys):
     results, skills = write(tmp_path, text), blueprint(tmp_path, keys)
-    map_first = open_files([results], Project(), skills)
+    map_first = open_files([results], Project(), skills, answers=["1 means full marks"])
     map_last = with_skill_map(open_files([results], Project()), read_skill_maps(skills)[0])
     assert map_first.results.shares.tolist() == map_last.results.shares.tolist() == RIGHT.tolist()
 

@@ -265,8 +265,8 @@ QUESTIONS = {
     "a mistyped id": (
         "ID,Name,Date,Q1|7,Ann,2030-01-01,1|7,Bob,2030-01-02,0",
         "“7”",
-        "Keep the first row",
-        {"7": [1]},
+        "They are different students",
+        {"7": [1], "7 (2)": [0]},
     ),
     "no name": ("Name,Q1,Q2|,2,4|Ann,1,0|Bob,0,1", "row 2, column A", "It holds the maximum points", HALVES),
     "day or month": (
@@ -308,9 +308,9 @@ QUESTIONS = {
     ),
     "namesakes in a log": (
         "Name,Class,Question,Correct|Sam,A,1,1|Sam,B,1,0",
-        "more than one “Class”",
+        "“Sam” goes with “A” on row 2, but with “B”",
         "They are different students",
-        {"Sam A": [1], "Sam B": [0]},
+        {"Sam": [1], "Sam (2)": [0]},
     ),
     "dates across New Year": (
         "Name,Date,Q1|Ann,15-Dec,0|Ann,8-Jan,1",
@@ -324,7 +324,7 @@ QUESTIONS = {
         "They are different items",
         PLAIN,
     ),
-    "a stray cell": ("Name,Q1,Q2|Ann,1,0,5|Bob,0,1", "row 2, column D", "Leave out the column", PLAIN),
+    "a stray cell": ("Name,Q1,Q2,|Ann,1,0,5|Bob,0,1,", "row 2, column D", "Leave out the column", PLAIN),
     "halves or points": ("Name,Q1|Ann,1/2|Bob,1", "out of", "It is out of 1", {"Ann": [0.5], "Bob": [1]}),
     "perhaps a Q-matrix": ("item,Ann,Bob|Q1,1,0|Q2,0,1", "Q-matrix", "Read it as shown", PLAIN),
 }

@@ -182,12 +182,11 @@ def test_a_workbook_with_a_sheet_for_each_class_is_stacked(tmp_path):
         "Skills": [["item", "Add", "Divide"], ["Q1", 1, 0], ["Q2", 0, 1]],
         "5A": [["Name", "Q1", "Q2"], ["Ann", 1, 0]],
         "5B": [["Name", 1, 2], ["Bob", 0, 1]],
-        "5A retest": [["Name", "Q1", "Q2"], ["Ann", 1, 1]],
     }
     project = read_workbook(tmp_path, sheets)
     assert shares_of(project) == {"Ann": [1, 0], "Bob": [0, 1]}
     assert project.results.roster.columns == {"Class": ("5A", "5B")}
-    assert any("Sheets not read: Skills and 5A retest" in note.text for note in project.results.notes)
+    assert any("Sheets not read: “Skills”" in note.text for note in project.results.notes)
 
 
 def test_a_roster_adds_details_lists_the_unmatched_and_outlasts_a_correction(tmp_path):

@@ -9,11 +9,12 @@ import numpy as np
 from engine.common.errors import InputError
 from engine.common.names import folded
 from engine.common.words import counted, listed
-from engine.model.results import Unmatched
+from engine.model.results import Note, Unmatched
 from engine.model.roster import SETTING_HEADER, Roster
 from engine.model.source import Source
 from engine.reading.results.marks import Marks, with_answers
 from engine.reading.results.roster_file import RosterMatch, match_roster, with_details
+from engine.reading.vocabulary import word_for
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ def with_rosters(marks: Marks, sources: Sequence[Source], added: Sequence[Source
             headers = listed([use.name for use in source.layout.uses])
             raise InputError(f"{title} has no column that holds the students' ids. It has {headers}.")
         if match is None:
-            notes.append(f"The roster {title} has none of these students.")
+            notes.append(Note(f"The roster {title} has none of these students.", private=(title,)))
             continue
         matched.append(source)
         # Where two rosters list a class, the newer says who is in it.
@@ -43,7 +44,10 @@ def with_rosters(marks: Marks, sources: Sequence[Source], added: Sequence[Source
         strangers = tuple(who for who, place in zip(roster.ids, match.found, strict=True) if place is None)
         unmatched = Unmatched(strangers, tuple(match.theirs.ids[place] for place in match.missing))
         found = counted(len(roster) - len(strangers), "student")
-        notes.append(f"The roster {title} matched {found} of {len(roster):,}, by {match.by}.")
+        private = (title,) if word_for(match.by).is_identity else (title, f"by {match.by}")
+        notes.append(
+            Note(f"The roster {title} matched {found} of {len(roster):,}, by {match.by}.", private=private)
+        )
 
     present = set(roster.ids)
     absentees = list(
@@ -55,7 +59,7 @@ def with_rosters(marks: Marks, sources: Sequence[Source], added: Sequence[Source
         for source in matched:
             roster = with_details(roster, match) if (match := match_roster(roster, source)) else roster
         notes.append(
-            f"In a class that sat the test, but with no results: {counted(len(absentees), 'student')}."
+            Note(f"In a class that sat the test, but with no results: {counted(len(absentees), 'student')}.")
         )
     return replace(marks, roster=roster, notes=tuple(notes)), unmatched
 

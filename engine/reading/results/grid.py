@@ -1,22 +1,25 @@
 """Reads a table with a row for each student, whose items are scores, or answers with a key."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from engine.common.arrays import Bools, Floats, Ints, row_blocks
 from engine.common.limits import check_size
 from engine.common.progress import Progress, portion
-from engine.common.words import counted, listed
-from engine.model.layout import Layout, Meaning, Role, RowRole
+from engine.common.words import counted
+from engine.model.account import Part
+from engine.model.layout import Layout, Role, RowRole
 from engine.model.qmatrix import SkillMap
-from engine.model.results import ItemAnswers
+from engine.model.results import ItemAnswers, Note
 from engine.model.roster import Roster
+from engine.model.source import Source
 from engine.model.source_table import SourceTable
 from engine.model.text_column import TextColumn, filled_with
 from engine.reading.ambiguous import AmbiguousLayout, quoted
 from engine.reading.attempts import FINISHED, NOT_THERE, UNFINISHED, has_status
 from engine.reading.cells import DATE, CellKind, read_cell
+from engine.reading.results.accounting import each_of
+from engine.reading.results.doubts.forms import key_rows
+from engine.reading.results.doubts.numbering import renumbered, shift_for
 from engine.reading.results.marks import FULL, Marks, common_scale, from_skill_map, mixed_scales, skipped
 from engine.reading.results.retakes import one_row_each
 from engine.reading.scoring import (
@@ -26,30 +29,32 @@ from engine.reading.scoring import (
     read_scores,
     with_side_columns,
 )
-from engine.reading.students import details, layout_notes, told_apart
+from engine.reading.students import details, told_apart
 
 SKIPPED = -np.inf  # wrong if the student sat the test, and otherwise unknown
 ROWS_CHECKED = 5000
 
 
-def item_columns(layout: Layout) -> dict[str, int]:
+def item_columns(layout: Layout, shift: int = 0) -> dict[str, int]:
     columns = layout.columns(Role.SCORE, Role.ANSWER)
-    return dict(zip(told_apart(layout.uses[column].name for column in columns), columns, strict=True))
+    names = told_apart(renumbered(layout.uses[column].name, shift) for column in columns)
+    return dict(zip(names, columns, strict=True))
 
 
-def read_grid(
-    table: SourceTable, layout: Layout, body: Ints, skill_map: SkillMap | None, progress: Progress
-) -> Marks:
-    columns = item_columns(layout)
+def read_grid(source: Source, body: Ints, skill_map: SkillMap | None, progress: Progress) -> Marks:
+    table, layout = source.table, source.layout
+    shift = shift_for(source, skill_map, list(item_columns(layout)))
+    columns = item_columns(layout, shift)
     if not columns:
         raise AmbiguousLayout(
             f"{table.title} has no column of item scores, or of answers to mark by a key. "
             "Totals and unmarked answers are not enough: export the points for each question."
         )
-    rows, ids, notes = one_row_each(table, layout, body, portion(progress, 0, 0.2))
+    rows, ids, notes = one_row_each(source, body, portion(progress, 0, 0.2))
     check_size(table.title, students=len(rows), items=len(columns))
     keys, places = from_skill_map(list(columns), skill_map, "keys"), list(columns.values())
-    side_columns = {(use.name, use.role): column for column, use in enumerate(layout.uses)}
+    side_columns = {(renumbered(use.name, shift), use.role): column for column, use in enumerate(layout.uses)}
+    own_keys = key_rows(source, rows)
 
     points, maxima = np.empty((len(rows), len(columns))), np.empty(len(columns))
     absent, one_item = np.zeros(len(rows), bool), np.zeros(len(rows), np.intp)
@@ -59,7 +64,11 @@ def read_grid(
         is_answer = layout.uses[column].role is Role.ANSWER
         if is_answer:
             key_column = side_columns.get((name, Role.KEY))
-            key = _key(table, layout, rows, name, column, key_column, keys.get(name, ""))
+            key = (
+                _key(table, layout, rows, name, column, key_column, keys.get(name, ""))
+                if own_keys is None or name in layout.keys
+                else table.columns[column].take(own_keys)
+            )
             answers[name] = ItemAnswers(table.columns[column].take(rows).narrowed(), key.narrowed())
             scored = mark_answers(layout, answers[name].given, key)
         else:
@@ -73,6 +82,8 @@ def read_grid(
         stated = np.array([_stated_maximum(table, layout, name, column)])
         values, maxima[item : item + 1] = common_scale(scored, one_item, stated, refuse)
         values[skipped(scored, is_answer if layout.blanks_wrong is None else layout.blanks_wrong)] = SKIPPED
+        if source.rulings.blanks_right:
+            values[scored.kinds == CellKind.BLANK] = SKIPPED
         points[:, item] = values
         absent |= scored.kinds == CellKind.ABSENT
 
@@ -80,40 +91,27 @@ def read_grid(
         check_somebody_is_right(
             table, layout, points[:ROWS_CHECKED, keyed], next(iter(answers.values())).given
         )
-    if layout.blanks_wrong is None and not (maxima > 1).any() and _marks_only_right_answers(points):
-        fixes = {
-            "They are wrong": replace(layout.with_code("-", Meaning.WRONG), blanks_wrong=True),
-            "They are unknown": replace(layout, blanks_wrong=False),
-        }
-        raise AmbiguousLayout(
-            f"{table.title} marks no answer as wrong. Are its empty cells or dashes wrong?", fixes
-        )
-    notes += _settle_absences(table, layout, rows, points, absent, portion(progress, 0.9, 1))
-    if renamed := [name for name, column in columns.items() if name != layout.uses[column].name]:
-        notes.append(f"Items that share a heading were numbered: {listed(renamed)}.")
+    notes += _settle_absences(
+        table, layout, rows, points, absent, source.rulings.blanks_right, portion(progress, 0.9, 1)
+    )
+    if renamed := [
+        name for name, column in columns.items() if name != renumbered(layout.uses[column].name, shift)
+    ]:
+        notes.append(f"Items that share a heading were numbered: {each_of(renamed, 'item')}.")
     if skill_map and any(layout.uses[columns[name]].role is Role.ANSWER for name in keys):
-        notes.append(f"Where the results give no key, answers are marked by the one in {skill_map.source}.")
+        notes.append("Where the results give no key, answers are marked by the skill map's.")
+    repeats = np.setdiff1d(body, rows, assume_unique=True) if len(rows) < len(body) else body[:0]
     return Marks(
         Roster(ids, details(table, layout, rows)),
         tuple(columns),
         points,
         maxima,
-        (*layout_notes(table, layout), *notes),
+        tuple(map(Note, notes)),
         lambda student, item: (int(rows[student]), places[item]),
         rows,
         answers,
+        (Part("repeat", "Another row of the same student counts.", repeats),),
     )
-
-
-def _marks_only_right_answers(points: Floats) -> bool:
-    """Ticks and gaps for most students. Read as a plain grid, they would give everyone full marks."""
-    with_gaps = 0
-    for block in row_blocks(*points.shape):
-        gaps = np.isnan(points[block])
-        if not (gaps | (points[block] == 1) | (points[block] == FULL)).all():
-            return False
-        with_gaps += int((gaps.any(axis=1) & ~gaps.all(axis=1)).sum())
-    return with_gaps > max(2, len(points) / 2)
 
 
 def _stated_maximum(table: SourceTable, layout: Layout, name: str, column: int) -> float:
@@ -165,7 +163,13 @@ def key_in_rows(table: SourceTable, layout: Layout, column: int) -> str:
 
 
 def _settle_absences(
-    table: SourceTable, layout: Layout, rows: Ints, points: Floats, absent: Bools, progress: Progress
+    table: SourceTable,
+    layout: Layout,
+    rows: Ints,
+    points: Floats,
+    absent: Bools,
+    gaps_right: bool,
+    progress: Progress,
 ) -> list[str]:
     """Skipped items become wrong, except for students who were not there. The points are changed in place."""
     finished, unfinished, not_there = (
@@ -181,8 +185,9 @@ def _settle_absences(
         sat = ((cells > SKIPPED).any(axis=1) | finished[block]) & ~absent[block]
         is_skip = cells == SKIPPED
         skips += int(is_skip[sat].sum())
-        np.copyto(cells, np.where(sat, 0, np.nan)[:, None], where=is_skip)
-    notes = [f"Skipped items count as wrong: {counted(skips, 'answer')}."] if skips else []
+        np.copyto(cells, np.where(sat, FULL if gaps_right else 0, np.nan)[:, None], where=is_skip)
+    meaning = "Empty cells count as right" if gaps_right else "Skipped items count as wrong"
+    notes = [f"{meaning}: {counted(skips, 'answer')}."] if skips else []
     if unfinished.any():
         notes.append(
             f"Not counted, as the attempt is unfinished: {counted(int(unfinished.sum()), 'student')}."

@@ -49,6 +49,6 @@ def _keys(source: Source, names: Sequence[str]) -> dict[str, str]:
         return {name: layout.keys.get(name, "") for name in names if needs_keys}
     return {
         name: layout.keys.get(name) or key_in_rows(table, layout, column)
-        for name, column in item_columns(layout).items()
+        for name, column in item_columns(layout, source.rulings.number_shift).items()
         if layout.uses[column].role is Role.ANSWER
     }

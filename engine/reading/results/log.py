@@ -1,6 +1,7 @@
 """Reads a table with a row for each answer."""
 
 import re
+from functools import cache, partial
 
 import numpy as np
 
@@ -9,15 +10,19 @@ from engine.common.limits import check_size
 from engine.common.names import tidy
 from engine.common.progress import Progress, portion
 from engine.common.words import counted, natural_order
+from engine.model.account import Part
 from engine.model.layout import Attempt, Layout, Role, RowRole
 from engine.model.qmatrix import SkillMap
-from engine.model.results import ItemAnswers
+from engine.model.results import ItemAnswers, Note
 from engine.model.roster import Roster
+from engine.model.source import Source
 from engine.model.source_table import SourceTable
 from engine.model.text_column import TextColumn, joined
 from engine.reading.ambiguous import AmbiguousLayout
 from engine.reading.attempts import NOT_THERE, UNFINISHED, has_status, leading_attempts, one_of_each, repeated
 from engine.reading.cells import CellKind, read_cell
+from engine.reading.results.doubts.namesakes import distinct_students, first_positions
+from engine.reading.results.doubts.numbering import renumbered, shift_for
 from engine.reading.results.marks import (
     Marks,
     common_scale,
@@ -26,7 +31,6 @@ from engine.reading.results.marks import (
     skipped,
     with_answers,
 )
-from engine.reading.results.retakes import first_positions
 from engine.reading.scoring import (
     Scored,
     check_somebody_is_right,
@@ -34,28 +38,18 @@ from engine.reading.scoring import (
     read_scores,
     with_side_columns,
 )
-from engine.reading.students import details, layout_notes, student_ids
+from engine.reading.students import details
 from engine.reading.vocabulary import HeaderKind, word_for
 
 OF_PARTS, MOST_PARTS = (HeaderKind.NONE, HeaderKind.SKILL, HeaderKind.OTHER, HeaderKind.DETAIL), 25
 PART_OF_TEST = re.compile(r"(test )?(paper|session|booklet|module|unit)( \w+)?", re.IGNORECASE)
 
 
-def read_log(
-    table: SourceTable, layout: Layout, body: Ints, skill_map: SkillMap | None, progress: Progress
-) -> Marks:
-    for needed in ((Role.ID,), (Role.ITEM,), (Role.SCORE, Role.ANSWER)):
-        if not layout.columns(*needed):
-            raise AmbiguousLayout(
-                f"{table.title} has a row for each answer, but no column is set as “{needed[0].value}”."
-            )
-    if len(layout.columns(Role.SCORE)) > 1:
-        raise AmbiguousLayout(
-            f"{table.title} has a row for each answer, so only one column can hold the score."
-        )
-    column = (layout.columns(Role.SCORE) or layout.columns(Role.ANSWER))[0]
+def read_log(source: Source, body: Ints, skill_map: SkillMap | None, progress: Progress) -> Marks:
+    table, layout = source.table, source.layout
+    column = _score_column(table, layout)
 
-    ids = student_ids(table, layout, body)
+    ids = distinct_students(source, body)
     check_size(table.title, students=len(ids.texts))
     progress(0.2, "Reading the answers")
     is_main = main_rows(table, layout, body)
@@ -66,6 +60,8 @@ def read_log(
     if not (named := names.filled()).all():
         raise _no_item(table, layout, rows[~named].tolist())
     check_size(table.title, students=len(ids.texts), items=len(names.texts))
+    if shift := shift_for(source, skill_map, names.texts.tolist()):
+        names = names.merged(partial(renumbered, shift=shift))
     first_rows = first_positions(ids)
     student_order, item_order = np.argsort(first_rows), order_of_items(names)
     items = tuple(names.texts[item_order])
@@ -114,16 +110,44 @@ def read_log(
             answered = ItemAnswers(given.take(at), keys.take(at))
             answers[item] = with_answers(None, len(points), student_of[at], answered)
     origins = body[first_rows[student_order]]
+
+    @cache
+    def row_of_cell() -> Ints:
+        """An answer that was never given leads to the student's first row."""
+        found = np.repeat(origins.astype(np.int32), len(items))
+        found[cells[counts]] = rows[counts]
+        return found
+
+    def cell_of(student: int, item: int) -> tuple[int, int]:
+        return int(row_of_cell()[student * len(items) + item]), column
+
     return Marks(
         Roster(tuple(ids.texts[student_order]), details(table, layout, origins)),
         items,
         points,
         maxima,
-        (*layout_notes(table, layout), *notes),
-        lambda student, item: (int(rows[(counts & (cells == student * len(items) + item)).argmax()]), column),
+        tuple(map(Note, notes)),
+        cell_of,
         origins,
         answers,
+        (
+            Part("repeat", "Another attempt at the same item counts.", rows[~counts]),
+            Part("follow-up", "It is a scaffold, and not a main item.", body[~is_main]),
+        ),
     )
+
+
+def _score_column(table: SourceTable, layout: Layout) -> int:
+    for needed in ((Role.ID,), (Role.ITEM,), (Role.SCORE, Role.ANSWER)):
+        if not layout.columns(*needed):
+            raise AmbiguousLayout(
+                f"{table.title} has a row for each answer, but no column is set as “{needed[0].value}”."
+            )
+    if len(layout.columns(Role.SCORE)) > 1:
+        raise AmbiguousLayout(
+            f"{table.title} has a row for each answer, so only one column can hold the score."
+        )
+    return (layout.columns(Role.SCORE) or layout.columns(Role.ANSWER))[0]
 
 
 def _check_they_are_attempts(

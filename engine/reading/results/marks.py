@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.common.arrays import Bools, Floats, Ints
+from engine.model.account import Account, Part
 from engine.model.layout import Layout
 from engine.model.qmatrix import SkillMap
-from engine.model.results import ItemAnswers
+from engine.model.results import ItemAnswers, Note
 from engine.model.roster import Roster
 from engine.model.source_table import SourceTable
 from engine.model.text_column import filled_with
@@ -26,10 +27,13 @@ class Marks:
     items: tuple[str, ...]
     points: Floats  # (students, items), NaN where unknown
     maxima: Floats  # (items,), NaN where none is stated
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
     cell_of: Callable[[int, int], tuple[int, int]]  # student and item -> row and column
     origins: Ints  # (students,): the first row of each; once the table's source is known, its origin
     answers: Mapping[str, ItemAnswers]
+    spare_rows: tuple[Part, ...] = ()  # students' rows that do not count
+    worthless_columns: frozenset[int] = frozenset()
+    accounts: tuple[Account, ...] = ()
 
 
 def from_skill_map(items: Sequence[str], skill_map: SkillMap | None, what: str) -> dict:

@@ -7,11 +7,15 @@ import numpy as np
 
 from engine.common.arrays import Bools, Floats, row_blocks
 from engine.common.progress import Progress
-from engine.common.words import counted, listed
-from engine.model.layout import Layout, Meaning
+from engine.common.words import counted
+from engine.model.layout import Layout, Meaning, Shape
+from engine.model.results import Note
+from engine.model.source import Source
 from engine.model.source_table import SourceTable
 from engine.reading.ambiguous import AmbiguousLayout, quoted
 from engine.reading.cells import number
+from engine.reading.results.accounting import each_of
+from engine.reading.results.doubts.scores import with_full_ones, with_zeros
 from engine.reading.results.marks import FULL, Marks, without_items
 
 USUAL_CODES = frozenset({7, 8, 9, 66, 77, 88, 96, 97, 98, 99, 777, 888, 996, 997, 998, 999, 9999})
@@ -19,24 +23,29 @@ ROUNDING = 0.0051  # exports round points and maxima to two decimals
 CODED_POINTS = {Meaning.UNKNOWN: np.nan, Meaning.WRONG: 0, Meaning.RIGHT: FULL}
 
 
-def checked(
-    marks: Marks, table: SourceTable, layout: Layout, hinted: Mapping[str, float], progress: Progress
-) -> Marks:
-    """`hinted` holds the skill map's maxima. The points are changed in place."""
-    notes = list(marks.notes)
-    if (worthless := marks.maxima == 0).any():
-        notes.append(
-            f"Worth no points, so left out: {listed(np.array(marks.items, object)[worthless].tolist())}."
-        )
-        marks = without_items(marks, worthless)
-    if not marks.items:
-        raise AmbiguousLayout(f"{table.title} has no item that is worth any points.")
-    known = np.where(np.isnan(marks.maxima), [hinted.get(item, np.nan) for item in marks.items], marks.maxima)
+def without_worthless(marks: Marks, source: Source) -> Marks:
+    worthless = marks.maxima == 0
+    if worthless.all():
+        raise AmbiguousLayout(f"{source.table.title} has no item that is worth any points.")
+    if not worthless.any():
+        return marks
+    items = np.flatnonzero(worthless).tolist()
+    note = Note(f"Worth no points, so left out: {each_of([marks.items[item] for item in items], 'item')}.")
+    columns = frozenset(marks.cell_of(0, item)[1] for item in items if source.layout.shape is Shape.GRID)
+    return replace(without_items(marks, worthless), notes=(*marks.notes, note), worthless_columns=columns)
+
+
+def checked(marks: Marks, source: Source, mapped: Mapping[str, float], progress: Progress) -> Marks:
+    """`mapped` holds the skill map's maxima. The points are changed in place."""
+    table, layout, notes = source.table, source.layout, []
+    hinted = np.array([mapped.get(item, np.nan) for item in marks.items])
+    known = np.where(np.isnan(marks.maxima), hinted, marks.maxima)
     for text, meaning in layout.codes.items():
         if (code := number(text)) is not None and (
             count := _apply_code(marks.points, known, code, meaning, progress)
         ):
             notes.append(f"{text} counts as {meaning.value} in {counted(count, 'cell')}.")
+    with_zeros(marks, source, hinted)
     least, highest = extremes(marks.points, progress)
     outside = (least < 0) | (highest > known + ROUNDING)
     if outside.any() and not layout.clip:
@@ -48,7 +57,7 @@ def checked(
     if outside.any():
         notes.append("Extra credit counts as full marks, and a negative score as 0.")
     _refuse_far_out(marks, table, layout, np.isnan(known), highest, progress)
-    return replace(marks, notes=tuple(notes))
+    return with_full_ones(replace(marks, notes=(*marks.notes, *map(Note, notes))), source, known, highest)
 
 
 def extremes(points: Floats, progress: Progress) -> tuple[Floats, Floats]:
@@ -89,6 +98,8 @@ def _out_of_range(
     else:
         trouble = f"is more than the item's maximum of {maximum:g}"
         fixes["Count extra credit as full marks"] = replace(layout, clip=True)
+        if np.isnan(marks.maxima).all() and np.nanmax(points) == 100:
+            fixes["The scores are percentages"] = layout.with_maxima(marks.items, 100)
     return AmbiguousLayout(f"{table.place(*cell)} ({name}): {quoted(text)} {trouble}.", fixes, cell)
 
 

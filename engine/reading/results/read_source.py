@@ -1,43 +1,45 @@
 """From one source to its marks, or to the question that it raises."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from engine.common.progress import Progress, portion
-from engine.model.layout import Role, Shape
+from engine.model.layout import Shape
 from engine.model.qmatrix import SkillMap
 from engine.model.source import Source
-from engine.reading.ambiguous import AmbiguousLayout, quoted
+from engine.reading.ambiguous import AmbiguousLayout
+from engine.reading.results.accounting import account_notes, account_of
+from engine.reading.results.doubts import cells
+from engine.reading.results.doubts.forms import by_form
+from engine.reading.results.doubts.keys import ask_about_key
+from engine.reading.results.doubts.scores import ask_about_gaps
 from engine.reading.results.grid import read_grid
 from engine.reading.results.log import read_log
 from engine.reading.results.marks import Marks, from_skill_map
-from engine.reading.results.ranges import checked
+from engine.reading.results.ranges import checked, without_worthless
 from engine.reading.students import body_rows
 
 
-def read_marks(source: Source, skill_map: SkillMap | None, progress: Progress) -> Marks:
-    table, layout = source.table, source.layout
-    body = body_rows(table, layout)
+def read_marks(
+    source: Source, skill_map: SkillMap | None, read_sheets: Iterable[str], progress: Progress
+) -> Marks:
+    """`read_sheets` are those of its file that need no accounting for here."""
+    body = body_rows(source.table, source.layout)
+    cells.ask_about_sheet(source)
     if not len(body):
-        raise AmbiguousLayout(f"{table.title} has no students below its headings.")
-    for question in layout.questions:
-        fixes = {
-            answer.text: layout.answered(question, answer) for answer in question.answers if not answer.turns
-        }
-        raise AmbiguousLayout(f"{table.title}: {question.text}", fixes)
-    if (column := layout.column(Role.UNDECIDED)) is not None:
-        row = int(body[table.columns[column].filled(body).argmax()])
-        fixes = {
-            "It is an item's score": layout.with_role([column], Role.SCORE),
-            "It is a detail of the student": layout.with_role([column], Role.DETAIL),
-            "Leave out the column": layout.with_role([column], Role.IGNORE),
-        }
-        text = table.columns[column][row]
-        message = f"it is unclear whether {quoted(text)} is a score on an item, or something else."
-        raise AmbiguousLayout(
-            f"{table.place(row, column)} ({layout.uses[column].name}): {message}", fixes, (row, column)
-        )
-    reader = read_log if layout.shape is Shape.LOG else read_grid
-    marks = reader(table, layout, body, skill_map, portion(progress, 0, 0.8))
-    marks = replace(marks, origins=source.origins(marks.origins))
-    hinted = from_skill_map(marks.items, skill_map, "maxima")
-    return checked(marks, table, layout, hinted, portion(progress, 0.8, 1))
+        raise AmbiguousLayout(f"{source.table.title} has no students below its headings.")
+    even = cells.without_uneven_rows(source, body)
+    cells.ask_open_questions(source, body)
+    cells.ask_about_hidden_items(source, body)
+
+    reader = read_log if source.layout.shape is Shape.LOG else read_grid
+    marks = without_worthless(reader(even, body, skill_map, portion(progress, 0, 0.8)), source)
+    ask_about_gaps(marks, source)
+    ask_about_key(marks, source)
+    marks = by_form(marks, source, marks.origins)
+    marks = checked(
+        marks, source, from_skill_map(marks.items, skill_map, "maxima"), portion(progress, 0.8, 1)
+    )
+    account = account_of(source, body, marks, read_sheets)
+    notes = (*account_notes(source, account, body), *marks.notes)
+    return replace(marks, origins=source.origins(marks.origins), notes=notes, accounts=(account,))

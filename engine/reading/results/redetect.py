@@ -11,6 +11,7 @@ from engine.common.progress import Progress
 from engine.model.layout import ColumnSpec, Layout, Meaning, Role, Shape
 from engine.model.qmatrix import SkillMap
 from engine.model.results import Results
+from engine.model.rulings import Rulings
 from engine.model.settings import ReadingChoices
 from engine.model.source import Source, new_source_id
 from engine.model.source_table import SourceTable
@@ -36,7 +37,14 @@ def with_shape(shape: Shape, source: Source, skill_map: SkillMap | None, progres
 def with_sheet(sheet: SourceTable, source: Source, skill_map: SkillMap | None, progress: Progress) -> Source:
     table, layout = guess_layout(sheet, skill_map, progress)
     return replace(
-        source, table=table, layout=layout, detected=layout, guided_by=skill_map, id=new_source_id()
+        source,
+        table=table,
+        layout=layout,
+        detected=layout,
+        guided_by=skill_map,
+        id=new_source_id(),
+        rulings=Rulings(),
+        doubt="",
     )
 
 
@@ -79,7 +87,7 @@ def turned_round(source: Source, skill_map: SkillMap | None, progress: Progress)
     table = source.table.turn()
     header = 0 if table.turned else find_header(table)
     return keeping_choices(
-        replace(source, table=table, id=new_source_id()),
+        replace(source, table=table, id=new_source_id(), rulings=Rulings()),
         layout_under(table, header, None, skill_map, progress),
     )
 
@@ -104,11 +112,17 @@ def with_choices(source: Source, choices: ReadingChoices) -> Source:
     return replace(source, layout=layout)
 
 
+def unanswered(source: Source, *_: object) -> Source:
+    """As it was first guessed, so that its questions are asked again. A typed key and maxima stay."""
+    layout = replace(source.detected or source.layout, keys=source.layout.keys, maxima=source.layout.maxima)
+    return replace(source, layout=layout, rulings=Rulings())
+
+
 def items_in(source: Source) -> tuple[str, ...]:
     """The items that the layout names, even where the table cannot be read yet."""
     table, layout = source.table, source.layout
     if layout.shape is Shape.GRID:
-        return tuple(item_columns(layout))
+        return tuple(item_columns(layout, source.rulings.number_shift))
     if not layout.columns(Role.ITEM):
         return ()
     rows = body_rows(table, layout)

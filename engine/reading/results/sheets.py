@@ -1,97 +1,125 @@
-"""Chooses the sheet, or sheets, of a workbook that hold the results."""
+"""Gives each sheet of a workbook its part: results, a question for the user, or left out for a reason."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from engine.common.names import match_names
 from engine.common.progress import Progress, portion
-from engine.common.words import listed
-from engine.model.layout import Role
+from engine.model.layout import Role, Shape
 from engine.model.qmatrix import SkillMap
 from engine.model.source import Source
 from engine.model.source_table import SourceTable
 from engine.reading.detection.guess import guess_layout
-from engine.reading.detection.headings import is_numbered
+from engine.reading.results.doubts.overlap import numbered_on
 from engine.reading.students import body_rows
 from engine.reading.vocabulary import word_for
 
 OF_MARKS = re.compile(r"\b(scores?|scored|marks|marked|points)\b", re.IGNORECASE)
+OTHER_VIEW = re.compile(
+    r"\b(answers|responses|times?|timings?|seconds|summary|overview|analysis|totals|percent\w*)\b",
+    re.IGNORECASE,
+)
+FEWEST_ITEMS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    source: Source
+
+    @cached_property
+    def students(self) -> set[tuple[str, ...]]:
+        table, layout = self.source.table, self.source.layout
+        rows = body_rows(table, layout)
+        return set(
+            zip(*(table.columns[column].cells(rows) for column in layout.columns(Role.ID)), strict=True)
+        )
+
+    @cached_property
+    def items(self) -> list[str]:
+        layout = self.source.layout
+        return [layout.uses[column].name for column in layout.columns(Role.SCORE, Role.ANSWER, Role.ITEM)]
+
+    @cached_property
+    def size(self) -> int:
+        table, layout = self.source.table, self.source.layout
+        return len(layout.columns(Role.SCORE, Role.ANSWER)) * len(body_rows(table, layout))
+
+    @property
+    def is_named(self) -> bool:
+        layout = self.source.layout
+        return any(word_for(layout.uses[column].name).is_identity for column in layout.columns(Role.ID))
+
+    @property
+    def has_scores(self) -> bool:
+        return bool(self.source.layout.columns(Role.SCORE))
+
+    @property
+    def rank(self) -> tuple[bool | int, ...]:
+        table = self.source.table
+        is_plain = not self.source.layout.questions and not table.turned
+        return self.size > 0, self.is_named, not table.is_hidden, is_plain, self.size
+
+    def shares_items(self, other: "Sheet") -> bool:
+        most = max(len(self.items), len(other.items))
+        return self.items == other.items or len(match_names(self.items, other.items)) > 0.75 * most
+
+    def shares_students(self, other: "Sheet") -> bool:
+        return 2 * len(self.students & other.students) > len(self.students)
 
 
 def sources_from_sheets(
     sheets: Sequence[SourceTable], path: Path | None, skill_map: SkillMap | None, progress: Progress
 ) -> list[Source]:
-    """The likeliest sheet, with any that have the same items for other students, as one for each class do."""
-    sources = []
+    """The likeliest sheet, and any other that may hold results. Stacking asks how they belong together."""
+    found, folder = [], path.absolute().parent.name if path else ""
     for number, sheet in enumerate(sheets):
         step = portion(progress, number / len(sheets), (number + 1) / len(sheets))
         table, layout = guess_layout(sheet, skill_map, step)
-        sources.append(Source(table, layout, path, tuple(sheets), layout, skill_map))
-    if len(sources) == 1:
-        return sources
+        found.append(Sheet(Source(table, layout, path, tuple(sheets), layout, skill_map, folder=folder)))
+    if len(found) == 1:
+        return [found[0].source]
     # Of sheets that hold the same students, "Scores" comes before "Answers" and "Times".
-    sources.sort(key=lambda source: not OF_MARKS.search(source.table.sheet))
-    best = max(sources, key=lambda source: (_kind(source), _size(source)))
-    chosen: list[Source] = []
-    seen: set[tuple[str, ...]] = set()
-    alike = [source for source in sources if _kind(source) == _kind(best) and _share_items(source, best)]
-    for source in alike:
-        students = _students(source)
-        # Two classes may each have a Sam, but a second sitting has mostly the same students.
-        is_new = 2 * len(students & seen) < len(students)
-        # Register numbers start again in each class. Stacking will ask whether they are the same students.
-        is_numbered = all(len(cell) < 3 and cell.isdigit() for student in students for cell in student)
-        if not chosen or (students and (is_new or is_numbered)):
-            chosen.append(source)
-            seen |= students
-    chosen += [source for source in sources if source not in chosen and _is_other_paper(source, best)]
-    if unread := [source.table.sheet for source in sources if source not in chosen]:
-        layout = chosen[0].layout
-        chosen[0] = replace(
-            chosen[0], layout=replace(layout, notes=(f"Sheets not read: {listed(unread)}.", *layout.notes))
-        )
-    return chosen
+    best = max(
+        found, key=lambda one: (one.rank, one.has_scores, bool(OF_MARKS.search(one.source.table.sheet)))
+    )
+    reasons = {one.source.table.sheet: _why_not(one, best) for one in found if one is not best}
+    left_out = {name: reason for name, reason in reasons.items() if reason}
+    return [
+        replace(one.source, sheet_reasons=left_out, doubt="" if one is best else _doubt(one, best))
+        for one in found
+        if one.source.table.sheet not in left_out
+    ]
 
 
-def _is_other_paper(source: Source, best: Source) -> bool:
-    """The same students, on further numbered items."""
-    items, students = _items(source), _students(source)
-    are_further = all(map(is_numbered, items)) and not match_names(items, _items(best))
+def _why_not(sheet: Sheet, best: Sheet) -> str:
+    """Empty for a sheet that may hold further results."""
+    table, layout = sheet.source.table, sheet.source.layout
+    if not sheet.size:
+        return "It holds no scores for items."
+    if not sheet.is_named and (best.is_named or best.students) and table.turned > best.source.table.turned:
+        return "It lists items, and not students."
+    is_other_view = layout.shape is not best.source.layout.shape or sheet.has_scores < best.has_scores
+    is_other_view |= bool(OTHER_VIEW.search(table.sheet) and not OTHER_VIEW.search(best.source.table.sheet))
+    if is_other_view and sheet.shares_students(best) and not numbered_on(sheet.items, best.items):
+        return "It is another view of the same students' results."
+    if sheet.shares_items(best):
+        return "" if sheet.is_named or sheet.students or not best.students else "It names no students."
+    if table.is_hidden:
+        return "It is hidden, and has other items."
+    if not sheet.is_named and not sheet.shares_students(best):
+        return "It names no students, and has other items."
+    is_small = layout.shape is Shape.GRID and len(sheet.items) < min(FEWEST_ITEMS, len(best.items))
     return (
-        _kind(source) == _kind(best) and are_further and 2 * len(students & _students(best)) > len(students)
+        "It has too few scores to be a test." if is_small and not numbered_on(sheet.items, best.items) else ""
     )
 
 
-def _share_items(one: Source, other: Source) -> bool:
-    ours, theirs = _items(one), _items(other)
-    return ours == theirs or len(match_names(ours, theirs)) > 0.75 * max(len(ours), len(theirs))
-
-
-def _items(source: Source) -> list[str]:
-    layout = source.layout
-    return sorted(
-        layout.uses[column].name.casefold() for column in layout.columns(Role.SCORE, Role.ANSWER, Role.ITEM)
-    )
-
-
-def _students(source: Source) -> set[tuple[str, ...]]:
-    rows = body_rows(source.table, source.layout)
-    return set(
-        zip(
-            *(source.table.columns[column].cells(rows) for column in source.layout.columns(Role.ID)),
-            strict=True,
-        )
-    )
-
-
-def _kind(source: Source) -> tuple[bool, bool, bool]:
-    """Higher for a sheet that has scores, names its students and raises no doubt."""
-    layout = source.layout
-    is_named = any(word_for(layout.uses[column].name).is_identity for column in layout.columns(Role.ID))
-    return _size(source) > 0, is_named, not layout.questions and not source.table.turned
-
-
-def _size(source: Source) -> int:
-    return len(source.layout.columns(Role.SCORE, Role.ANSWER)) * len(body_rows(source.table, source.layout))
+def _doubt(sheet: Sheet, best: Sheet) -> str:
+    if sheet.source.table.is_hidden:
+        return "The sheet is hidden, but has results for the same items. Do they count?"
+    if best.is_named and not sheet.is_named:
+        return "The sheet has the same items, but its rows may not be students. Are they?"
+    return ""

@@ -1,5 +1,6 @@
 """Joins the marks of several tables of one test, and turns points into shares."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
@@ -10,15 +11,15 @@ from engine.common.arrays import Floats, Ints, row_blocks
 from engine.common.limits import check_size
 from engine.common.names import folded, match_names
 from engine.common.progress import Progress
-from engine.common.words import counted, listed
-from engine.model.layout import Attempt, Role
+from engine.common.words import counted
 from engine.model.results import ItemAnswers, Note, Results
 from engine.model.roster import Roster
 from engine.model.source import Source
-from engine.reading.ambiguous import AmbiguousLayout, quoted
+from engine.reading.ambiguous import AmbiguousLayout
+from engine.reading.results.accounting import each_of, sum_note
 from engine.reading.results.marks import FULL, Marks, with_answers
-from engine.reading.results.ranges import ROUNDING, extremes
-from engine.reading.students import told_apart
+from engine.reading.results.ranges import extremes
+from engine.reading.results.stack import Stack
 
 
 def as_results(marks: Marks, source: str, progress: Progress) -> Results:
@@ -33,7 +34,7 @@ def as_results(marks: Marks, source: str, progress: Progress) -> Results:
         np.minimum(shares[block] / maxima, 1, out=shares[block])
         is_unknown = np.isnan(shares[block])
         unknown, untested = unknown + int(is_unknown.sum()), untested + int(is_unknown.all(axis=1).sum())
-    notes = list(marks.notes)
+    notes = []
     if unknown:
         notes.append(f"Unknown, so counted neither way: {unknown:,} of {counted(shares.size, 'score')}.")
     if untested:
@@ -41,12 +42,23 @@ def as_results(marks: Marks, source: str, progress: Progress) -> Results:
     if guessed := [
         f"{marks.items[item]} ({maxima[item]:g})" for item in np.flatnonzero(~stated & (maxima > 1))
     ]:
-        notes.append(f"The file gives no maximum, so the highest score stands for it: {listed(guessed)}.")
+        notes.append(
+            f"The file gives no maximum, so the highest score stands for it: {each_of(guessed, 'item')}."
+        )
     # "Right" is full marks whatever a skill map says that the item is worth.
     stated |= says_right
-    said = tuple(map(Note, notes))
+    said = (*marks.notes, *map(Note, notes))
     return Results(
-        source, marks.roster, marks.items, shares, maxima, stated, said, marks.answers, marks.origins
+        source,
+        marks.roster,
+        marks.items,
+        shares,
+        maxima,
+        stated,
+        said,
+        marks.answers,
+        marks.origins,
+        accounts=marks.accounts,
     )
 
 
@@ -57,40 +69,22 @@ def stacked(
 
     `has_classes` says that a roster will give the classes.
     """
-    items: list[str] = []
-    students: dict[str, int] = {}
-    places = []
+    stack = Stack(has_own_scales=any(source.rulings.own_scale for source in sources))
     for number, (source, part) in enumerate(zip(sources, parts, strict=True)):
         progress(0, f"Adding {source.table.title}")
-        ids, matches = _ids(source, part, students), match_names(part.items, items)
-        if number and not matches and students.keys().isdisjoint(ids):
-            message = f"{source.table.title} shares no item or student with {sources[0].table.title}. "
-            raise _about(
-                number, AmbiguousLayout(f"{message}It has {listed(part.items)}, not {listed(items)}.")
-            )
-        items = told_apart([*items, *(item for item in part.items if item not in matches)])
-        column_of, added = (
-            {item: column for column, item in enumerate(items)},
-            len(items) - len(part.items) + len(matches),
-        )
-        new = iter(range(added, len(items)))
-        columns = np.array(
-            [column_of[matches[item]] if item in matches else next(new) for item in part.items]
-        )
-        places.append((np.array([students.setdefault(student, len(students)) for student in ids]), columns))
+        try:
+            stack.add(source, part, progress)
+        except AmbiguousLayout as unclear:
+            raise unclear.about(number) from None
+    parts, places, items, students = stack.parts, stack.places, stack.items, stack.students
     check_size("The stack of files", students=len(students), items=len(items))
 
-    maxima = np.full(len(items), np.nan)
-    for part, (_, columns) in zip(parts, places, strict=True):
-        maxima[columns] = np.where(np.isnan(maxima[columns]), part.maxima, maxima[columns])
     points = np.full((len(students), len(items)), np.nan)
-    for number, (source, part, (rows, columns)) in enumerate(zip(sources, parts, places, strict=True)):
+    for number in range(len(parts)):
         try:
-            _lay_in(
-                points, rows, columns, source, _rescaled(source, part, maxima[columns], progress), progress
-            )
+            stack.lay_in(number, points, progress)
         except AmbiguousLayout as unclear:
-            raise _about(number, unclear) from None
+            raise unclear.about(number) from None
     origins = np.empty(len(students), np.int64)
     for part, (rows, _) in reversed(list(zip(parts, places, strict=True))):
         origins[rows] = part.origins
@@ -102,7 +96,8 @@ def stacked(
         answers=_answers(parts, places, items, points),
         items=tuple(items),
         points=points,
-        maxima=maxima,
+        maxima=stack.maxima,
+        accounts=tuple(account for part in parts for account in part.accounts),
         notes=_notes(sources, parts, items, len(students)),
     )
 
@@ -121,56 +116,6 @@ def _answers(
     return answers
 
 
-def _about(source: int, unclear: AmbiguousLayout) -> AmbiguousLayout:
-    unclear.source = source
-    return unclear
-
-
-def _ids(source: Source, part: Marks, earlier: dict[str, int]) -> Sequence[str]:
-    if not source.layout.columns(Role.ID):
-        return [str(len(earlier) + number + 1) for number in range(len(part.roster))]
-    if source.layout.overlap is Attempt.SEPARATE:
-        return told_apart([*earlier, *part.roster.ids])[len(earlier) :]
-    return part.roster.ids
-
-
-def _rescaled(source: Source, part: Marks, maxima: Floats, progress: Progress) -> Marks:
-    over = np.isnan(part.maxima) & (extremes(part.points, progress)[1] > maxima + ROUNDING)
-    if over.any():
-        item = int(over.argmax())
-        raise AmbiguousLayout(
-            f"{source.table.title} has scores for {part.items[item]} above {maxima[item]:g}, "
-            "the maximum in another file. Give this file's own maximum."
-        )
-    np.multiply(part.points, np.nan_to_num(maxima / part.maxima, nan=1), out=part.points)
-    return part
-
-
-def _lay_in(
-    points: Floats, rows: Ints, columns: Ints, source: Source, part: Marks, progress: Progress
-) -> None:
-    layout = source.layout
-    for block in row_blocks(*part.points.shape):
-        progress(block.start / len(rows), f"Adding {source.table.title}")
-        place = np.ix_(rows[block], columns)
-        old, new = points[place], part.points[block]
-        both = ~np.isnan(old) & ~np.isnan(new)
-        clash = (both & ~np.isclose(old, new)).any(axis=1)
-        if clash.any() and layout.overlap is Attempt.ASK:
-            student = block.start + int(clash.argmax())
-            name = part.roster.ids[student]
-            fixes = {
-                "This file's scores count": replace(layout, overlap=Attempt.LATEST),
-                Attempt.SEPARATE.value: replace(layout, overlap=Attempt.SEPARATE),
-            }
-            cell = part.cell_of(student, 0)[0], (layout.columns(Role.ID) or [0])[0]
-            message = (
-                f"{source.table.place(*cell)}: {quoted(name)} has other scores in another file or sheet."
-            )
-            raise AmbiguousLayout(message, fixes, cell, [name])
-        points[place] = np.where(np.isnan(new) & ~clash[:, None], old, new)
-
-
 def _details(
     sources: Sequence[Source], parts: Sequence[Marks], places: list[Ints], count: int, has_classes: bool
 ) -> dict[str, tuple[str, ...]]:
@@ -180,19 +125,60 @@ def _details(
     headers = (part.roster.class_column for part in parts if not _goes_by_teacher(part.roster))
     class_header = next(filter(None, headers), "Class")
     columns: dict[str, tuple[str, np.ndarray]] = {}
-    for source, part, rows in zip(sources, parts, places, strict=True):
+    folders = _telling_folders(sources, parts)
+    for part, rows, name, folder in zip(parts, places, _class_names(sources), folders, strict=True):
         own = None if _goes_by_teacher(part.roster) else part.roster.class_column
         given = {
             class_header if header == own else header: cells for header, cells in part.roster.columns.items()
         }
         if are_classes and own is None:
-            is_workbook = sum(other.table.source == source.table.source for other in sources) > 1
-            name = (is_workbook and source.table.sheet) or PurePath(source.table.source).stem
             given[class_header] = (name,) * len(rows)
+        elif are_classes and folder:
+            given[class_header] = tuple(cell and f"{cell}, {folder}" for cell in given[class_header])
         for header, cells in given.items():
             _, column = columns.setdefault(folded(header), (header, np.full(count, "", object)))
             column[rows] = np.where(column[rows] == "", np.array(cells, object), column[rows])
     return {header: tuple(column) for header, column in columns.values()}
+
+
+def _class_names(sources: Sequence[Source]) -> list[str]:
+    """Its sheet's or file's name, with the file's and the folder's as far as it takes to tell them apart."""
+    sheets = Counter(source.sheets for source in sources)
+    steps = [
+        [source.table.sheet] * (sheets[source.sheets] > 1 and bool(source.table.sheet))
+        + [PurePath(source.table.source).stem, source.folder]
+        for source in sources
+    ]
+    names = [own[0] for own in steps]
+    for depth in (1, 2):
+        further = [
+            ", ".join([name, *filter(None, own[depth : depth + 1])])
+            for name, own in zip(names, steps, strict=True)
+        ]
+        if len(set(further)) > len(set(names)):
+            counts = Counter(names)
+            names = [
+                longer if counts[name] > 1 else name for name, longer in zip(names, further, strict=True)
+            ]
+    # "7A/results.csv" is the class 7A.
+    is_one_name = len({own[0] for own in steps}) == 1 and len(steps[0]) == 2
+    return [name.removeprefix(f"{steps[0][0]}, ") for name in names] if is_one_name else names
+
+
+def _telling_folders(sources: Sequence[Source], parts: Sequence[Marks]) -> list[str]:
+    """For files of one name, in different folders, that have a class of the same name and no school."""
+    classes = [
+        {(source.table.source, folded(cell)) for cell in set(roster.columns[roster.class_column])}
+        if (roster := part.roster).class_column and not roster.school_column
+        else set()
+        for source, part in zip(sources, parts, strict=True)
+    ]
+    placed = {(name, source.folder) for source, own in zip(sources, classes, strict=True) for name in own}
+    folders = Counter(name for name, _ in placed)
+    return [
+        source.folder if any(folders[name] > 1 for name in own) else ""
+        for source, own in zip(sources, classes, strict=True)
+    ]
 
 
 def _goes_by_teacher(roster: Roster) -> bool:
@@ -201,19 +187,18 @@ def _goes_by_teacher(roster: Roster) -> bool:
 
 def _notes(
     sources: Sequence[Source], parts: Sequence[Marks], items: list[str], students: int
-) -> tuple[str, ...]:
-    sizes = [
-        f"{source.table.title} ({counted(len(part.roster), 'student')})"
-        for source, part in zip(sources, parts, strict=True)
-    ]
-    notes = [f"Stacked {listed(sizes, 8)}."]
+) -> tuple[Note, ...]:
+    titles = tuple(source.table.title for source in sources)
+    notes = [Note(f"Stacked {each_of(titles, 'table')}.", private=titles)]
     if joined := sum(len(part.roster) for part in parts) - students:
-        notes.append(f"Joined to the same id in an earlier file: {counted(joined, 'student')}.")
-    common = set.intersection(*(set(part.notes) for part in parts))
+        notes.append(Note(f"Joined to the same id in an earlier file: {counted(joined, 'student')}."))
+    # Each table's sum of rows stands under its own name, even where two are alike.
+    common = set.intersection(*(set(part.notes) - {sum_note(part.accounts[0])} for part in parts))
     notes += [note for note in parts[0].notes if note in common]
-    for source, part in zip(sources, parts, strict=True):
-        notes += [f"{source.table.title}: {note}" for note in part.notes if note not in common]
+    for title, part in zip(titles, parts, strict=True):
+        own = (note for note in part.notes if note not in common)
+        notes += [replace(note, text=f"{title}: {note.text}", private=(title, *note.private)) for note in own]
         present = match_names(items, part.items)
         if lacking := [item for item in items if item not in present]:
-            notes.append(f"{source.table.title} lacks {listed(lacking)}.")
+            notes.append(Note(f"{title} lacks {each_of(lacking, 'item')}.", private=(title,)))
     return tuple(notes)

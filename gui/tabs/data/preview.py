@@ -1,5 +1,6 @@
 """The file as it is, with what each row and column is taken for, and the controls to say otherwise."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, Qt
@@ -8,8 +9,10 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from engine.model.layout import Role, RowRole, Shape
 from engine.model.levels import Level
+from engine.model.results import without_quotes
 from engine.model.source import Source
 from engine.model.source_table import column_letters
+from engine.reading.ambiguous import AmbiguousLayout
 from engine.reading.privacy import may_show
 from engine.reading.results.redetect import with_header_row
 from gui.tabs.data.corrector import Corrector
@@ -40,12 +43,16 @@ class PreviewModel(QAbstractTableModel):
         self.source: Source | None = None
         self.rows: list[int] = []
         self.trouble: tuple[int, int] | None = None
+        self.asked_rows: Sequence[int] = ()
+        self.asked_columns: Sequence[int] = ()
         self.names_hidden = False
 
-    def show(self, source: Source, trouble: tuple[int, int] | None, names_hidden: bool) -> bool:
+    def show(self, source: Source, question: AmbiguousLayout | None, names_hidden: bool) -> bool:
         """Whether the model was reset. A change of layout keeps the selection and the scroll position."""
-        height = source.table.height
+        height, trouble = source.table.height, question.cell if question else None
+        self.asked_rows, self.asked_columns = (question.rows, question.columns) if question else ((), ())
         rows = {
+            *self.asked_rows[:200],
             *range(FIRST_ROWS),
             *range(height - LAST_ROWS, height),
             *sorted(source.layout.row_roles)[:200],
@@ -104,11 +111,16 @@ class PreviewModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Item.DisplayRole) -> object:
         if role not in (Item.DisplayRole, Item.ToolTipRole) or self.source is None:
             return None
+        if role == Item.ToolTipRole:
+            layout, is_column = self.source.layout, orientation == Qt.Orientation.Horizontal
+            reason = layout.uses[section].reason if is_column else layout.row_reason(self.rows[section])
+            meaning = layout.uses[section].role.value if is_column else self.row_role(self.rows[section])
+            return tooltip(f"{meaning}. {without_quotes(reason) if self.names_hidden else reason}".strip())
         turned = self.source.table.turned
         if orientation == Qt.Orientation.Horizontal:
             use = self.source.layout.uses[section].role
             place = section + 1 if turned else column_letters(section)
-            return use.value if role == Item.ToolTipRole else f"{place}\n{SHORT_ROLES.get(use, use.value)}"
+            return f"{place}\n{SHORT_ROLES.get(use, use.value)}"
         row = self.rows[section]
         meaning = {STUDENT: "", HEADINGS: "Headings"}.get(self.row_role(row), self.row_role(row))
         return f"{column_letters(row) if turned else row + 1}  {meaning}".strip()
@@ -123,10 +135,11 @@ class PreviewModel(QAbstractTableModel):
         use = self.source.layout.uses[place].role
         if (row, place) == self.trouble:
             return theme.level_colour(Level.NOT_YET)
+        is_asked = row in self.asked_rows if self.asked_rows else place in self.asked_columns
+        if is_asked or use is Role.UNDECIDED:
+            return theme.blend(theme.paper(), theme.level_colour(Level.NOT_YET), 0.25)
         if self._is_left_out(row, place):
             return theme.blend(theme.paper(), theme.text(), 0.06)
-        if use is Role.UNDECIDED:
-            return theme.blend(theme.paper(), theme.level_colour(Level.NOT_YET), 0.25)
         if use in (Role.SCORE, Role.ANSWER):
             return theme.blend(theme.paper(), theme.accent(), 0.1 if self.row_role(row) == STUDENT else 0.25)
         return None
@@ -160,9 +173,10 @@ class Preview(QWidget):
         )
         self.setLayout(column(controls, self.table, self.hint))
 
-    def show_source(self, source: Source, trouble: tuple[int, int] | None, names_hidden: bool) -> None:
+    def show_source(self, source: Source, question: AmbiguousLayout | None, names_hidden: bool) -> None:
+        trouble = question.cell if question else None
         moved = trouble != self.model.trouble
-        was_reset = self.model.show(source, trouble, names_hidden)
+        was_reset = self.model.show(source, question, names_hidden)
         if trouble and (moved or was_reset):
             self._go_to(self.model.rows.index(trouble[0]), trouble[1])
         elif was_reset:

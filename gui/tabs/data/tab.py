@@ -1,22 +1,25 @@
 """The Data tab: was my file read correctly?"""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabWidget
 
 from engine.common.words import counted
 from engine.model.layout import Role
-from engine.model.results import Note, Results, Unmatched
+from engine.model.results import Results, Unmatched
 from engine.qmatrix.matching import points_by_item
 from engine.reading.results.item_summary import item_summaries
+from engine.reading.results.redetect import unanswered
 from engine.tables.corrections import list_corrections
 from engine.tables.hidden_names import (
-    NOTES_WITHHELD,
     files_may_name_students,
 )
 from gui.actions.file_actions import FileActions
 from gui.actions.results import READING, Draft
 from gui.app.document import Document
 from gui.tabs.base import View
+from gui.tabs.data.account import AccountPage
 from gui.tabs.data.corrections import CorrectionsPage
 from gui.tabs.data.corrector import Corrector
 from gui.tabs.data.items import ItemsPage
@@ -66,6 +69,8 @@ class DataTab(View):
         self.pages.addTab(self.scores, "Scores as read")
         self.pages.addTab(self.preview, "Rows and columns")
         self.pages.addTab(self.items, "Points and key")
+        self.account = AccountPage()
+        self.pages.addTab(self.account, "Left out")
         self.corrections = CorrectionsPage(corrector)
         self.pages.addTab(self.corrections, "Corrections")
         self.pages.addTab(self.unmatched, "Unmatched ids")
@@ -74,7 +79,14 @@ class DataTab(View):
         self.options.file.activated.connect(self._choose_file)
         self.notes.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.options_card = card(heading("How to read it", 1), self.options)
-        self.notes_card = card(heading("What was assumed", 1), self.warnings, self.notes)
+        self.ask_again = button(
+            "Ask me again",
+            lambda: corrector.correct("Take back the answers", unanswered, True),
+            tip="Go back to the first guess at the rows and columns, and answer its questions anew",
+        )
+        self.notes_card = card(
+            heading("What was assumed", 1), self.warnings, self.notes, row(self.ask_again, STRETCH)
+        )
         side = scrolling(panel(column(self.options_card, self.notes_card, STRETCH)))
         side.setFixedWidth(SIDE_WIDTH)
         top = row(column(self.title, self.counts, spacing=2), *self.adders, opener)
@@ -109,6 +121,7 @@ class DataTab(View):
         unmatched = results.unmatched if results else Unmatched()
         strangers = len(unmatched.not_in_roster) + len(unmatched.not_in_results)
         corrections = list_corrections(document.project.assessment, document.roster) if results else []
+        self._show_account(results)
         for page, is_shown in (
             (self.preview, source is not None),
             (self.scores, results is not None),
@@ -125,7 +138,7 @@ class DataTab(View):
         if source:
             is_troubled = draft is not None and source is draft.troubled
             self.preview.show_source(
-                source, draft.trouble.cell if draft and is_troubled else None, document.names_hidden
+                source, draft.trouble if draft and is_troubled else None, document.names_hidden
             )
             self.options.show_source(source)
         mapped = points_by_item(document.project.q, document.project.assessment.skill_map)
@@ -144,6 +157,14 @@ class DataTab(View):
         if self.document.draft is None:
             self.scores.show_selection()
 
+    def _show_account(self, results: Results | None) -> None:
+        source, page = self.corrector.source, self.pages.indexOf(self.account)
+        accounts = {account.source_id: account for account in (results.accounts if results else ())}
+        self.pages.setTabVisible(page, source is not None and source.id in accounts)
+        if source and source.id in accounts:
+            self.account.show_account(accounts[source.id], source, self.document.names_hidden)
+            self.pages.setTabText(page, f"Left out ({self.account.model.rowCount():,})")
+
     def _show_draft(self, draft: Draft) -> None:
         source = draft.troubled
         self.title.setText(f"{source.table.title} needs your help")
@@ -154,7 +175,11 @@ class DataTab(View):
         self.trouble.show_draft(draft)
         if self._draft is None:
             cell = draft.trouble.cell
-            needs_key = cell is not None and source.layout.uses[cell[1]].role is Role.ANSWER
+            needs_key = (
+                cell is not None
+                and source.layout.uses[cell[1]].role is Role.ANSWER
+                and not draft.trouble.rows
+            )
             if needs_key or self.pages.currentWidget() is not self.items or draft.edit is None:
                 self.pages.setCurrentWidget(self.items if needs_key else self.preview)
             if needs_key:
@@ -166,11 +191,14 @@ class DataTab(View):
             self.pages.setCurrentWidget(self.scores)
         document = self.document
         self.title.setText(document.title)
-        withheld = document.names_hidden and files_may_name_students(document.project)
-        notes = (Note(NOTES_WITHHELD),) if withheld else results.notes
-        self.counts.setText(
-            f"{counted(len(results.roster), 'student')} and {counted(len(results.items), 'item')}."
-        )
+        notes = [
+            replace(note, text=note.without_names) if document.names_hidden else note
+            for note in results.notes
+        ]
+        size = f"{counted(len(results.roster), 'student')} and {counted(len(results.items), 'item')}."
+        sums = [f"The file has {account.sum_of_rows}." for account in results.accounts]
+        self.counts.setText(f"{size} {sums[0]}" if len(sums) == 1 else size)
+        self.ask_again.setVisible(any(source.rulings.answers for source in self.corrector.sources))
         warnings = [f"Warning: {note.text}" for note in notes if note.is_warning]
         self.warnings.setText("\n".join(warnings))
         self.warnings.setVisible(bool(warnings))
@@ -178,7 +206,8 @@ class DataTab(View):
 
     def _choose_file(self, place: int) -> None:
         self.corrector.chosen = place
-        self.pages.setCurrentWidget(self.preview)
+        if self.pages.currentWidget() is not self.account:
+            self.pages.setCurrentWidget(self.preview)
         self.redraw()
 
     def _begin_anew(self) -> None:

@@ -7,11 +7,13 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton
 
+from engine.model.results import hiding
+from engine.pipeline.answering import answered
 from gui.actions.results import Draft
 from gui.tabs.data.corrector import Corrector
 from gui.widgets.basics import STRETCH, button, column, label, literal, row
 
-MOST_FIXES = 5
+MOST_FIXES, FIXES_IN_LINE = 8, 4
 
 
 class TroubleBar(QFrame):
@@ -26,11 +28,14 @@ class TroubleBar(QFrame):
         ]
         self.discard = button("", corrector.discard_draft)
         self.as_q = button("Use it as the Q-matrix", self._use_as_q, "primary")
-        self.setLayout(column(self.message, row(self.as_q, *self.fixes, STRETCH, self.discard), margin=10))
+        first = row(self.as_q, *self.fixes[:FIXES_IN_LINE], STRETCH, self.discard)
+        self.setLayout(column(self.message, first, row(*self.fixes[FIXES_IN_LINE:], STRETCH), margin=10))
 
     def show_draft(self, draft: Draft) -> None:
         document = self.corrector.document
-        message = draft.trouble.without_names if document.names_hidden else str(draft.trouble)
+        message = str(draft.trouble)
+        if document.names_hidden:
+            message = hiding(draft.trouble.without_names, (one.table.title for one in draft.inputs.sources))
         has_results = document.project.results is not None or self._has_other_files(draft)
         if draft.map_path:
             advice = "" if has_results else " Open the results first, and then this file."
@@ -54,6 +59,9 @@ class TroubleBar(QFrame):
 
     def _apply(self, place: int) -> None:
         if draft := self.corrector.draft:
-            answer, fixed = list(draft.trouble.fixes.items())[place]
-            self.corrector.chosen = draft.trouble.source
-            self.corrector.edit(answer, lambda layout: fixed)
+            answer = list(draft.trouble.fixes)[place]
+            # From the draft itself, so that a second click gives the same answer and not a further one.
+            self.corrector.change_inputs(
+                answer,
+                lambda _, project, progress: answered(draft.inputs, draft.trouble, answer, project, progress),
+            )

@@ -1,0 +1,1 @@
+"""Signs that the scores or the students could be read in two ways. Each raises a question."""
