@@ -58,7 +58,7 @@ def one_draw(design, seed):
     before, after = ((result.calls == Level.MASTERED) == made.profiles for result in (published, refined))
     limit = np.nan
     if design.model == "dina" and design.skills <= MOST_SKILLS_FOR_THE_LIMIT:
-        limit = (best_possible(made, design.correlation) != made.profiles).any(axis=1).mean()
+        limit = (best_possible(made, design.skills_correlation) != made.profiles).any(axis=1).mean()
     wrong = (1 - right.all(axis=1).mean() for right in (before, after))
     return *wrong, limit, refined.fit.expected_right.mean(), after[scores.answered > 0].mean()
 

@@ -1,8 +1,8 @@
-"""The whole `run` process against fitting the same model with PyPI's mirt and R's CDM.
+"""The whole `run` process against fitting the same model with PyPI's mirt, and R's CDM and mirt.
 
     python scripts/dev.py python -m tests.benchmarks peers
 
-A peer that is not installed is left out. CDM needs its `Rscript` on PATH, and mirt must be in this
+A peer that is not installed is left out. R's need their `Rscript` on PATH, and PyPI's must be in this
 Python or in the one that the variable MIRT_PYTHON names.
 """
 
@@ -19,10 +19,11 @@ from engine.study.simulation import Design
 from tests.benchmarks.cases import write_files
 from tests.samples import ROOT
 
-# Each design, and how many times faster we must be on it.
+# Each design, its peers, and how many times faster we must be on it.
 CASES = (
-    (Design(students=5000, items=60, skills=10), 4),
-    (Design(students=344, items=135, skills=13, blanks=0.6), 10),
+    (Design(students=5000, items=60, skills=10), ("mirt", "CDM"), 8),
+    (Design(students=344, items=135, skills=13, blanks=0.6), ("mirt", "CDM"), 20),
+    (Design(students=1000, items=32, skills=8, single_share=1, model="gradual"), ("bfactor",), 50),
 )
 OUR_ROUNDS = 3
 
@@ -38,6 +39,11 @@ model.classify_respondents(answers, "MAP", class_shares)
 CDM = (
     "files <- commandArgs(trailingOnly = TRUE); "
     "fit <- CDM::din(read.csv(files[1])[-1], read.csv(files[2])[-1], progress = FALSE)"
+)
+BIFACTOR = (
+    "files <- lapply(commandArgs(trailingOnly = TRUE), read.csv, row.names = 1); "
+    "fit <- mirt::bfactor(files[[1]], max.col(files[[2]]), verbose = FALSE); "
+    "scores <- mirt::fscores(fit, method = 'MAP')"
 )
 
 
@@ -59,6 +65,7 @@ def installed_peers():
     candidates = {
         "mirt": (os.environ.get("MIRT_PYTHON", sys.executable), "-c", "import mirt", MIRT),
         "CDM": ("Rscript", "-e", "library(CDM)", CDM),
+        "bfactor": ("Rscript", "-e", "library(mirt)", BIFACTOR),
     }
     return {
         name: [program, flag, script]
@@ -77,7 +84,7 @@ def seconds(*command):
 def measure():
     """A Row for each case and installed peer."""
     peers, rows = installed_peers(), []
-    for design, target in CASES if peers else ():
+    for design, names, target in CASES if peers else ():
         case = f"{design.students:,} students x {design.items} items x {design.skills} skills"
         with tempfile.TemporaryDirectory() as folder:
             results, q = write_files(design, Path(folder))
@@ -93,7 +100,9 @@ def measure():
             )
             ours = min(seconds(*run) for _ in range(OUR_ROUNDS))
             rows += [
-                Row(case, name, ours, seconds(*peer, results, q), target) for name, peer in peers.items()
+                Row(case, name, ours, seconds(*peer, results, q), target)
+                for name, peer in peers.items()
+                if name in names
             ]
     return rows
 
@@ -101,7 +110,7 @@ def measure():
 def main():
     rows = measure()
     if not rows:
-        print("Neither mirt nor CDM is installed.")
+        print("No peer is installed.")
     for row in rows:
         print(
             f"{row.case}: {row.our_seconds:.2f} s, {row.peer} {row.peer_seconds:.1f} s: "

@@ -15,11 +15,12 @@ LONGEST_STEP = 0.7
 DAMPING = 0.7
 # Normal priors, so that one class is enough. Each is for the intercept, log slope and log odds of the floor.
 USUAL = np.array([0.0, 0.2, -2.3])  # for the mean over the test's items
-TEST_SD = np.array([3.0, 0.4, 0.4])  # of that mean
+TEST_SD = np.array([3.0, 0.6, 0.4])  # of that mean
 ITEM_SD = np.array([1.4, 0.3, 1.0])  # of one item about that mean
-USUAL_OWN_VARIANCE, OWN_VARIANCE_WEIGHT = 0.35, 6
+USUAL_OWN_VARIANCE, OWN_VARIANCE_WEIGHT = 0.35, 3
 OWN_VARIANCES = (0.01, 4.0)
 LARGEST_WORTH = 8
+FULL_PRECISION_WORK = 5_000_000
 
 
 def fit_gradual(answers: Answers, progress: Progress, most_steps: int = MOST_STEPS) -> GradualModel:
@@ -105,10 +106,27 @@ def scoring_step(parameters: Floats, tally: Tally) -> tuple[Floats, Floats]:
 
 def own_variance(blocks: list[Posterior], current: float) -> float:
     """MacKay's update, which is far quicker than EM where each student's answers say little."""
-    squares, learnt = OWN_VARIANCE_WEIGHT * USUAL_OWN_VARIANCE, float(OWN_VARIANCE_WEIGHT)
-    for block in blocks:
-        squares += float((block.own.mean**2).sum())
-        learnt += float(
-            (1 - (block.own.variance + block.coupling**2 * block.general.variance) / current).sum()
-        )
-    return float(np.clip(squares / max(learnt, OWN_VARIANCE_WEIGHT), *OWN_VARIANCES))
+    squares = sum(float((block.own.mean**2).sum()) for block in blocks)
+    learnt = sum(float(parts_learnt(block, current).sum()) for block in blocks) * overlap(blocks[0], current)
+    prior = OWN_VARIANCE_WEIGHT
+    return float(np.clip((squares + prior * USUAL_OWN_VARIANCE) / (max(learnt, 0) + prior), *OWN_VARIANCES))
+
+
+def parts_learnt(block: Posterior, prior_variance: float) -> Floats:
+    """(students,): how many own parts the answers amount to knowing."""
+    variance = block.own.variance + block.coupling**2 * block.general.variance
+    return (1 - variance / prior_variance).sum(axis=1)
+
+
+def overlap(block: Posterior, prior_variance: float) -> float:
+    """Shared items tell less than the arrowhead supposes. A few students' full precisions say by how much."""
+    weights, (items, skills) = block.weights, block.weights.shape
+    if weights.max(axis=1).min() == 1:
+        return 1
+    few = int(np.clip(FULL_PRECISION_WORK // (skills**2 * items), 2, 32))
+    sites = block.site_precision[:few]
+    with_general = (sites @ weights)[..., None]
+    precision = (weights.T * sites[:, None]) @ weights + np.eye(skills) / prior_variance
+    precision -= with_general * with_general.swapaxes(1, 2) / (1 + sites.sum(axis=1)[:, None, None])
+    learnt = (skills - np.linalg.inv(precision).trace(axis1=1, axis2=2) / prior_variance).sum()
+    return float(learnt / max(parts_learnt(block, prior_variance)[:few].sum(), learnt, 1e-6))
