@@ -20,6 +20,7 @@ from gui.app.year import YearKeeper
 # These load NumPy, which an empty document does without, so that the window opens sooner.
 if TYPE_CHECKING:
     from engine.common.arrays import Ints
+    from engine.methods.subspace import SubspaceCache
     from engine.model.grouping import Grouping
     from engine.model.roster import Roster
     from engine.model.scores import Scores
@@ -61,6 +62,7 @@ class Document(QObject):
         self.jobs.stopped_by_user.connect(self._stop_following)
         self.year = YearKeeper(self.jobs, lambda: self.analysis, self._take_others)
         self._scored: tuple[Project, Scores] | None = None
+        self._cache: SubspaceCache | None = None
         self._selection: Ints | None = None
         self._filter: Filter | None = None  # None lets everyone through
         self._everyone: Ints | None = None
@@ -127,6 +129,13 @@ class Document(QObject):
         """Of the chosen assessment and method, current or not."""
         return self.analyses.get(key_of(self.project))
 
+    def cache_for(self, scores: Scores) -> SubspaceCache:
+        from engine.methods.subspace import SubspaceCache
+
+        if self._cache is None or self._cache.scores is not scores:
+            self._cache = SubspaceCache(scores)
+        return self._cache
+
     @property
     def analysis(self) -> Analysis | None:
         last, others = self.last_analysis, tuple(self.analyses.values())
@@ -157,6 +166,7 @@ class Document(QObject):
         self.jobs.cancel_all_but_writing()
         self.undo_stack.clear()
         self.serial += 1
+        self._cache = None
         self.path, self.draft, self._saved, self._scored = path, None, project, None
         self.analyses = {key_of(analysis.project): analysis for analysis in analyses}
         self.year.forget()
@@ -308,7 +318,8 @@ class Document(QObject):
             scoring = partial(score_project, project)
             self.jobs.start(SCORING, "Scoring each skill", scoring, self._take_scores, self._fail)
         elif project.can_run and self._following and self.analysis is None:
-            analysing = partial(analyse, project, earlier=list(self.analyses.values()), scores=scores)
+            earlier, cache = list(self.analyses.values()), self.cache_for(scores) if scores else None
+            analysing = partial(analyse, project, earlier=earlier, scores=scores, cache=cache)
             self.jobs.start(ANALYSING, "Finding groups", analysing, self._take_analysis, self._fail)
         self.changed.emit()
 

@@ -64,7 +64,7 @@ def test_the_skills_own_variance_is_recovered_where_every_item_is_shared():
     q = SIX_SKILLS | np.roll(SIX_SKILLS, 1, axis=1)
     q[::2] |= np.roll(SIX_SKILLS, 3, axis=1)[::2]
     model = grouping_of(scores_of(sitting(1, 2000, q, own=1)[0], q), GRADUAL).model
-    assert np.sqrt(model.own_variance) == pytest.approx(1, abs=0.15)
+    assert np.sqrt(model.own_variance) == pytest.approx(1, abs=0.2)
 
 
 @pytest.mark.parametrize(

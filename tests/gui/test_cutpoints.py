@@ -174,6 +174,15 @@ def test_a_typed_value_can_make_a_band_that_no_score_reaches(tab, exported):
     assert exported() == [("mastered", 48), ("not yet", 32)]
 
 
+def test_moving_a_cutpoint_fits_and_counts_nothing_again(window, monkeypatch):
+    tab = show(window, simulate(Design(300, 30, 3, 1), 0).project())
+    monkeypatch.setattr("engine.methods.subspace.cache.refine", None)
+    monkeypatch.setattr("engine.methods.subspace.cache.distributions", None)
+    drag(tab.plot, tab.plot.places[0], 0.85)
+    settle(window)
+    assert window.document.grouping.cutpoints[tab.plot.cuts.skill] == (0.9,)
+
+
 def test_hand_set_cutpoints_survive_the_sliders_which_move_the_others_live(window):
     tab = show(window, simulate(Design(300, 30, 3, 1), 0).project())
     skill, slider = tab.plot.cuts.skill, tab.controls.depth_slider

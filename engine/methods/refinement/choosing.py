@@ -20,7 +20,8 @@ from engine.model.settings import ALL_OR_NOTHING, GRADUAL
 STARTING_STUDENTS = 64
 TRIAL_ANSWERS_AN_ITEM = 600
 TRIAL_STEPS = 10  # the gradual model needs more only where it fits badly
-CLEAR_WIN = 1.0  # in standard errors
+# With rates this far apart the test was built to diagnose, and any lead will do. One class seldom shows more.
+SHARP_GAP = 0.7
 FLATTERY = 0.5  # in log likelihood, for each skill
 
 
@@ -32,9 +33,7 @@ def fit_model(
     trial = replace(answers, enough=min(answers.enough, TRIAL_ANSWERS_AN_ITEM))
     start = from_empty_kmeans(scores, trial, portion(progress, 0, 0.1))
     model, rest = fit_dina(trial, start, portion(progress, 0.1, 0.3)), portion(progress, 0.4, 1)
-    if choice != ALL_OR_NOTHING and not (
-        straddles(model, scores, pass_marks) and wins_clearly(model, trial, portion(progress, 0.3, 0.4))
-    ):
+    if choice != ALL_OR_NOTHING and not suits(model, scores, trial, pass_marks, portion(progress, 0.3, 0.4)):
         return fit_gradual(answers, rest)
     return model if len(trial.sample) == len(answers.sample) else fit_dina(answers, model, rest)
 
@@ -55,23 +54,28 @@ def from_empty_kmeans(scores: Scores, answers: Answers, progress: Progress) -> D
     return first_guess(answers, profiles[:, answers.skills], scores.prerequisites.on(answers.skills))
 
 
-def straddles(model: DinaModel, scores: Scores, pass_marks: tuple[float, ...]) -> bool:
-    """The typical skill's rates lie either side of its mark. If not, "has it" only means "is stronger"."""
-    without, with_it = dina.success_rates(model, scores) - pass_marks
-    known = ~np.isnan(without)
-    return bool(np.median(without[known]) < 0 <= np.median(with_it[known]))
+def suits(
+    model: DinaModel, scores: Scores, answers: Answers, pass_marks: tuple[float, ...], progress: Progress
+) -> bool:
+    """Whether all-or-nothing is the better model of this test."""
+    rates = dina.success_rates(model, scores) - pass_marks
+    without, with_it = np.median(rates[:, answers.skills], axis=1)
+    if not without < 0 <= with_it:
+        return False  # "has it" would only mean "is in the stronger half"
+    leads = leads_over_gradual(model, answers, progress)
+    if with_it - without >= SHARP_GAP:
+        return bool(leads.sum() > 0)
+    # Its curves for each skill were fitted to these very students, which flatters it.
+    return bool(leads.sum() - FLATTERY * len(answers.skills) > leads.std() * np.sqrt(len(leads)))
 
 
-def wins_clearly(model: DinaModel, answers: Answers, progress: Progress) -> bool:
-    """By leaving each answer out, and predicting it from the student's others."""
+def leads_over_gradual(model: DinaModel, answers: Answers, progress: Progress) -> Floats:
+    """(sample,): in log likelihood, when each answer is left out and predicted from the student's others."""
     rival, progress = fit_gradual(answers, progress, TRIAL_STEPS), portion(progress, 1, 1)
     students, shares = answers.sample, answers.of(answers.sample)
     lead = log_loss(shares, predicted_answers(rival, answers, students, progress))
     lead -= log_loss(shares, predicted_answers(model, answers, students, progress))
-    by_student = np.nansum(lead, axis=1)
-    # Its curves for each skill were fitted to these very students, which flatters it.
-    flattery = FLATTERY * len(answers.skills)
-    return bool(by_student.sum() - flattery > CLEAR_WIN * by_student.std() * np.sqrt(len(students)))
+    return np.nansum(lead, axis=1)
 
 
 def predicted_answers(

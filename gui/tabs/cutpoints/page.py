@@ -92,7 +92,7 @@ class HistogramsPage(View):
         is_counted = self._counted is scores
         if is_counted and students is self.students and jobs.is_running(kind):
             return
-        self.cache = cache = self.cache if is_counted else SubspaceCache(scores)
+        self.cache = cache = self.document.cache_for(scores)
         self._counted, self.students = scores, students
 
         def count(progress: Progress) -> tuple[Distribution, ...]:
