@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+TABLE_SUFFIX = re.compile(r"\.(csv|tsv|txt|xlsx|xlsm|xls|ods)(?=$|,| and )", re.IGNORECASE)
 DIGITS = re.compile(r"[0-9]+")
 
 

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
 
+from engine.common.words import TABLE_SUFFIX
+
 FORBIDDEN = re.compile(r'[<>:"/\\|?*]')
-TABLE_SUFFIX = re.compile(r"\.(csv|tsv|txt|xlsx|xlsm|xls|ods)(?=$|,| and )", re.IGNORECASE)
 DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
 LONGEST_PART = 60  # in bytes, so that two parts and a folder stay within Windows' 260 characters
 

@@ -11,6 +11,7 @@ from engine.model.roster import Roster
 from engine.model.source import Source
 from engine.pipeline.build import Inputs
 from engine.reading.results.grid import item_columns, key_in_rows
+from engine.tables.hidden_names import HiddenRoster
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,9 @@ def list_corrections(assessment: Assessment, shown: Roster) -> list[ListedCorrec
         *typed_cells(assessment.corrections, assessment.results, shown),
         *typed_for_items(assessment.sources),
     ]
-    for source in assessment.sources:
-        listed += changed_roles(source, f"{source.table.title}, " * (len(assessment.sources) > 1))
+    for number, source in enumerate(assessment.sources, start=1):
+        title = f"File {number}" if isinstance(shown, HiddenRoster) else source.table.title
+        listed += changed_roles(source, f"{title}, " * (len(assessment.sources) > 1))
     return listed
 
 

@@ -84,7 +84,11 @@ def shown_cells(real: Roster, header: str) -> tuple[str, ...]:
     shown, numbers = [], count(1)
     for value, members in zip(values, rows_by_label(place_of, len(values)), strict=False):
         # A sheet or file for each pupil gives a class for each pupil.
-        if len(members) == 1 or (len(members) < SMALL_CLASS and names_any(value, real, members)):
+        is_small, is_class = len(members) < SMALL_CLASS, header == real.class_column
+        names_one = (
+            names_any(value, real, members) if is_small else is_class and is_name(value, real, members)
+        )
+        if len(members) == 1 or names_one:
             shown.append(WITHHELD)
         else:
             shown.append(value if is_readable or not value else f"{header} {next(numbers)}")
@@ -96,6 +100,13 @@ def names_any(text: str, roster: Roster, students: Ints) -> bool:
     words = {word for word in WORD.findall(text.casefold()) if len(word) > (4 if word.isdigit() else 1)}
     known = " ".join(f"{roster.name(student)} {roster.ids[student]}" for student in students.tolist())
     return not words.isdisjoint(WORD.findall(known.casefold()))
+
+
+def is_name(text: str, roster: Roster, students: Ints) -> bool:
+    """Whether `text` is the whole name of one of these students. Among many, one word in common is chance."""
+    words = set(WORD.findall(text.casefold()))
+    names = (set(WORD.findall(roster.name(student).casefold())) for student in students.tolist())
+    return len(words) > 1 and all(map(str.isalpha, words)) and words in names
 
 
 def files_may_name_students(project: Project) -> bool:

@@ -12,7 +12,7 @@ from engine.tables.filters import comparable_columns
 from engine.tables.handout import Handout
 from engine.tables.hidden_names import PERSONAL_HEADER, shown_title
 from engine.tables.item_tables import audience_of
-from engine.tables.items import item_report
+from engine.tables.items import has_items, item_report
 from engine.tables.points import percents
 from engine.tables.report import PageWording, facts
 from engine.tables.small_groups import SMALLEST_SHOWN
@@ -128,7 +128,7 @@ def hardest_items(
     handout: Handout, wording: PageWording, audience: Audience, progress: Progress
 ) -> list[tuple[str, str, str, str]]:
     analysis, q = handout.analysis, handout.analysis.grouping.scores.q
-    if analysis.project.q is None:
+    if not has_items(analysis.project):
         return []
     report = item_report(analysis.results, analysis.project.q, analysis.grouping, audience, progress)
     shown = np.flatnonzero(q.any(axis=1) & (report.scores >= 0))

@@ -43,8 +43,8 @@ class Points:
 
 
 def item_label(item: str) -> str:
-    """A quiz tool heads a column with the whole question."""
-    return item if len(item) <= LONGEST_ITEM else f"{item[: LONGEST_ITEM - 1]}…"
+    """A quiz tool heads a column with the whole question, and the current standing puts the test first."""
+    return item if len(item) <= LONGEST_ITEM else f"{item[: LONGEST_ITEM - 9]}…{item[-8:]}"
 
 
 def percents(shares: Floats) -> Ints:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.common.arrays import Ints, row_blocks
-from engine.common.words import counted, listed, natural_order
+from engine.common.words import TABLE_SUFFIX, counted, listed, natural_order
 from engine.model.grouping import SKILL_SEPARATOR, UNTESTED, Grouping, group_name
 from engine.model.levels import is_needed
 from engine.tables.handout import Handout, teaching_column
@@ -81,7 +81,9 @@ class PageWording:
 
     def test_called(self, title: str) -> tuple[str, str]:
         """Two lines for the top of a page."""
-        return title + (f" · {day_words(self.date)}" if self.date else ""), self.pass_mark
+        return TABLE_SUFFIX.sub("", title) + (
+            f" · {day_words(self.date)}" if self.date else ""
+        ), self.pass_mark
 
     def needs_in_order(self, student: int) -> list[int]:
         needs = np.flatnonzero(is_needed(self.grouping.levels[student])).tolist()

@@ -73,6 +73,11 @@ def test_a_class_or_group_that_is_called_after_a_member_loses_its_name():
     assert [(g.class_name, g.name) for g in groups] == [("(hidden)", "Red table"), ("Oak", "Group 1")]
 
 
+def test_a_large_class_loses_its_name_only_for_a_members_whole_name():
+    project = with_columns(20, Name=["Ann Lee", "Bo Roy"] * 10, Class=["lee_ann"] * 10 + ["Mrs Lee"] * 10)
+    assert hidden_roster(project).classes("Class")[0] == ("(hidden)", "Mrs Lee")
+
+
 def test_files_that_are_called_after_pupils_leak_nowhere(tmp_path):
     names = ["Annika", "Bogdan", "Cyrille"]
     for number, name in enumerate(names):
