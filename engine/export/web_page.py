@@ -24,6 +24,7 @@ from engine.tables.points import item_label, percents
 from engine.tables.record_of_run import today
 from engine.tables.report import ClassPage, Line, PageWording, class_page, class_title, facts, whose
 from engine.tables.slips import about_reasons
+from engine.teaching.order import ready_words
 
 PARTS = Path(__file__).resolve().parents[2] / "resources" / "web_page"
 MOST_STUDENTS = 5000
@@ -65,6 +66,7 @@ def write_web_page(path: Path, handout: Handout, progress: Progress) -> None:
         needing=handout.counts.needing.tolist(),
         classes=pages,
         rows=rows.rows,
+        order=wording.grouping.scores.teaching_order if wording.grouping.scores.prerequisites else [],
         texts=list(rows.texts),
         today=today(),
     )
@@ -104,8 +106,13 @@ class StudentRows:
             "reasons": [
                 self.texts[self.wording.labels.reworded(reason(grouping, student, k))] for k in skills
             ],
+            "ready": self.texts[self._ready(student)],
             "answers": [self.texts[self._answers(student, k)] for k in skills],
         }
+
+    def _ready(self, student: int) -> str:
+        words = ready_words(self.grouping, student, self.wording.labels.full)
+        return words and f"Ready to learn next: {words}"
 
     def _answers(self, student: int, skill: int) -> str:
         kinds = zip(

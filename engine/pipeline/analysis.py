@@ -25,6 +25,7 @@ from engine.model.settings import OWN_SCORE
 from engine.model.teaching import Allocation, KeptGroups, Teaching
 from engine.pipeline.kept_groups import allocation_for
 from engine.pipeline.kept_levels import unchanged_rows
+from engine.qmatrix.prerequisites import prerequisites_of, same_prerequisites
 from engine.teaching.groups import describe_teaching
 
 
@@ -115,22 +116,32 @@ class Analysis:
 
 def same_method(one: Project, other: Project) -> bool:
     """Whether all that goes into a fit is the same, apart from the scores."""
-    return settings_in_use(one.settings) == settings_in_use(other.settings)
+    same_theory = one.expected == other.expected and same_prerequisites(one, other)
+    return same_theory and settings_in_use(one.settings) == settings_in_use(other.settings)
 
 
 def same_scores(one: Project, other: Project) -> bool:
-    """Whether two projects have the same answers and Q-matrix. Adding a roster changes neither."""
+    """Whether two projects have the same answers, Q-matrix and prerequisites. A roster changes none."""
     if one.results is None or other.results is None:
         return False
     same_answers = one.results.shares is other.results.shares and one.q is other.q
-    return same_answers and np.array_equal(one.results.maxima, other.results.maxima)
+    return (
+        same_answers
+        and np.array_equal(one.results.maxima, other.results.maxima)
+        and same_prerequisites(one, other)
+    )
 
 
 def score_project(project: Project, progress: Progress = silent) -> Scores:
     if project.results is None or project.q is None or not project.can_run:
         raise InputError("No item has a skill yet. Choose or tick a Q-matrix first.")
     scores = score(
-        project.results.shares, project.q.used_ticks, project.q.skills, progress, project.results.maxima
+        project.results.shares,
+        project.q.used_ticks,
+        project.q.skills,
+        progress,
+        project.results.maxima,
+        prerequisites_of(project),
     )
     if not scores.tested.any():
         raise InputError(f"{project.results.source}: no student has an answer to an item that has a skill.")
@@ -192,7 +203,9 @@ def judge(
     progress = portion(progress, 0.05, 1)
 
     def afresh() -> Grouping:
-        return build_grouping(fit(scores, project.settings, marks, progress, cache), scores, marks)
+        return build_grouping(
+            fit(scores, project.settings, marks, progress, cache, project.expected), scores, marks
+        )
 
     for analysis in earlier:
         if (rows := analysis.rows_that_stand(project)) is not None:

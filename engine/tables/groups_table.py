@@ -7,23 +7,34 @@ from itertools import compress
 
 from engine.common.arrays import Bools, Ints
 from engine.history.standing import tested_when
-from engine.model.grouping import NOT_TESTED, SKILL_SEPARATOR, Grouping, group_name
+from engine.model.grouping import NOT_TESTED, SKILL_SEPARATOR, Grouping
 from engine.model.levels import is_needed
 from engine.model.project import Project
 from engine.model.teaching import Teaching
 from engine.tables.handout import Handout
 from engine.tables.memberships import MOVED, SPARE
 from engine.tables.table import Column, ColumnKind, Table, array_column, text_column
+from engine.tables.theory import misfit_columns
+from engine.teaching.order import ready_to_learn
 
 
 def groups_table(handout: Handout) -> Table:
     grouping, roster = handout.analysis.grouping, handout.roster
     labels = grouping.groups.labels
+    order = grouping.scores.teaching_order
+    in_order = tuple(grouping.skills[skill] for skill in order)
     found = [
-        Column("group", ColumnKind.TEXT, lambda rows: list(map(group_name, labels[rows].tolist()))),
-        skills_column("needs", grouping.skills, lambda rows: is_needed(grouping.levels[rows])),
+        Column("group", ColumnKind.TEXT, lambda rows: list(map(grouping.groups.name, labels[rows].tolist()))),
+        skills_column("needs", in_order, lambda rows: is_needed(grouping.levels[rows][:, order])),
         skills_column("check", grouping.skills, grouping.check.__getitem__),
     ]
+    if grouping.scores.prerequisites:
+        found.append(
+            skills_column(
+                "ready to learn next", in_order, lambda rows: ready_to_learn(grouping, rows)[:, order]
+            )
+        )
+    found += misfit_columns(grouping)
     if handout.analysis.teaching:
         found += teaching_columns(handout, handout.analysis.teaching)
     found += skill_columns(grouping, handout.analysis.project)

@@ -7,11 +7,15 @@ from typing import Any
 
 from engine import __version__
 from engine.common.progress import silent
+from engine.methods.contradictions import check_links
 from engine.methods.refinement.suggestions import suggest
 from engine.model.estimate import Fit
+from engine.model.skill_graph import graph_of
 from engine.pipeline.analysis import Analysis
 from engine.qmatrix.checks import check_q
+from engine.qmatrix.prerequisites import links_of
 from engine.qmatrix.reach import check_reach
+from engine.tables.theory import findings_of
 
 
 def summarise(analysis: Analysis, with_suggestions: bool = False) -> dict[str, Any]:
@@ -37,6 +41,13 @@ def summarise(analysis: Analysis, with_suggestions: bool = False) -> dict[str, A
     if grouping.model_name or grouping.fit:
         learnt = summarise_fit(grouping.fit, results.items, grouping.skills) if grouping.fit else {}
         summary["refinement"] = {"model": grouping.model_name, **learnt}
+    if links := links_of(project):
+        summary["prerequisites"] = graph_of(links)
+        summary["contradicted"] = [
+            [each.skill, each.first] for each in check_links(grouping.scores) if each.is_contradicted
+        ]
+    if grouping.named:
+        summary["expected profiles"] = list(map(asdict, findings_of(grouping).outcomes))
     if with_suggestions:
         summary["suggestions"] = suggested_skills(analysis)
     return summary

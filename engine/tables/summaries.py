@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.common.arrays import Ints, column_sums_by_label, means_by_label
 from engine.methods.profile_groups import commonest_levels
-from engine.model.grouping import SKILL_SEPARATOR, UNTESTED, group_name
+from engine.model.grouping import SKILL_SEPARATOR, UNTESTED
 from engine.model.levels import LEVEL_WORDS, is_needed
 from engine.model.teaching import TeachingGroup
 from engine.tables.groups_table import skills_column
@@ -45,7 +45,7 @@ def profile_groups_table(handout: Handout) -> Table:
         return Column(header, ColumnKind.TEXT, lambda rows: list(map(words, found[rows].tolist())))
 
     columns = [
-        in_words("group", group_name),
+        in_words("group", grouping.groups.name),
         array_column("students", ColumnKind.COUNT, sizes),
         array_column("share of students", ColumnKind.SHARE, sizes / len(students)),
         in_words("description", grouping.describe),

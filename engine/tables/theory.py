@@ -7,14 +7,16 @@ import numpy as np
 from engine.common.arrays import Floats, Ints
 from engine.common.progress import Progress, silent
 from engine.methods.centres import starting_centres
+from engine.methods.contradictions import check_links
 from engine.methods.expected import FEWEST_ANSWERS, far_from_all
 from engine.model.fitted import NamedCentres
-from engine.model.grouping import Grouping
+from engine.model.grouping import SKILL_SEPARATOR, Grouping
 from engine.model.levels import Level
 from engine.model.project import Project
 from engine.model.scores import Scores
 from engine.model.settings import AUTO, GRADUAL, OWN_SCORE
 from engine.tables.skill_counts import skill_counts
+from engine.tables.table import Column, text_column
 
 ORDERING = "Prerequisites set the teaching order, and what each student is ready to learn next."
 
@@ -57,6 +59,22 @@ def shares_with_skill(grouping: Grouping) -> dict[str, float]:
     counts = skill_counts(grouping, np.arange(len(grouping.levels)))
     mastered = zip(grouping.skills, counts.by_level[:, Level.MASTERED], counts.judged, strict=True)
     return {skill: float(have / judged) for skill, have, judged in mastered if judged}
+
+
+def misfit_columns(grouping: Grouping) -> list[Column]:
+    """For the groups table: who is behind each contradiction, and who is far from every expected profile."""
+    columns, against = [], [""] * len(grouping.levels)
+    for check in check_links(grouping.scores):
+        for student in check.students.tolist() if check.is_contradicted else ():
+            against[student] += (
+                SKILL_SEPARATOR * bool(against[student]) + f"{check.skill} without {check.first}"
+            )
+    if any(against):
+        columns.append(text_column("against a prerequisite", tuple(against)))
+    if grouping.named:
+        far = far_from_all(grouping.named, grouping.scores).tolist()
+        columns.append(text_column("far from every profile", tuple("yes" * each for each in far)))
+    return columns
 
 
 @dataclass(frozen=True)

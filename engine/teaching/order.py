@@ -1,7 +1,9 @@
 """What to teach first, where some skills need others."""
 
+from collections.abc import Sequence
+
 from engine.common.arrays import Bools, Ints
-from engine.model.grouping import Grouping
+from engine.model.grouping import SKILL_SEPARATOR, Grouping
 from engine.model.levels import is_needed
 from engine.model.prerequisites import Prerequisites
 
@@ -9,6 +11,14 @@ from engine.model.prerequisites import Prerequisites
 def ready_to_learn(grouping: Grouping, students: Ints | int) -> Bools:
     """The needs that wait for no other need. Worth showing only if `grouping.scores.prerequisites`."""
     return grouping.scores.prerequisites.ready(is_needed(grouping.levels[students]))
+
+
+def ready_words(grouping: Grouping, student: int, labels: Sequence[str] = ()) -> str:
+    """Empty without prerequisites, when it would only repeat the needs."""
+    if not grouping.scores.prerequisites:
+        return ""
+    ready = grouping.scores.in_teaching_order(ready_to_learn(grouping, student))
+    return SKILL_SEPARATOR.join((labels or grouping.skills)[skill] for skill in ready)
 
 
 def lessons_in_order(needed: Bools, shared: list[int], prerequisites: Prerequisites) -> list[int]:

@@ -4,7 +4,7 @@ import math
 
 from engine.common.arrays import Ints
 from engine.common.words import counted
-from engine.model.grouping import UNTESTED, Grouping, group_name
+from engine.model.grouping import UNTESTED, Grouping
 from engine.model.levels import LEVEL_WORDS
 from engine.tables.group_rows import GroupRows
 from engine.tables.level_marks import LEVEL_MARKS
@@ -29,7 +29,9 @@ class GroupsModel(GridModel):
             return f"{line.groups:,} groups of one or two"
         if line.first == UNTESTED:
             return "Not tested"
-        return f"{group_name(line.first)} · {self.grouping.describe(line.first, with_count=True)}"
+        return (
+            f"{self.grouping.groups.name(line.first)} · {self.grouping.describe(line.first, with_count=True)}"
+        )
 
     def cell(self, row: int, column: int) -> Cell:
         line, groups = self.lines[row], self.grouping.groups

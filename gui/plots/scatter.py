@@ -10,7 +10,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent
 
 from engine.common.arrays import Ints
-from engine.model.grouping import Grouping, group_name
+from engine.model.grouping import Grouping
 from engine.tables.scatter import Scatter, inside_outline, nearest_point, scatter
 from gui.plots.pictures import offer_picture
 from gui.plots.redrawing import draw_plot
@@ -79,7 +79,7 @@ class ScatterPlot(pg.PlotWidget):
         key: Key = [
             (
                 theme.series_colour(n),
-                f"{group_name(n)} {shorten(grouping.describe(n, True), 36, placeholder='…')}",
+                f"{grouping.groups.name(n)} {shorten(grouping.describe(n, True), 36, placeholder='…')}",
             )
             for n in coloured
         ]
@@ -106,7 +106,7 @@ class ScatterPlot(pg.PlotWidget):
         self.addItem(
             pg.ScatterPlotItem(pos=[final], symbol=SYMBOLS[group], size=18, pen=outline, brush=colour)
         )
-        name = pg.TextItem(group_name(group), color=theme.text(), anchor=(0.5, 1.35))
+        name = pg.TextItem(grouping.groups.name(group), color=theme.text(), anchor=(0.5, 1.35))
         name.setPos(*final)
         self.addItem(name)
 

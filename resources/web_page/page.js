@@ -1,7 +1,7 @@
 "use strict";
 // Users' text only ever reaches the page through textContent.
 const byId = (id) => document.getElementById(id);
-const { skills, words, texts } = JSON.parse(byId("data").textContent);
+const { skills, words, texts, order } = JSON.parse(byId("data").textContent);
 const body = document.querySelector("tbody");
 const rows = [...body.rows];
 const headings = [...document.querySelector("thead tr").cells];
@@ -65,7 +65,11 @@ function showStudent(row) {
   const [name, , group, total] = [...row.cells].map((cell) => cell.textContent);
   const [reasons, answers] = [row.dataset.reasons, row.dataset.answers].map((places) => places.split(" "));
   const tested = row.dataset.reasons === "" ? [] : [...skills.keys()];
-  tested.sort((a, b) => NEED_ORDER[levelOf(row, a)] - NEED_ORDER[levelOf(row, b)]);
+  // With prerequisites, needs go in teaching order.
+  const place = (skill) =>
+    order.length && needs(row, skill) ? order.indexOf(skill) - order.length : NEED_ORDER[levelOf(row, skill)];
+  tested.sort((a, b) => place(a) - place(b));
+  byId("ready").textContent = texts[row.dataset.ready];
   card.querySelector("h2").textContent = name;
   card.querySelector("p").textContent = total ? `${group} · ${total.replace("/", " out of ")}` : group;
   card.querySelector("dl").replaceChildren(

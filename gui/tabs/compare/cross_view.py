@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QPlainTextEdit
 
 from engine.common.words import counted
-from engine.model.grouping import Grouping, group_name
+from engine.model.grouping import Grouping
 from engine.pipeline.analysis import Analysis
 from engine.study.cross_table import CrossTable, Side, cross_table
 from gui.app.document import Document
@@ -118,5 +118,8 @@ class CrossView(View):
 
 def titles(side: Side, grouping: Grouping) -> list[tuple[str, str]]:
     """Each row's or column's short name, and what it stands for."""
-    named = [(group_name(group), grouping.describe(group, with_count=True)) for group in side.groups.tolist()]
+    named = [
+        (grouping.groups.name(group), grouping.describe(group, with_count=True))
+        for group in side.groups.tolist()
+    ]
     return named + [("Rest", counted(side.others, "other group"))] * bool(side.others)

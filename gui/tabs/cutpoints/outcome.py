@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy
 
 from engine.common.words import counted
 from engine.methods.catalogue import METHODS
-from engine.model.grouping import Grouping, group_name
+from engine.model.grouping import Grouping
 from engine.model.settings import Settings
 from engine.tables.group_rows import GroupRows
 from gui.app.document import Document
@@ -32,7 +32,7 @@ class GroupCard(QPushButton):
         self.title, self.needs, self.fullness = "", [""], 0.0
 
     def show_group(self, grouping: Grouping, group: int, size: int, largest: int) -> None:
-        self.title = f"{group_name(group)} · {counted(size, 'student')}"
+        self.title = f"{grouping.groups.name(group)} · {counted(size, 'student')}"
         needs, self.fullness = grouping.describe(group), size / largest
         needed = int(grouping.groups.shared_needs(group).sum())
         # Cut short, the lists of several groups would look alike.
