@@ -90,8 +90,22 @@ def cutpoints_and_notes(handout: Handout) -> Iterator[tuple[str, str]]:
             yield f"Cutpoints: {skill}", places + " (set by hand)" * (skill in by_hand)
     for finding in check_reach(analysis.estimate, analysis.results):
         yield finding.label, finding.message
-    for note in shown_notes(analysis, handout.names_hidden):
+    for note in notes_of(handout):
         yield "Note", note
+
+
+def notes_of(handout: Handout) -> Iterator[str]:
+    """What became of each file's rows and columns, then all that was assumed."""
+    analysis = handout.analysis
+    titles = {source.id: source.table.title for source in analysis.project.assessment.sources}
+    for number, account in enumerate(analysis.results.accounts, start=1):
+        title = f"File {number}" if handout.names_hidden else titles.get(account.source_id, "The file")
+        unread = "" if handout.names_hidden else SKILL_SEPARATOR.join(account.sheets)
+        yield (
+            f"{title} has {account.sum_of_rows}; and {account.sum_of_columns}."
+            + f" Sheets not read: {unread}." * bool(unread)
+        )
+    yield from shown_notes(analysis, handout.names_hidden)
 
 
 def plan_words(plan: TeachingPlan) -> str:

@@ -11,10 +11,9 @@ from engine.common.words import counted
 from engine.model.levels import LEVEL_WORDS, Level
 from engine.qmatrix.reach import check_reach
 from engine.tables.handout import Handout
-from engine.tables.hidden_names import shown_notes
 from engine.tables.level_marks import PAPER_FILLS
 from engine.tables.points import percents
-from engine.tables.record_of_run import method_and_settings
+from engine.tables.record_of_run import method_and_settings, notes_of
 from engine.tables.report import ClassPage, Overview, PageWording
 from gui.pdf.canvas import INK, WHITE, Canvas, Style
 from gui.pdf.flow import (
@@ -72,7 +71,7 @@ def overview_blocks(
         yield text_row(canvas, (name, SMALL_NOTE, 0, 120, 0), (value, SMALL, 126, WIDTH - 126, 0), keep=True)
     yield paragraph(canvas, "", NOTE)  # ends the rows that stay together
     limits = (finding.message for finding in check_reach(handout.analysis.estimate, handout.analysis.results))
-    for note in (*limits, *shown_notes(handout.analysis, handout.names_hidden)):
+    for note in (*limits, *notes_of(handout)):
         yield paragraph(canvas, f"• {note}", SMALL_NOTE, above=2)
 
 

@@ -8,8 +8,11 @@ import pytest
 from engine.common.errors import InputError
 from engine.common.progress import Cancelled
 from engine.export.catalogue import EXPORTS, write_export
+from engine.export.workbook import settings_table
+from engine.model.project import Project
 from engine.model.skill import Skill
 from engine.pipeline.analysis import analyse
+from engine.pipeline.open_results import open_files
 from engine.tables.handout import hand_out
 from engine.tables.leaders import leaders_summary
 from engine.tables.report import PageWording
@@ -100,6 +103,16 @@ def test_a_slip_says_what_went_well_and_what_comes_next(window, tmp_path):
     assert "4outof8" in slip and "South" in slip and "0of4points" in slip
     assert "DoingwellDivideToworkonnextAddingwithin100(Add)" in slip
     assert len(pages) == 8 and not re.search("k-means|DINA|[Pp]rofilegroup", "".join(pages))
+
+
+def test_the_overview_and_the_workbook_account_for_the_file(application, tmp_path):
+    (tmp_path / "quiz.csv").write_text("Name,Q1,Q2\nKey,A,B\nAnn,A,C\nBo,A,B\n")
+    (tmp_path / "q.csv").write_text("item,Add\nQ1,1\nQ2,1\n")
+    handout = hand_out(analyse(open_files([tmp_path / "quiz.csv"], Project(), tmp_path / "q.csv")))
+    write_pdf("pages", tmp_path / "out.pdf", handout)
+    assert "quiz.csvhas4rows:2students," in pdf_pages(tmp_path / "out.pdf")[0]
+    settings = settings_table(handout)
+    assert "quiz.csv has 4 rows: 2 students," in " ".join(settings.columns[1].cells(settings.rows))
 
 
 @pytest.mark.parametrize("key", ["slips", "summary", "school"])
