@@ -25,9 +25,9 @@ def settle_levels(
 ) -> Ints:
     """(students, skills) levels. Calls on the `exempt` skills are by the user's own rule, and stand."""
     mastered, own = calls == Level.MASTERED, scores.capability
-    weak = ~reaches(fair_scores(mastered, scores), np.minimum(pass_marks, LEAST_FAIR_SCORE)) | (
-        own <= ROUNDING
-    )
+    least = np.minimum(pass_marks, LEAST_FAIR_SCORE)
+    weak = ~reaches(fair_scores(mastered, scores), least) | (own <= ROUNDING)
+    weak |= on_one_item(mastered & ~reaches(own, least) & ~weak, mastered, scores)
     levels = calls.astype(np.int8)
     levels[(calls == Level.NOT_YET) & reaches(own, pass_marks)] = Level.PARTLY
     levels[np.where(mastered, weak, own >= 1 - ROUNDING)] = Level.UNCLEAR
@@ -35,6 +35,17 @@ def settle_levels(
         levels[:, exempt] = calls[:, exempt]
     levels[scores.answered == 0] = Level.NO_EVIDENCE
     return levels
+
+
+def on_one_item(asked: Bools, mastered: Bools, scores: Scores) -> Bools:
+    """Those of the `asked` calls whose fair score is one answer, which cannot outweigh a low score."""
+    found, needs = np.zeros_like(asked), scores.q.astype(np.float32)
+    students = np.flatnonzero(asked.any(axis=1))
+    for block in row_blocks(len(students), len(needs)):
+        rows = students[block]
+        fair = (~mastered[rows] @ needs.T == 0) & ~np.isnan(scores.shares[rows])
+        found[rows] = asked[rows] & (fair @ needs == 1)
+    return found
 
 
 def fair_scores(mastered: Bools, scores: Scores) -> Floats:

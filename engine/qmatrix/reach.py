@@ -50,6 +50,8 @@ def near_guessing(grouping: Grouping, results: Results) -> Iterator[Finding]:
     weights = scores.q * scores.points[:, None]
     by_guessing = guessing_shares(results) @ weights / np.maximum(weights.sum(axis=0), 1e-9)
     low = (students >= FEWEST_STUDENTS) & (by_guessing > 0) & (means <= by_guessing + NEAR_GUESSING)
+    # A few who plainly have the skill can hide behind a low mean.
+    low &= np.count_nonzero(grouping.levels == Level.MASTERED, axis=0) < TOO_HARD * students
     if low.any():
         skills = [
             f"“{skill}” ({mean:.0%})" for skill, mean in compress(zip(scores.skills, means, strict=True), low)

@@ -35,6 +35,11 @@ def test_items_that_need_a_missing_skill_are_not_held_against_a_student():
     assert level_word("mastered", [nan, nan, 1, 1, 0], TESTED_WITH_ANOTHER, other="not yet") == "mastered"
 
 
+def test_one_right_answer_does_not_outweigh_a_low_score():
+    assert level_word("mastered", [1, nan, 0, 0, 0], TESTED_WITH_ANOTHER, other="not yet") == "unclear"
+    assert level_word("mastered", [1, nan, 0, nan, nan], TESTED_WITH_ANOTHER, other="not yet") == "mastered"
+
+
 def test_the_rule_goes_by_points_and_by_the_pass_mark():
     answers, points = [1, 0, 0, 0, 0], np.array([4.0, 1, 1, 1, 1])
     assert level_word("mastered", answers, TESTED_WITH_ANOTHER, points=points) == "mastered"

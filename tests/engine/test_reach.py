@@ -41,3 +41,9 @@ def test_half_right_is_guessing_only_between_two_choices(choices, wanted):
     answers = dict.fromkeys(project.results.items, ItemAnswers(given, given))
     found = labels(project.edited(results=replace(project.results, answers=answers))).get("Near guessing")
     assert (found and found.skills) == wanted
+
+
+def test_a_low_mean_is_not_guessing_where_some_plainly_have_the_skill():
+    project = simulate(Design(400, 24, 3, 1, mastery=(0.25, 0.6, 0.6)), 1).project()
+    assert analyse(project).grouping.scores.capability[:, 0].mean() < 0.32
+    assert "Near guessing" not in labels(project)
