@@ -36,7 +36,9 @@ class FilterBar(QFrame):
         FilterPicker(self.window(), self.document).open_under(under)
 
     def say_whether_it_applies(self, applies: bool) -> None:
-        self.note.setText("" if applies else "This tab is about the whole test, so it rests on everyone.")
+        self.note.setText(
+            "" if applies else "Checks and figures about the whole test still rest on everyone."
+        )
 
     def _refresh(self) -> None:
         current = self.document.filter

@@ -1,11 +1,12 @@
 """Items that strong students get wrong, and the answer that they give instead."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.common.arrays import Floats
 from engine.common.names import folded, tidy
 from engine.common.progress import Progress, silent
 from engine.model.results import ItemAnswers
@@ -24,11 +25,8 @@ BLANK_MARKS = frozenset("-_*?.")
 class SuspectKey:
     item: int
     answer: str = ""  # what strong students chose; empty where no one answer stands out, or none is known
-    key: str = ""  # empty unless every student was marked by the same one
-
-    @property
-    def can_remark(self) -> bool:
-        return bool(self.answer and self.key)
+    key: str = ""  # empty unless one answer is known to count as right
+    can_remark: bool = False  # not where students had different keys, or part marks
 
     @property
     def in_words(self) -> str:
@@ -58,6 +56,17 @@ def only_key(cells: TextColumn) -> str:
     return used[0] if len(used) == 1 else ""
 
 
+def with_key_in_use(suspect: SuspectKey, answers: ItemAnswers, shares: Floats) -> SuspectKey:
+    """A file that came marked shows its key by which answer has the points."""
+    if answers.key.filled().any():
+        key = only_key(answers.key)
+        return replace(suspect, key=key, can_remark=bool(key))
+    given = distinct_answers(answers.given)
+    right, wrong = (set(given.texts[np.unique(given.codes[shares == share])]) - {""} for share in (1, 0))
+    has_one_key = len(right) < 2 and right.isdisjoint(wrong) and not ((shares > 0) & (shares < 1)).any()
+    return replace(suspect, key=min(right, default=""), can_remark=True) if has_one_key else suspect
+
+
 def suspect_keys(statistics: ItemStatistics, progress: Progress = silent) -> list[SuspectKey]:
     results, scored = statistics.results, statistics.scored
     # The more items, the further the unluckiest of them strays by chance.
@@ -71,7 +80,7 @@ def suspect_keys(statistics: ItemStatistics, progress: Progress = silent) -> lis
         progress(item / len(scored), STEP)
         answers = results.answers.get(results.items[item])
         if answers and (answer := strong_students_answer(statistics, item, answers)):
-            suspects.append(SuspectKey(item, answer, only_key(answers.key)))
+            suspects.append(with_key_in_use(SuspectKey(item, answer), answers, results.shares[:, item]))
         elif discrimination[item] < limit[item]:
             suspects.append(SuspectKey(item))
     return suspects

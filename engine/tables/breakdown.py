@@ -125,6 +125,10 @@ class Breakdown:
         return int(np.count_nonzero(self.marks))
 
     @cached_property
+    def marked_subgroups(self) -> Ints:
+        return np.flatnonzero(self.marks.any(axis=1))
+
+    @cached_property
     def withholds_any(self) -> bool:
         return bool(self.withheld.any())
 

@@ -48,7 +48,7 @@ def answers_table(handout: Handout) -> Table:
     results, audience = handout.analysis.results, audience_of(handout)
     items, answers, figures = list[str](), list[str](), [np.zeros((3, 0))]
     for item in np.flatnonzero(~withheld_items(results, audience)).tolist():
-        if choices := choices_of(results, item, audience.students):
+        if choices := choices_of(results, item, audience):
             counts = choices.count(audience.students)
             given = np.flatnonzero(counts)
             items += [results.items[item]] * len(given)

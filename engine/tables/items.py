@@ -1,5 +1,6 @@
 """Which questions went wrong: each item's figures, and who gave which answer."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from math import isnan, sqrt
@@ -14,6 +15,7 @@ from engine.model.levels import Level, is_needed
 from engine.model.project import Project
 from engine.model.qmatrix import QMatrix
 from engine.model.results import Results, points_text
+from engine.model.text_column import TextColumn
 from engine.qmatrix.item_statistics import ItemStatistics, item_statistics
 from engine.qmatrix.wrong_keys import SuspectKey, distinct_answers, only_key, suspect_keys
 from engine.tables.breakdown import EVERYONE, Audience, subgroups_of, withholding
@@ -21,6 +23,8 @@ from engine.tables.small_groups import SMALLEST_SHOWN, WITHHELD_NOTE
 
 SHARED_BY = 0.3  # the least share of a group that makes a wrong answer theirs
 CLEAR_LEAD = 2.0  # standard errors by which it must beat the next wrong answer
+OWN_WORDS = re.compile(r"[^\W\d_]{2}|\d{5}")
+OTHER_ANSWERS = "(other)"
 RELIABILITY_WORDS = ((0.9, "very high"), (0.8, "high"), (0.7, "fair"), (-np.inf, "low"))
 
 
@@ -69,19 +73,34 @@ class Choices:
         second, first = wrong[np.argsort(counts[wrong], kind="stable")[-2:]].tolist()
         most, lead = int(counts[first]), int(counts[first] - counts[second])
         is_shared = most >= max(SHARED_BY * counts.sum(), 1) and lead >= CLEAR_LEAD * sqrt(2 * most - lead)
-        return first if is_shared else None
+        return first if is_shared and self.texts[first] != OTHER_ANSWERS else None
 
 
-def choices_of(results: Results, item: int, students: Ints) -> Choices | None:
+def choices_of(results: Results, item: int, audience: Audience) -> Choices | None:
     """None where the file gave only scores."""
+    students = audience.students
     answers, shares = results.answers.get(results.items[item]), results.shares[students, item]
     if answers is None:
         return None
     students, shares = students[~np.isnan(shares)], shares[~np.isnan(shares)]
     given, key = distinct_answers(answers.given.take(students)), only_key(answers.key.take(students))
+    given = without_rare_words(given, key) if audience.names_hidden else given
     texts = ("", *sorted({key, *given.texts.tolist()} - {""}, key=natural_order))
     place = {text: number for number, text in enumerate(texts)}
     return Choices(texts, students, given.each(place.__getitem__, np.intp), shares, key)
+
+
+def without_rare_words(given: TextColumn, key: str) -> TextColumn:
+    """What a few students wrote in their own words could name them."""
+    counts = dict(
+        zip(given.texts.tolist(), np.bincount(given.codes, minlength=len(given.texts)), strict=True)
+    )
+
+    def shown(text: str) -> str:
+        is_private = counts[text] < SMALLEST_SHOWN and OWN_WORDS.search(text) and text != key
+        return OTHER_ANSWERS if is_private else text
+
+    return given.merged(shown)
 
 
 def points_of(results: Results, item: int, students: Ints) -> Choices:
@@ -198,7 +217,7 @@ def item_report(
     withheld, skipped, mistakes = withheld_items(results, audience), np.zeros(len(results.items)), {}
     for item in np.flatnonzero(~withheld).tolist():
         progress(0.5 + 0.5 * item / len(results.items), "Counting the answers")
-        if choices := choices_of(results, item, students):
+        if choices := choices_of(results, item, audience):
             skipped[item] = ((choices.codes == 0) & (choices.shares == 0)).sum()
             found = choosers_by_level(choices, audience, grouping, item)
             mistakes[item] = next(filter(None, (each.mistake_in_words(choices) for each in found)), "")

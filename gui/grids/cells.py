@@ -44,13 +44,11 @@ def paint_words(painter: QPainter, area: QRect, cell: Cell) -> None:
     metrics = painter.fontMetrics()
     if cell.bar:
         is_thin = bool(cell.text or cell.aside) and not cell.is_thick
-        edge = area.height() // 6
+        edge, thin = area.height() // 6, THIN_BAR if area.height() >= 24 else 2
         top, height = (
-            (area.bottom() - THIN_BAR - 1, THIN_BAR)
-            if is_thin
-            else (area.top() + edge, area.height() - 2 * edge)
+            (area.bottom() - thin - 1, thin) if is_thin else (area.top() + edge, area.height() - 2 * edge)
         )
-        start, length = 0.0, area.width() - cell.is_thick * (metrics.height() * 2)
+        start, length = 0.0, area.width() - cell.is_thick * (metrics.horizontalAdvance("100%") + 2)
         for share, colour in cell.bar:
             left, right = round(start * length), round((start + share) * length)
             painter.fillRect(area.x() + left, top, max(right - left, int(share > 0)), height, colour)

@@ -12,7 +12,7 @@ from gui.help.browser import Browser
 # In the order of the work, then any page that is not named here, then the pages for programmers.
 FIRST = (
     "walkthrough", "results-files", "q-matrix", "empty-k-means", "refinement", "subspace",
-    "year", "exports", "studies",
+    "breakdown", "year", "exports", "studies",
 )  # fmt: skip
 LAST = ("project-file", "performance", "building", "architecture")
 

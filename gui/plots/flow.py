@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolTip, QWidget
 
@@ -11,11 +11,14 @@ from engine.common.arrays import Ints
 from engine.common.words import counted
 from engine.model.levels import LEVEL_WORDS, Level
 from engine.tables.level_marks import LEVEL_MARKS
+from gui.plots.pictures import offer_picture
 from gui.widgets import theme
 from gui.widgets.basics import tooltip
+from gui.widgets.slides import Key, Slide
 
 ORDER = (Level.MASTERED, Level.UNCLEAR, Level.PARTLY, Level.NOT_YET)
 BAR, MARGIN, LEAST_THICKNESS = 14, 6, 3.0
+SLIDE_ZOOM = 1.6
 Levels = tuple[Level | None, Level | None]  # before and after; None is any
 
 
@@ -49,11 +52,28 @@ class FlowPicture(QWidget):
         self.flows: Ints = np.zeros((len(Level), len(Level)), int)
         self.titles = "", ""
         self.chosen: Levels = None, None
+        self.subject = ""  # the skill and the students, for a slide
+        offer_picture(self)
 
     def show_flows(self, flows: Ints, titles: tuple[str, str], chosen: Levels) -> None:
         self.flows, self.titles, self.chosen = flows, titles, chosen
         self.setAccessibleDescription(". ".join(shape.words for shape in self.shapes()))
         self.update()
+
+    def slide(self) -> Slide:
+        def draw(painter: QPainter, area: QRect) -> None:
+            copy = FlowPicture()
+            copy.show_flows(self.flows, self.titles, (None, None))
+            copy.resize(area.size() / SLIDE_ZOOM)
+            painter.translate(area.topLeft())
+            painter.scale(SLIDE_ZOOM, SLIDE_ZOOM)
+            painter.setFont(copy.font())
+            copy.draw(painter)
+            copy.deleteLater()
+
+        key: Key = [(theme.level_colour(level), f"now {LEVEL_WORDS[level]}") for level in ORDER]
+        key.append((None, "A ribbon is as thick as its number of students"))
+        return Slide(self.subject or self.accessibleName(), key, draw)
 
     def shapes(self) -> list[Shape]:
         """The ribbons, thickest first, and then the bars."""
@@ -83,21 +103,24 @@ class FlowPicture(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self._paint_titles(painter)
-            for shape in self.shapes():
-                before, after = shape.levels
-                colour = theme.level_colour((before or 0) if after is None else after)
-                if before is None or after is None:
-                    self._paint_label(painter, shape)
-                else:
-                    colour.setAlpha(110 if before == after else 190)
-                painter.fillPath(shape.path, colour)
-                if shape.levels == self.chosen:
-                    painter.strokePath(shape.path, QPen(theme.selected(), 2))
+            self.draw(painter)
             if self.hasFocus() and self.chosen == (None, None):
                 painter.setPen(theme.accent())
                 painter.drawRect(self.rect())
+
+    def draw(self, painter: QPainter) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._paint_titles(painter)
+        for shape in self.shapes():
+            before, after = shape.levels
+            colour = theme.level_colour((before or 0) if after is None else after)
+            if before is None or after is None:
+                self._paint_label(painter, shape)
+            else:
+                colour.setAlpha(110 if before == after else 190)
+            painter.fillPath(shape.path, colour)
+            if shape.levels == self.chosen:
+                painter.strokePath(shape.path, QPen(theme.selected(), 2))
 
     def _paint_titles(self, painter: QPainter) -> None:
         metrics, half = self.fontMetrics(), self.width() / 2 - MARGIN
@@ -141,7 +164,7 @@ class FlowPicture(QWidget):
         QToolTip.showText(event.globalPosition().toPoint(), tooltip(shape.words) if shape else "", self)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if shape := self.shape_at(event.position()):
+        if event.button() == Qt.MouseButton.LeftButton and (shape := self.shape_at(event.position())):
             self.picked.emit(shape.levels)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

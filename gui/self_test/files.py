@@ -104,8 +104,10 @@ def copy_print_and_picture(driver: Driver) -> None:
     draw_report(printer, hand_out(analysis), silent)
     require_sound(printed)
 
-    picture = driver.folder / "picture.png"
-    save_picture(driver.window.tabs, picture)
+    picture, drawing = driver.folder / "picture.png", driver.folder / "picture.svg"
+    for path in (picture, drawing):
+        save_picture(driver.window.tabs, path)
+    require(b"</svg>" in drawing.read_bytes(), "The drawing is incomplete.")
     require(not QImage(str(picture)).isNull(), "The picture cannot be read.")
 
 

@@ -141,8 +141,15 @@ def test_schools_and_subgroups_compare_with_gaps_and_a_click_selects(window, tab
     choose(window, page.second, "EL")
     choose(window, page.measure, "Share")
     assert cells(page.grid, 0) == ["240", "96", "24", "96", "24"]
+    rows = zip(titles(page.grid), *(cells(page.grid, column) for column in (1, 2, 3)), strict=True)
+    marked = [title for title, *texts in rows if set("".join(texts)) & set("▲▼")]
+    click(page.only_marked)
+    settle(window)
+    assert titles(page.grid)[1:] == marked and 0 < len(marked) < 4
+    click(page.only_marked)
+    settle(window)
     mastered = window.document.grouping.levels[IS_NORTH_EL, 1] == 2
-    assert cells(page.grid, 2)[2] == f"{100 * mastered.mean():.0f}"
+    assert cells(page.grid, 2)[2] == str(int(100 * mastered.mean() + 0.5))
     click_header(page.grid, 0)
     click_cell(page.grid, titles(page.grid).index("North · EL Y"), 1)
     assert window.document.selection.tolist() == np.flatnonzero(IS_NORTH_EL).tolist()
@@ -152,7 +159,7 @@ def test_items_by_class(window, tab):
     page = turn_to(window, "Items by class")
     by_class = (SHEET["Q2"] == "B").groupby([PEOPLE["Class"], PEOPLE["School"]]).mean()
     assert titles(page.grid)[1:] == [", ".join(pair) for pair in by_class.index]
-    assert cells(page.grid, 2)[1:] == [f"{100 * share:.0f}" for share in by_class]
+    assert cells(page.grid, 2)[1:] == [str(int(100 * share + 0.5)) for share in by_class]
 
 
 def test_hidden_names_withhold_small_groups_and_number_teachers(window, tab):

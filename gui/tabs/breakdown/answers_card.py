@@ -116,7 +116,7 @@ class AnswersCard(QFrame):
         self.alarm.setVisible(suspect is not None)
         self.remark.offer(name, suspect)
 
-        answers = choices_of(results, item, audience.students)
+        answers = choices_of(results, item, audience)
         choices = answers or points_of(results, item, audience.students)
         columns = choosers_by_level(choices, audience, grouping, item)
         if len(selection):

@@ -35,10 +35,19 @@ class ComparingPage(CountedPage):
         self.legend.setToolTip("")
         self.first, self.second = choice("Compare by", 12), choice("And by", 12)
         self.measure, self.as_gaps = choice("Figure to show", 13), QCheckBox("As gaps from everyone")
+        self.only_marked = QCheckBox("Only rows with ▲ or ▼")
         self.add_roster = button("Add a roster…", add_roster)
         self._roster: Roster | None = None
         self._by, self._and = label("By", wrap=False), label("and", wrap=False)
-        controls = (self._by, self.first, self._and, self.second, self.measure, self.as_gaps)
+        controls = (
+            self._by,
+            self.first,
+            self._and,
+            self.second,
+            self.measure,
+            self.as_gaps,
+            self.only_marked,
+        )
         top = row(*controls, self.summary, self.add_roster)
         top.setStretchFactor(self.summary, 1)
         top.insertSpacing(len(controls), 12)
@@ -48,6 +57,7 @@ class ComparingPage(CountedPage):
             self.second.activated,
             self.measure.activated,
             self.as_gaps.clicked,
+            self.only_marked.clicked,
         ):
             changed.connect(self.redraw)
         self.grid.picked.connect(self._pick)
@@ -78,7 +88,7 @@ class ComparingPage(CountedPage):
             self.as_gaps.isChecked(),
         )
         self.count(
-            (grouping, audience, by, title, as_gaps),
+            (grouping, audience, by, title, as_gaps, self.only_marked.isChecked()),
             lambda progress: break_down(subgroups_of(audience, by), measure, progress),
             lambda found: self._show(found, title, as_gaps),
         )
@@ -89,8 +99,12 @@ class ComparingPage(CountedPage):
         self.grid.highlight(self.document.selection)
 
     def _show(self, found: Breakdown, measure: str, as_gaps: bool) -> None:
-        model, by = HeatMapModel(found, measure, as_gaps), " and ".join(found.subgroups.by)
+        model, by = (
+            HeatMapModel(found, measure, as_gaps, self.only_marked.isChecked()),
+            " and ".join(found.subgroups.by),
+        )
         model.title = f"{measure} ({'points from everyone' if as_gaps else '%'})" + f", by {by}" * bool(by)
+        model.title += ": those with a clear gap" * self.only_marked.isChecked()
         self.grid.show_breakdown(model)
         if not by:
             self.summary.setText("To compare schools, classes or subgroups, add a roster that names them.")
@@ -111,7 +125,7 @@ class ComparingPage(CountedPage):
         self._roster, columns = roster, comparable_columns(roster)
         fill(self.first, columns, self.first.currentData() or self.usual_column(roster))
         fill(self.second, [None, *columns], self.second.currentData())
-        for part in (self._by, self.first, self.as_gaps):
+        for part in (self._by, self.first, self.as_gaps, self.only_marked):
             part.setVisible(bool(columns))
         for part in (self._and, self.second):
             part.setVisible(len(columns) > 1)

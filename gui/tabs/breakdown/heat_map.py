@@ -10,6 +10,7 @@ from engine.common.arrays import Floats, Ints
 from engine.common.words import counted
 from engine.model.levels import Level
 from engine.tables.breakdown import EVERYONE, Breakdown
+from engine.tables.points import percents
 from engine.tables.small_groups import WITHHELD_NOTE
 from gui.grids.grid import Cell, Grid, GridModel
 from gui.widgets import theme
@@ -39,9 +40,11 @@ def in_points(gap: float) -> str:
 class HeatMapModel(GridModel):
     """Row 0 is everyone. Column 0 counts the students."""
 
-    def __init__(self, found: Breakdown, measure: str, as_gaps: bool) -> None:
+    def __init__(self, found: Breakdown, measure: str, as_gaps: bool, only_marked: bool) -> None:
         self.found, self.measure, self.as_gaps = found, measure, as_gaps
-        self.order: Ints = np.arange(len(found.subgroups) * bool(found.subgroups.by))
+        every = np.arange(len(found.subgroups) * bool(found.subgroups.by))
+        self.listed = found.marked_subgroups if only_marked else every
+        self.order: Ints = self.listed
         self.selected: Floats = np.zeros(len(found.subgroups))
         super().__init__(len(self.order) + 1, ["Students", *found.columns], [72])
 
@@ -68,11 +71,11 @@ class HeatMapModel(GridModel):
         mean, count, mark = self.figures(row, column)
         if isnan(mean):
             return Cell(WITHHELD if count else "–", fill=theme.paper(), ink=theme.muted())
-        gap = mean - self.found.overall[column - 1]
+        gap, percent = mean - self.found.overall[column - 1], str(percents(np.array(mean)))
         if not self.as_gaps:
-            text, lean = f"{100 * mean:.0f}", 2 * mean - 1
+            text, lean = percent, 2 * mean - 1
         else:
-            text, lean = in_points(gap) if row else f"{100 * mean:.0f}", gap / WIDEST_GAP
+            text, lean = in_points(gap) if row else percent, gap / WIDEST_GAP
         return Cell(text + MARKS[mark], fill=shade(lean), is_bold=row == 0 or mark != 0)
 
     def explain(self, row: int, column: int) -> str:
@@ -83,7 +86,7 @@ class HeatMapModel(GridModel):
         lines = [who, self.in_full(self.headers[column])]
         if isnan(mean):
             return "\n".join([*lines, WITHHELD_NOTE if count else "No evidence"])
-        lines.append(f"{self.measure}: {mean:.0%}, of {count:,} with evidence")
+        lines.append(f"{self.measure}: {percents(np.array(mean))}%, of {count:,} with evidence")
         if row:
             gap = in_points(mean - self.found.overall[column - 1])
             lines.append(f"{gap} points from everyone: {MARK_MEANINGS[mark]}")
@@ -147,5 +150,5 @@ class HeatMap(Grid):
         if self.content.rows > 1:
             model, column = self.content, self.header.sortIndicatorSection()
             by = model.found.subgroups.sizes if column <= 0 else model.found.means[:, column - 1]
-            model.order = self.in_sorted_order(by)
+            model.order = model.listed[self.in_sorted_order(by[model.listed])]
             model.headerDataChanged.emit(Qt.Orientation.Vertical, 0, model.rows - 1)

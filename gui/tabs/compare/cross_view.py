@@ -22,7 +22,7 @@ class CrossView(View):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.cross: CrossTable | None = None
-        self._shown: tuple[Grouping, Grouping, bool] | None = None
+        self._shown: tuple[Grouping, Grouping, bool, object] | None = None
         self.hint = label("Once the methods have run, click another one to see who moves where.", "muted")
         self.hint.setAlignment(CENTRE)
         self.caption = label()
@@ -46,7 +46,7 @@ class CrossView(View):
         self.hint.show()
 
     def show_pair(self, first_name: str, first: Analysis, second_name: str, second: Analysis) -> None:
-        shown = first.estimate, second.estimate, theme.is_dark()
+        shown = first.estimate, second.estimate, theme.is_dark(), self.document.filter
         if shown == self._shown:
             return
         self._shown, self.cross = shown, cross_table(first.estimate.groups, second.estimate.groups)
@@ -57,7 +57,7 @@ class CrossView(View):
         self.show_selection()
 
     def _fill(self, cross: CrossTable, first: Grouping, second: Grouping) -> None:
-        table, counts, metrics = self.table, cross.counts(), self.fontMetrics()
+        table, counts, metrics = self.table, cross.counts(self.document.students), self.fontMetrics()
         table.clear()
         table.setRowCount(len(cross.rows))
         table.setColumnCount(len(cross.columns))
