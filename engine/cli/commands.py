@@ -6,6 +6,7 @@ from collections.abc import Callable
 from types import ModuleType
 
 from engine import __version__
+from engine.cli.answers import with_answers_listed
 from engine.common.errors import InputError
 
 COMMANDS = {
@@ -81,6 +82,6 @@ def run_command(arguments: list[str], write_pdf: Callable[..., None] = cannot_dr
     try:
         load_command(options.command).execute(options)
     except InputError as error:
-        print(f"Error: {error}", file=sys.stderr)
+        print(f"Error: {with_answers_listed(error)}", file=sys.stderr)
         return 2
     return 0

@@ -16,9 +16,6 @@ from engine.model.teaching import Teaching, TeachingGroup
 from engine.pipeline.analysis import Analysis
 
 WITHHELD = "(hidden)"
-NOTES_WITHHELD = (
-    "What was assumed in reading is left out while names are hidden, since it can name a student."
-)
 SMALL_CLASS = 10
 MOST_READABLE_VALUES = 12
 PERSONAL_HEADER = re.compile(
@@ -126,7 +123,10 @@ def shown_title(project: Project, names_hidden: bool) -> str:
 
 
 def shown_notes(analysis: Analysis, names_hidden: bool) -> list[str]:
-    return [NOTES_WITHHELD, *analysis.grouping.notes] if names_hidden else analysis.notes
+    """The Q-matrix's notes are plain text that names files, so they go while names are hidden."""
+    if not names_hidden:
+        return analysis.notes
+    return [*(note.without_names for note in analysis.results.notes), *analysis.grouping.notes]
 
 
 def hidden_teaching(analysis: Analysis, hidden: HiddenRoster) -> Teaching | None:

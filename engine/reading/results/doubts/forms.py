@@ -15,9 +15,8 @@ from engine.model.source import Source
 from engine.model.text_column import TextColumn
 from engine.reading.ambiguous import AmbiguousLayout, Fix, quoted
 from engine.reading.results.marks import Marks, with_answers
-from engine.reading.vocabulary import HeaderKind, word_for
+from engine.reading.vocabulary import FORM_WORDS, HeaderKind, word_for
 
-FORM_HEADING = re.compile(r"(test |exam )?(form|variant)", re.IGNORECASE)
 BEFORE_FORM = re.compile(r"^(answer |key |version |form |test |variant |[-:(] ?)+|\)$")
 MOST_FORMS, LABEL_COLUMNS = 26, 12
 
@@ -32,7 +31,7 @@ def form_column(source: Source, rows: Ints) -> int | None:
     for column in source.layout.columns(Role.DETAIL, Role.IGNORE):
         name = source.layout.uses[column].name
         is_version = word_for(name) is HeaderKind.VERSION and source.layout.uses[column].role is Role.DETAIL
-        if is_version or FORM_HEADING.fullmatch(name):
+        if is_version or FORM_WORDS.fullmatch(name):
             forms = set(filter(None, forms_of(source, column, rows).texts))
             if 0 < len(forms) <= MOST_FORMS and (is_version or max(map(len, forms)) == 1):
                 return column
