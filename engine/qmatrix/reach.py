@@ -50,6 +50,8 @@ def near_guessing(grouping: Grouping, results: Results) -> Iterator[Finding]:
     weights = scores.q * scores.points[:, None]
     by_guessing = guessing_shares(results) @ weights / np.maximum(weights.sum(axis=0), 1e-9)
     low = (students >= FEWEST_STUDENTS) & (by_guessing > 0) & (means <= by_guessing + NEAR_GUESSING)
+    if not results.answers:
+        low &= means >= by_guessing - NEAR_GUESSING  # far under it, there was nothing to choose from
     # A few who plainly have the skill can hide behind a low mean.
     low &= np.count_nonzero(grouping.levels == Level.MASTERED, axis=0) < TOO_HARD * students
     if low.any():
