@@ -24,10 +24,18 @@ class Outcome(IntEnum):
     GAINED = 1
     KEPT = 2
     LOST = 3
-    UNSURE = 4  # the level changed, or is unclear, but chance could explain it
+    MAY_HAVE_GAINED = 4  # the level rose to mastered, but chance could explain it
+    UNSURE = 5  # it fell, likewise, or is unclear
 
 
-OUTCOME_WORDS = ("still needs it", "gained it", "kept it", "lost it", "too close to say")
+OUTCOME_WORDS = (
+    "still needs it",
+    "gained it",
+    "kept it",
+    "lost it",
+    "may have gained it",
+    "too close to say",
+)
 
 
 @dataclass(frozen=True)
@@ -76,14 +84,14 @@ class SkillChange:
         needs = is_needed(self.levels[1])
         rose, fell = self._probable_moves()
         return np.select(
-            [~had & has & rose, had & needs & fell, needs & ~had, had & has],
-            [Outcome.GAINED, Outcome.LOST, Outcome.STILL_NEEDS, Outcome.KEPT],
+            [~had & has & rose, had & needs & fell, needs & ~had, had & has, has],
+            [Outcome.GAINED, Outcome.LOST, Outcome.STILL_NEEDS, Outcome.KEPT, Outcome.MAY_HAVE_GAINED],
             Outcome.UNSURE,
         )
 
     def _probable_moves(self) -> tuple[Bools, Bools]:
         if self.link:
-            _, gained, lost, _ = self.link.states
+            _, gained, lost, _ = self.link.for_individuals().states
             return gained >= PROBABLE, lost >= PROBABLE
         (first, second), (few, more) = self.scores, (side["answered"] for side in self.sides)
         pooled = (first * few + second * more) / (few + more)

@@ -17,7 +17,7 @@ PRIOR_STUDENTS = 10  # how many the line's slope and scatter are worth, before t
 PRIOR_SHIFT = 1.0  # likewise, the cohort's shift for a part of it
 PRIOR_LAG = 3.0  # likewise, that a part has no lag of its own
 LEAST_SCATTER = 0.05  # of the earlier strengths' standard deviation
-HIDDEN_SCATTER = 0.5  # likewise: short tests cannot tell this much from none
+HIDDEN_SCATTER = 0.6  # likewise: short tests can hide this much
 LEAST_INFORMATION = 0.05  # that a test adds, as a share of what the cohort alone says
 MODEL_ERROR = 0.05  # in the gain, which no number of students removes
 SLOPES = 0.2, 2.0
@@ -76,6 +76,10 @@ class Growth:
         hidden = (part._lag - self._lag) * len(entries) / (len(entries) + PRIOR_LAG)
         return replace(part, seen=part.seen + hidden, shift=part.shift + hidden)
 
+    def for_individuals(self) -> "Growth":
+        """The fitted scatter is too small to judge one student by, since two tests' errors are alike."""
+        return replace(self, scatter=max(self.scatter, HIDDEN_SCATTER**2 * self._breadth))
+
     @cached_property
     def _lag(self) -> float:
         """The further shift at which the line predicts the mean score."""
@@ -125,9 +129,7 @@ class Growth:
         """For the error in the line, and in which of the students near the mark crossed it."""
         error = Z / np.sqrt((1 / self._unexplained).sum())
         low = replace(self, shift=self.shift - error).gain
-        high = replace(
-            self, shift=self.shift + error, scatter=self.scatter + HIDDEN_SCATTER**2 * self._breadth
-        ).gain
+        high = max(replace(each, shift=self.shift + error).gain for each in (self, self.for_individuals()))
         gained, lacked = self.states[1], max(self.states[:2].sum(), 1e-9)
         luck = float(np.hypot(Z * np.sqrt((gained * (1 - gained)).sum()) / lacked, MODEL_ERROR))
         below, above = np.hypot([self.gain - low, high - self.gain], luck).tolist()

@@ -36,8 +36,9 @@ class Mismatches:
 
     @property
     def needs_a_look(self) -> bool:
-        """Someone or something is new while another has gone, so they may be the same."""
-        return bool((self.new_rows and self.missing) or (self.new_skills and self.missing_skills))
+        """A student is new while another has gone, or no skill is known, so some may be the same."""
+        q = self.people.assessments[self.place].q
+        return bool((self.new_rows and self.missing) or (q and len(self.new_skills) == len(q.skills)))
 
     @property
     def rosters(self) -> list[Roster]:

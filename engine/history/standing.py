@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -47,20 +48,25 @@ def label_of(people: People, place: int) -> str:
     return assessment.name or (assessment.title if len(assessment.sources) == 1 else f"Test {place + 1}")
 
 
+def short_labels(people: People) -> list[str]:
+    """The days, if they tell the assessments apart."""
+    days = [f"{each.date.day} {each.date:%b}" for each in people.assessments if each.date]
+    count = len(people.assessments)
+    return days if len(set(days)) == count else [label_of(people, place) for place in range(count)]
+
+
 def standing_assessment(project: Project, year: Year, track: Track, progress: Progress) -> Assessment:
     """Its rows are the year's people. It keeps the teaching plan and hand edits that it had."""
     people, latest = year.people, list(latest_items(year, track))
     check_size("The current standing", students=people.count, items=len(latest), skills=len(year.skills))
     shares = np.full((people.count, len(latest)), np.nan)
-    items, maxima = [], []
+    items, maxima, tests = [], [], short_labels(people)
     for column, each in enumerate(latest):
         progress(column / len(latest), "Gathering the latest answers")
         results, who = people.assessments[each.place].results, people.of_rows[each.place][each.rows]
         assert results is not None
-        skills = ", ".join(np.array(year.skills)[each.ticks].tolist())
-        items.append(
-            f"{label_of(people, each.place)}: {results.items[each.item]}{f' ({skills})' * each.is_part}"
-        )
+        parts = [tests[each.place], *compress(year.skills, each.ticks & each.is_part)]
+        items.append(f"{results.items[each.item]} ({', '.join(parts)})")
         maxima.append(results.maxima[each.item])
         shares[who, column] = results.shares[each.rows, each.item]
     everyone = roster_of_everyone(people)
@@ -122,6 +128,7 @@ def standing_grouping(year: Year, track: Track, scores: Scores, pass_marks: tupl
         basis=Estimate(None, expected=expected),
         pass_marks=pass_marks,
         calls=levels,
+        is_standing=True,
     )
 
 

@@ -48,6 +48,9 @@ class Switching:
         prior = np.clip([self.rates.gain, self.rates.loss], LEAST_PRIOR, 1 - LEAST_PRIOR)
         return Switching(self.before[entries], self.ratios[entries], Rates(*prior.tolist()))
 
+    def for_individuals(self) -> "Switching":
+        return self
+
     @cached_property
     def states(self) -> Floats:
         return self.rates.states(clipped(self.before), self.ratios)

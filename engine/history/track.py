@@ -116,7 +116,7 @@ def updated(before: Evidence, after: Evidence) -> Evidence:
     known = ~np.isnan(before["probability"])
     link = linked(before[known], after[known]) if known.any() else None
     if isinstance(link, Growth):
-        means, variances = after["mean"][known], after["variance"][known] = link.after
+        means, variances = after["mean"][known], after["variance"][known] = link.for_individuals().after
         after["probability"][known] = normal_cdf(means / np.sqrt(variances))
     elif link:
         after["probability"][known] = link.states[1] + link.states[3]

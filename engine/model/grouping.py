@@ -62,6 +62,7 @@ class Grouping:
     pass_marks: tuple[float, ...] = ()  # for each skill
     calls: Ints | None = None  # (students, skills) of Level: the levels before the answers had their say
     band_levels: Mapping[str, tuple[int, ...]] | None = None  # the Level of each band between `cutpoints`
+    is_standing: bool = False  # drawn from several assessments, and from no model of its own
 
     @property
     def model(self) -> FittedModel | None:

@@ -1,5 +1,6 @@
 """An example's roster, blueprint and answers, as the tables that a school would have."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import compress, product
 from statistics import NormalDist
@@ -12,7 +13,10 @@ from engine.common.arrays import Bools, Floats
 from engine.common.progress import Progress, portion
 from engine.model.project import Project
 from engine.model.qmatrix import SkillMap
+from engine.model.settings import TeachingPlan
 from engine.model.source import Source
+from engine.pipeline.analysis import analyse
+from engine.pipeline.assessments import with_empty_assessment
 from engine.pipeline.build import Inputs, build
 from engine.reading.formats.sheet import table_from_rows
 from engine.reading.results.roster_file import roster_layout
@@ -39,12 +43,34 @@ VARIANCES = 0.6, 0.33, 0.07
 EASE_AT_THE_MARK = 0.75  # the log odds at which a student just reaches the usual pass mark
 
 
-def with_sitting(project: Project, cohort: Cohort, sitting: Sitting, progress: Progress) -> Project:
+Gains = Mapping[str, Floats]  # for a skill: what reteaching has added to each student's strength
+
+
+def year_of_tests(cohort: Cohort, sittings: Sequence[Sitting], progress: Progress) -> Project:
+    """The first is chosen."""
+    project, gains = Project(), dict[str, Floats]()
+    for number, sitting in enumerate(sittings):
+        if sitting.reteaching:
+            project = project.edited(teaching=TeachingPlan("count", 5, "Class"))
+            teaching = analyse(project).teaching
+            for group in teaching.groups if teaching else ():
+                gain = gains.setdefault(group.first_lesson, np.zeros(cohort.students))
+                gain[group.members] += sitting.reteaching
+        step = portion(progress, number / len(sittings), (number + 1) / len(sittings))
+        project = with_sitting(
+            with_empty_assessment(project).edited(teaching=None), cohort, sitting, step, gains
+        )
+    return project.choosing(project.assessments[0].id)
+
+
+def with_sitting(
+    project: Project, cohort: Cohort, sitting: Sitting, progress: Progress, gains: Gains
+) -> Project:
     """The project with its chosen assessment built from the sitting's tables."""
     rng, skills = np.random.default_rng(sitting.seed), tuple(sitting.skills)
     q = rng.permutation(random_q(rng, sitting.items, len(skills), sitting.single_share))
     sit = paper_with_letters if sitting.gradual else right_or_wrong
-    key, points, answers = sit(rng, strengths(cohort, sitting), q)
+    key, points, answers = sit(rng, strengths(cohort, sitting, gains), q)
     answers[rng.random(answers.shape) < sitting.blanks] = ""
     answers[list(sitting.absent)] = ""
 
@@ -88,7 +114,7 @@ def roster(cohort: Cohort) -> Source:
     return Source(table, roster_layout(table))
 
 
-def strengths(cohort: Cohort, sitting: Sitting) -> Floats:
+def strengths(cohort: Cohort, sitting: Sitting, gains: Gains) -> Floats:
     """(students, skills): above 0 where the student has the skill. Each keeps their place at any sitting."""
     sizes = list(cohort.classes.values()) or [cohort.students]
     general = np.random.default_rng(cohort.seed).normal(size=cohort.students)
@@ -96,7 +122,9 @@ def strengths(cohort: Cohort, sitting: Sitting) -> Floats:
     for skill, share in sitting.skills.items():
         rng = np.random.default_rng([cohort.seed, crc32(skill.encode())])
         parts = general, rng.normal(size=cohort.students), np.repeat(rng.normal(size=len(sizes)), sizes)
-        columns.append(np.sqrt(VARIANCES) @ np.array(parts) + NormalDist().inv_cdf(share))
+        columns.append(
+            np.sqrt(VARIANCES) @ np.array(parts) + NormalDist().inv_cdf(share) + gains.get(skill, 0)
+        )
     return np.column_stack(columns)
 
 

@@ -14,11 +14,12 @@ class Example(Cohort):
     blurb: str
     sittings: tuple[Sitting, ...]  # in date order
 
-    def project(self, progress: Progress = silent) -> Project:
+    def project(self, progress: Progress = silent, tests: int = 1) -> Project:
+        """With that many of its sittings."""
         # The welcome page lists the examples before NumPy is loaded.
-        from engine.study.example_tables import with_sitting
+        from engine.study.example_tables import year_of_tests
 
-        return with_sitting(Project(), self, self.sittings[0], progress)
+        return year_of_tests(self, self.sittings[:tests], progress)
 
 
 FRACTIONS_QUIZ = Sitting(
@@ -53,6 +54,35 @@ AUTUMN_BENCHMARK = Sitting(
     gradual=True,
     absent=(40, 131),
 )
+RE_TEST = Sitting(
+    "Re-test",
+    datetime.date(2026, 10, 20),
+    {"Negative numbers": 0.64, "Fractions": 0.42, "Ratio": 0.35},
+    items=18,
+    single_share=1,
+    seed=6,
+    gradual=True,
+    absent=(7, 88, 152),
+    reteaching=1.1,
+)
+WINTER_BENCHMARK = Sitting(
+    "Winter benchmark",
+    datetime.date(2027, 1, 19),
+    {
+        "Negative numbers": 0.74,
+        "Fractions": 0.48,
+        "Percentages": 0.63,
+        "Ratio": 0.42,
+        "Solving equations": 0.58,
+        "Angles": 0.55,
+        "Probability": 0.45,
+    },
+    items=42,
+    single_share=0.84,
+    seed=14,
+    gradual=True,
+    absent=(63,),
+)
 TUTOR_PRACTICE = Sitting(
     "Tutor practice",
     datetime.date(2026, 11, 3),
@@ -80,8 +110,8 @@ EXAMPLES = (
     Example("One class", "26 students, a fractions quiz on 4 skills", (FRACTIONS_QUIZ,), students=26, seed=1),
     Example(
         "A year group",
-        "180 students in 6 classes, a maths test on 8 skills",
-        (AUTUMN_BENCHMARK,),
+        "180 students in 6 classes, two benchmarks and a re-test",
+        (AUTUMN_BENCHMARK, RE_TEST, WINTER_BENCHMARK),
         students=180,
         seed=2,
         classes={"7A": 31, "7B": 30, "7C": 32, "7D": 29, "7E": 30, "7F": 28},

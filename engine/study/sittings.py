@@ -27,3 +27,5 @@ class Sitting:
     gradual: bool = False
     blanks: float = 0.0  # the chance that a question was never put
     absent: tuple[int, ...] = ()  # the rows of students with no answers
+    # Since the last test, each teaching group was taught its first lesson, and grew this much stronger on it.
+    reteaching: float = 0.0

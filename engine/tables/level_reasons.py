@@ -56,6 +56,8 @@ def reason(grouping: Grouping, student: int, skill: int) -> str:
     own = Points.on(grouping.scores, student, grouping.scores.q[:, skill])
     if not grouping.pass_marks:
         return f"{own}."  # an earlier release gave the level, by no pass mark
+    if grouping.is_standing:
+        return by_standing(grouping, student, skill, own)
     mark, model = grouping.pass_marks[skill], grouping.model
     if isinstance(model, BandsModel) and model.cutpoints[skill]:
         return by_band(grouping, model, student, skill, own)
@@ -77,6 +79,17 @@ def beside(share: float, mark: float) -> str:
 def is_close(grouping: Grouping, student: int, skill: int) -> bool:
     chances = grouping.probabilities
     return chances is not None and bool(NEAR_THE_LINE[0] <= chances[student, skill] <= NEAR_THE_LINE[1])
+
+
+def by_standing(grouping: Grouping, student: int, skill: int, own: Points) -> str:
+    level, latest = grouping.levels[student, skill], f"{own} on the latest test of it"
+    if level == Level.UNCLEAR:
+        return f"{latest}, which the other evidence does not bear out. {SETTLE}"
+    if own.reach(grouping.pass_marks[skill]) != (level == Level.MASTERED):
+        latest += (
+            f", but the student's other answers point {'higher' if level == Level.MASTERED else 'lower'}"
+        )
+    return f"{latest}." + CLOSE * is_close(grouping, student, skill)
 
 
 def by_band(grouping: Grouping, model: BandsModel, student: int, skill: int, own: Points) -> str:

@@ -57,9 +57,9 @@ class ChangeRow:
         return f"Of those who lacked it, {figures.gained:.0%} gained it, {how} (likely {reach})."
 
     def tests(self, people: People, side: int) -> str:
-        """Side 0 is before, and 1 is after."""
-        places = np.unique(self.change.sides[side]["place"][self.entries]).tolist()
-        return listed([label_of(people, place) for place in places])
+        """Side 0 is before, and 1 is after. The commonest comes first."""
+        places, counts = np.unique(self.change.sides[side]["place"][self.entries], return_counts=True)
+        return listed([label_of(people, place) for place in places[np.argsort(-counts)].tolist()])
 
 
 def change_rows(change: SkillChange, parts: Parts, progress: Progress) -> list[ChangeRow]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.history.change import OUTCOME_WORDS, Summary
 from engine.history.people import UNKNOWN, has_own_id, identify, latest_details, roster_of
-from engine.history.standing import label_of
+from engine.history.standing import label_of, short_labels
 from engine.history.track import Year
 from engine.model.project import Project
 from engine.model.roster import Roster
@@ -74,7 +74,6 @@ def standing_table(handout: Handout) -> Table:
 class Moment:
     """One assessment's own word on one student's skill."""
 
-    test: str
     when: str  # its date, or else its name
     level: int
     score: float
@@ -84,16 +83,13 @@ def skills_over_time(project: Project, year: Year, student: int) -> dict[str, li
     people = year.people
     person = student if project.shows_standing else people.of_rows[people.place(project.chosen)][student]
     moments: dict[str, list[Moment]] = {}
-    for place, grouping in enumerate(year.groupings):
-        rows, day = np.flatnonzero(people.of_rows[place] == person), people.assessments[place].date
-        if grouping is None or len(rows) == 0:
-            continue
-        test, levels, scores = label_of(people, place), grouping.levels[rows[0]], grouping.scores
-        for skill in np.flatnonzero(scores.answered[rows[0]]).tolist():
-            when, score = f"{day.day} {day:%b}" if day else test, float(scores.capability[rows[0], skill])
-            moments.setdefault(grouping.skills[skill], []).append(
-                Moment(test, when, int(levels[skill]), score)
-            )
+    for grouping, who, when in zip(year.groupings, people.of_rows, short_labels(people), strict=True):
+        if grouping and len(rows := np.flatnonzero(who == person)):
+            levels, scores = grouping.levels[rows[0]].tolist(), grouping.scores.capability[rows[0]].tolist()
+            for skill in np.flatnonzero(grouping.scores.answered[rows[0]]).tolist():
+                moments.setdefault(grouping.skills[skill], []).append(
+                    Moment(when, levels[skill], scores[skill])
+                )
     return moments
 
 

@@ -16,6 +16,7 @@ from engine.common.seen_files import SeenFiles
 from engine.model.project import Project
 from engine.study.examples import Example
 from gui.actions.file_dialogs import PROJECT_FILES, ask_open_paths, remember_folder
+from gui.app.background import open_in_background
 from gui.app.document import Document
 
 MOST_RECENT = 8
@@ -107,7 +108,14 @@ class FileActions:
         self.after_saving_work(start)
 
     def open_example(self, example: Example) -> None:
-        self.open_simulated(example.project)
+        def start(project: Project) -> None:
+            self.go_to("Cluster")
+            self.document.start(project)
+
+        make = partial(example.project, tests=len(example.sittings))
+        self.after_saving_work(
+            partial(open_in_background, self.document, "opening", "Simulating", make, start)
+        )
 
     def choose_more_results(self) -> None:
         from gui.actions.results import stack_results_files

@@ -15,7 +15,14 @@ from gui.plots.flow import FlowPicture, Levels, flow_words
 from gui.tabs.progress.grids import MoversModel
 from gui.widgets.basics import ElidedLabel, button, card, column, embolden, label, panel, row
 
-SHOWN_OUTCOMES = (Outcome.STILL_NEEDS, Outcome.GAINED, Outcome.LOST, Outcome.KEPT, Outcome.UNSURE)
+SHOWN_OUTCOMES = (
+    Outcome.STILL_NEEDS,
+    Outcome.LOST,
+    Outcome.GAINED,
+    Outcome.MAY_HAVE_GAINED,
+    Outcome.KEPT,
+    Outcome.UNSURE,
+)
 
 
 class Detail(QWidget):
@@ -33,7 +40,7 @@ class Detail(QWidget):
         buttons.setSpacing(4)
         for place, each in enumerate(self.outcomes.values()):
             each.setCheckable(True)
-            buttons.addWidget(each, place // 2, place % 2, 1, 1 + (place == len(self.outcomes) - 1))
+            buttons.addWidget(each, place // 2, place % 2)
         picture = column(self.title, self.sentence, self.flow, buttons, spacing=6)
         picture.setStretchFactor(self.flow, 1)
         layout = row(card(picture), panel(column(self.listing, self.students, spacing=6)))

@@ -58,7 +58,7 @@ class ChangeModel(GridModel):
 class MoversModel(GridModel):
     def __init__(self, change: SkillChange, entries: Ints, roster: Roster) -> None:
         classes = {roster.class_column: 60} if roster.class_column else {}
-        widths = [-90, *classes.values(), 66, 66, 104]
+        widths = [-90, *classes.values(), 62, 62, 128]
         super().__init__(len(entries), ["Student", *classes, "Before", "After", "Change"], widths)
         self.change, self.roster = change, roster
         self.students = roster.in_order(change.students[entries])
@@ -76,7 +76,7 @@ class MoversModel(GridModel):
             level, score = self.change.levels[side][entry], self.change.scores[side][entry]
             return Cell(f"{LEVEL_MARKS[level]} {score:.0%}", fill=self.inks.levels[level])
         outcome = self.change.outcomes[entry]
-        return Cell(OUTCOME_WORDS[outcome], ink=theme.muted() if outcome == Outcome.UNSURE else None)
+        return Cell(OUTCOME_WORDS[outcome], ink=theme.muted() if outcome >= Outcome.MAY_HAVE_GAINED else None)
 
     def explain(self, row: int, column: int) -> str:
         entry, change = self.entries[row], self.change

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import dropwhile
 
-from PySide6.QtWidgets import QComboBox, QStackedLayout
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QStackedLayout
 
 from engine.common.arrays import Ints
 from engine.common.progress import Progress
@@ -20,29 +21,29 @@ from gui.grids.grid import Grid
 from gui.tabs.base import View
 from gui.tabs.progress.detail import Detail
 from gui.tabs.progress.grids import ChangeModel
-from gui.widgets.basics import PAGE_MARGIN, STRETCH, choice, column, label, panel, row
+from gui.widgets.basics import PAGE_MARGIN, choice, column, label, panel, row
 from gui.widgets.empty_state import EmptyState
 
 COMPARING, SPLITTING = "comparing before and after", "splitting the change"
-CAUTION = (
-    "An easier test also looks like learning. To tell them apart, compare with those who were not retaught."
-)
+CAUTION = "An easier test also looks like learning. Compare the retaught with the others."
 
 
 class ProgressTab(View):
     def __init__(self, document: Document, files: FileActions) -> None:
         super().__init__(document)
         self.assessments = AssessmentActions(files)
-        self.since, self.split = choice("Compare with", 26), choice("Split by", 34)
+        self.since, self.split = choice("Compare with"), choice("Split by")
+        for box in (self.since, self.split):
+            box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.skills, self.parts = Grid("Skills before and after"), Grid("The chosen skill, split")
         for grid in (self.skills, self.parts):
             grid.set_row_padding(12)
             grid.setSelectionMode(Grid.SelectionMode.SingleSelection)
         self.detail, self.empty = Detail(document), EmptyState()
         tables = column(
-            row(label("Compare with", wrap=False), self.since, STRETCH),
+            row(label("Compare with", wrap=False), self.since),
             self.skills,
-            row(label("Split by", wrap=False), self.split, STRETCH),
+            row(label("Split by", wrap=False), self.split),
             self.parts,
             label(CAUTION, "muted"),
             spacing=6,
@@ -110,11 +111,15 @@ class ProgressTab(View):
     def _say_what_is_missing(self) -> None:
         self._wait()
         document, project = self.document, self.document.project
-        later = [each for each in project.assessments if has_earlier_test(project.choosing(each.id))]
+        after = list(dropwhile(lambda each: each.id != project.chosen, project.assessments))
+        later = [each for each in after if has_earlier_test(project.choosing(each.id))]
         if later:
             explanation = f"No assessment before {document.title} tested its skills."
             self.empty.say(
-                "Nothing came before", explanation, "Show the latest", partial(document.choose, later[-1].id)
+                "Nothing came before",
+                explanation,
+                "Show the next test",
+                partial(document.choose, later[0].id),
             )
         elif len(project.assessments) > 1 and project.chosen not in (STANDING, project.assessments[0].id):
             explanation = (
@@ -207,7 +212,7 @@ def fill(box: QComboBox, entries: Sequence[tuple[str, object]]) -> None:
         for entry in entries:
             box.addItem(*entry)
         box.setCurrentIndex(max(box.findText(was), 0))
-    box.setEnabled(len(entries) > 1)
+    box.setEnabled(bool(entries))
 
 
 def light(grid: Grid, number: int) -> None:
