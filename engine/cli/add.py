@@ -4,6 +4,7 @@ import argparse
 from functools import partial
 from pathlib import Path
 
+from engine.cli.answers import add_answer_option
 from engine.cli.run import day
 from engine.common.errors import InputError
 from engine.common.seen_files import SeenFiles
@@ -28,13 +29,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--date", type=day, metavar="YYYY-MM-DD", help="the day that it was sat")
     add("--roster", type=Path, metavar="FILE", help="a newer roster")
     add("--match", choices=("names", "rows"), help="how to match the students whose ids do not")
+    add_answer_option(parser)
 
 
 def execute(options: argparse.Namespace) -> None:
     seen = SeenFiles()
     seen.note(options.project)
     project, analyses = load_project(options.project)
-    project = open_files(options.results, with_empty_assessment(project), options.q, options.roster)
+    project = open_files(
+        options.results, with_empty_assessment(project), options.q, options.roster, options.answers
+    )
     project = settled_in(with_skills(project, options.same_test))
     project = described(project, options.name or project.assessment.name, options.date)
     found = mismatches(project)
@@ -47,7 +51,7 @@ def execute(options: argparse.Namespace) -> None:
             f"{options.results[0].name} has no ids, so its students cannot be matched with the project's. "
             "If they are in the same order as in the test before, say --match rows."
         )
-    analysis = analyse(project)
+    analysis = analyse(project, earlier=analyses)
     seen.save(options.project, partial(save_project, options.project, project, [*analyses, analysis]))
 
     for note in analysis.notes:

@@ -15,8 +15,10 @@ from engine.history.track import Year, follow
 from engine.methods.catalogue import METHODS, fit, settings_in_use
 from engine.methods.late import with_focus_kept, with_late_students, with_levels_from
 from engine.methods.profile_groups import build_grouping, focus_on
+from engine.methods.refinement import on_known_items
 from engine.methods.scoring import score
 from engine.methods.subspace import SubspaceCache
+from engine.model.fitted import DinaModel
 from engine.model.grouping import Grouping
 from engine.model.project import Project
 from engine.model.results import Results
@@ -25,6 +27,7 @@ from engine.model.settings import OWN_SCORE
 from engine.model.teaching import Allocation, KeptGroups, Teaching
 from engine.pipeline.kept_groups import allocation_for
 from engine.pipeline.kept_levels import unchanged_rows
+from engine.pipeline.same_paper import first_sitting
 from engine.qmatrix.prerequisites import prerequisites_of, same_prerequisites
 from engine.teaching.groups import describe_teaching
 
@@ -203,6 +206,8 @@ def judge(
     progress = portion(progress, 0.05, 1)
 
     def afresh() -> Grouping:
+        if known := yardstick(project, scores, earlier, progress):
+            return build_grouping(on_known_items(known, scores, progress), scores, marks)
         return build_grouping(
             fit(scores, project.settings, marks, progress, cache, project.expected), scores, marks
         )
@@ -212,6 +217,19 @@ def judge(
             return with_latecomers(analysis, project, rows, scores, afresh, progress), True
     estimate = afresh()
     return Analysis(project, estimate, focus_on(estimate, focus)), False
+
+
+def yardstick(
+    project: Project, scores: Scores, earlier: list[Analysis], progress: Progress
+) -> DinaModel | None:
+    """The all-or-nothing model of the first time that this paper was sat, if the method is the same."""
+    first = first_sitting(project)
+    if first is None or project.expected or not same_method(then := project.choosing(first.id), project):
+        return None
+    found = next((each for each in earlier if each.model_holds_for(then)), None)
+    model = (found or analyse(then.edited(teaching=None), portion(progress, 0, 0), earlier)).estimate.model
+    answered = np.flatnonzero(scores.q.any(axis=1) & ~np.isnan(scores.shares).all(axis=0))
+    return model if isinstance(model, DinaModel) and np.array_equal(model.items, answered) else None
 
 
 def analyse_each(project: Project, earlier: list[Analysis], progress: Progress = silent) -> list[Analysis]:

@@ -2,8 +2,9 @@
 
 import datetime
 import secrets
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import count, takewhile
+from itertools import count, takewhile, zip_longest
 
 from engine.common.errors import InputError
 from engine.common.limits import MAX_ASSESSMENTS, MAX_CELLS
@@ -12,8 +13,10 @@ from engine.history.people import identify, with_earlier_details
 from engine.model.assessment import Assessment
 from engine.model.project import Project
 from engine.model.results import Results
+from engine.model.roster import Roster
 from engine.model.skill import skill_graph
 from engine.model.skill_graph import refuse_circle
+from engine.model.source import Source
 
 
 def with_empty_assessment(project: Project) -> Project:
@@ -44,9 +47,30 @@ def settled_in(project: Project) -> Project:
     return project.edited(name=name, teaching=plan)
 
 
+def earlier_than_chosen(project: Project) -> list[Assessment]:
+    return list(takewhile(lambda each: each.id != project.chosen, project.assessments))
+
+
+def with_newer_classes(
+    roster: Roster, as_filed: Roster, rosters: Sequence[Source], project: Project
+) -> Roster:
+    """A test's own file is newer than earlier tests' rosters, where it names one of their classes."""
+    older = {source for each in earlier_than_chosen(project) for source in each.rosters}
+    if not rosters or not older.issuperset(rosters):
+        return roster
+    columns = dict(roster.columns)
+    for header in {as_filed.class_column, as_filed.teacher_column, as_filed.school_column} & columns.keys():
+        assert header is not None
+        spelling = {folded(cell): cell for cell in set(columns[header]) if cell}
+        known = {cell: spelling.get(folded(cell)) for cell in set(as_filed.columns[header])}
+        pairs = zip_longest(as_filed.columns[header], columns[header], fillvalue="")
+        columns[header] = tuple(known.get(own) or listed for own, listed in pairs)
+    return replace(roster, columns=columns)
+
+
 def with_details_so_far(project: Project, results: Results) -> Results:
     """The chosen assessment's new `results`, with what earlier ones said of the same students."""
-    earlier = list(takewhile(lambda each: each.id != project.chosen, project.assessments))
+    earlier = earlier_than_chosen(project)
     own = set(map(folded, results.roster.columns))
     if all(own.issuperset(map(folded, each.results.roster.columns)) for each in earlier if each.results):
         return results
@@ -58,10 +82,10 @@ def with_same_items(project: Project) -> Assessment | None:
     """The latest other assessment whose Q-matrix would fit the chosen one."""
     items = project.results.items if project.results else ()
     others = (each for each in reversed(project.assessments) if each.id != project.chosen)
-    return next((each for each in others if each.q and is_same_paper(items, each.q.items)), None)
+    return next((each for each in others if each.q and are_same_items(items, each.q.items)), None)
 
 
-def is_same_paper(items: tuple[str, ...], others: tuple[str, ...]) -> bool:
+def are_same_items(items: tuple[str, ...], others: tuple[str, ...]) -> bool:
     return items == others or len(items) == len(others) == len(match_names(items, others))
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from engine.common.arrays import same_values
+from engine.common.errors import InputError
 from engine.common.progress import Progress, portion, silent
 from engine.common.words import listed
 from engine.model.assessment import Assessment
@@ -11,7 +12,13 @@ from engine.model.qmatrix import SkillMap
 from engine.model.results import Note, Results
 from engine.model.source import Source
 from engine.pipeline.answering import answered, known_answer, lasting_answers
-from engine.pipeline.assessments import check_cells, settled_in, with_details_so_far, with_empty_assessment
+from engine.pipeline.assessments import (
+    check_cells,
+    settled_in,
+    with_details_so_far,
+    with_empty_assessment,
+    with_newer_classes,
+)
 from engine.pipeline.following import with_results
 from engine.pipeline.inputs import Inputs
 from engine.pipeline.remap_hand_edits import remapped
@@ -37,6 +44,8 @@ def inputs_of(project: Project, progress: Progress = silent) -> Inputs:
 
 def build(inputs: Inputs, project: Project, progress: Progress = silent) -> Project:
     """The project with its chosen assessment built from `inputs`. Raises AmbiguousLayout to ask the user."""
+    if project.shows_standing and not inputs.is_later_test:
+        raise InputError("The current standing has no results of its own. Choose a test first.")
     tried: set[tuple[str, str, int]] = set()
     while True:
         try:
@@ -83,7 +92,9 @@ def build_chosen(inputs: Inputs, project: Project, progress: Progress) -> Projec
     before = project.assessment
     added = tuple(roster for roster in inputs.rosters if roster not in before.rosters)
     marks = marks_of(inputs, inputs.new_map or before.skill_map, portion(progress, 0, 0.85))
+    as_filed = marks.roster
     marks, unmatched = with_rosters(marks, inputs.rosters, added)
+    marks = replace(marks, roster=with_newer_classes(marks.roster, as_filed, inputs.rosters, project))
     edited = remapped(replace(before, corrections=inputs.corrections), marks, inputs.sources)
     marks, as_read = corrected(marks, edited.corrections)
     name = listed(list(dict.fromkeys(source.table.source for source in inputs.sources)), 2)
@@ -116,7 +127,7 @@ def build_chosen(inputs: Inputs, project: Project, progress: Progress) -> Projec
 
 def add_assessment(inputs: Inputs, project: Project, progress: Progress = silent) -> Project:
     """The project with one more assessment, which is chosen. It has the project's rosters and settings."""
-    project = with_empty_assessment(project).edited(rosters=project.rosters)
+    project = with_empty_assessment(project)
     rosters = tuple(dict.fromkeys((*project.rosters, *inputs.rosters)))
     return settled_in(build_chosen(replace(inputs, rosters=rosters), project, progress))
 

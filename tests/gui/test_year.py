@@ -135,7 +135,7 @@ def test_a_whole_year_closing_and_reopening_between_tests(window, files):
     click_cell(progress.parts, 1)
     click_button(progress, "Still needs it")
     assert {CLASSES[row] for row in document.selection} == {"7B"}
-    assert len(document.selection) == progress.detail.students.content.rows > 10
+    assert len(document.selection) == progress.detail.students.content.rows > 5
 
     through_dialogs(window, "Add a later test", type_path(files / "winter.csv"))
     assert document.project.q is None
@@ -184,6 +184,7 @@ def test_a_ribbon_lists_its_students_and_the_filter_narrows_them(window, example
     settle(window)
     pick(window, example.split, "Teaching groups")
     assert all(row.is_withheld for row in example.parts.content.changes)
+    click_button(example, "Still needs it")
     assert example.detail.students.content.cell(0, 0).text.startswith("Student ")
 
 

@@ -4,6 +4,7 @@ from engine.common.progress import Progress, portion
 from engine.methods.refinement.answers import Answers, gather_answers
 from engine.methods.refinement.choosing import fit_model
 from engine.methods.refinement.dina import judging as dina
+from engine.methods.refinement.dina.fitting import fit_skills_only
 from engine.methods.refinement.gradual import judging as gradual
 from engine.model.estimate import Estimate
 from engine.model.fitted import DinaModel, GradualModel, OwnScoreModel, RefinedModel
@@ -46,6 +47,13 @@ def predict(model: RefinedModel, scores: Scores, progress: Progress) -> Estimate
         return Estimate(model)
     answers = gather_answers(scores, portion(progress, 0, 0.1), model.items)
     return judge(model, scores, answers, portion(progress, 0.1, 1))
+
+
+def on_known_items(known: DinaModel, scores: Scores, progress: Progress) -> Estimate:
+    """For a paper that is sat again: its items behave as before, but the students may know more."""
+    answers = gather_answers(scores, portion(progress, 0, 0.1), known.items)
+    model = fit_skills_only(answers, known, portion(progress, 0.1, 0.8))
+    return judge(model, scores, answers, portion(progress, 0.8, 1))
 
 
 def judge(model: DinaModel | GradualModel, scores: Scores, answers: Answers, progress: Progress) -> Estimate:

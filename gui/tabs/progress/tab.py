@@ -77,10 +77,10 @@ class ProgressTab(View):
             self._offer_earlier_tests(year)
             since, students, hidden = self.since.currentData(), document.students, document.names_hidden
             plans = [(each.teaching, each.hand_edits) for each in project.assessments]
-            wanted = year, project.chosen, since, id(students), hidden, document.roster, plans
+            wanted = year, project.chosen, since, hidden, id(students), document.roster, plans
             if wanted != self._wanted:
-                # The old figures are of other rows, which a click must not select.
-                if wanted[:2] != self._wanted[:2]:
+                # The old figures may be of other rows, or show names that are now hidden.
+                if wanted[:4] != self._wanted[:4]:
                     self._wait()
                 self._wanted = wanted
                 self._start(Scope(document.analysis, year, students, hidden, document.filter), since)

@@ -52,6 +52,17 @@ def fit_dina(answers: Answers, start: DinaModel, progress: Progress) -> DinaMode
     return saved(answers, discounted(model.items, answers.counts), model.curves, start.prerequisites)
 
 
+def fit_skills_only(answers: Answers, known: DinaModel, progress: Progress) -> DinaModel:
+    """How many have each skill, where it is known how the items behave."""
+    model = Dina.of(known, answers.q)
+    for step in range(MOST_STEPS):
+        covered = portion(progress, 1 - 0.9**step, 1 - 0.9 ** (step + 1))
+        before, model = model, replace(model, curves=em_step(model, answers, covered).curves)
+        if np.abs(chances(model) - chances(before)).max() < SETTLED:
+            break
+    return replace(known, intercepts=model.curves.intercepts, slopes=model.curves.slopes)
+
+
 def em_step(model: Dina, answers: Answers, progress: Progress) -> Dina:
     """One step of EM."""
     q_index = model.q_index
