@@ -110,7 +110,7 @@ EXAMPLES = (
     Example("One class", "26 students, a fractions quiz on 4 skills", (FRACTIONS_QUIZ,), students=26, seed=1),
     Example(
         "A year group",
-        "180 students in 6 classes, two benchmarks and a re-test",
+        "180 students in 6 classes, 8 skills, then two later tests",
         (AUTUMN_BENCHMARK, RE_TEST, WINTER_BENCHMARK),
         students=180,
         seed=2,

@@ -68,7 +68,8 @@ class Driver:
         self.settle()
 
     def click(self, name: str, wait: bool = True) -> None:
-        for button in self.window.findChildren(QAbstractButton):
+        """Of those that begin with `name`, the shortest."""
+        for button in sorted(self.window.findChildren(QAbstractButton), key=lambda each: len(each.text())):
             if button.isVisible() and matches(button.text() or button.accessibleName(), name):
                 require(button.isEnabled(), f"The button {name!r} is disabled.")
                 # Near the left edge, where a tick box has its box.

@@ -6,12 +6,13 @@ from PySide6.QtCore import QPoint
 
 from engine.methods.catalogue import METHODS
 from engine.methods.subspace import WITHIN
+from engine.model.project import STANDING
 from engine.study.examples import EXAMPLES
 from engine.study.variants import VARIANTS
 from gui.self_test.driver import Driver, require, tab_bars
 
 ONE_CLASS, YEAR_GROUP = EXAMPLES[:2]
-ABSENT = YEAR_GROUP.sittings[-1].absent
+ABSENT = YEAR_GROUP.sittings[0].absent
 
 
 def open_example(driver: Driver) -> None:
@@ -76,6 +77,7 @@ def move_cutpoint(driver: Driver) -> None:
 
 
 def teaching_groups(driver: Driver) -> None:
+    driver.document.edit("No teaching groups", driver.document.project.edited(teaching=None))
     driver.turn_to("Groups", "Teaching groups")
     driver.click("Make teaching groups")
     teaching = driver.analysis().teaching
@@ -95,6 +97,21 @@ def every_tab(driver: Driver) -> None:
             for place in reversed(range(bar.count())):
                 if bar.isTabVisible(place) and bar.isTabEnabled(place):
                     driver.click_tab(bar, place)
+
+
+def whole_year(driver: Driver) -> None:
+    from gui.tabs.progress.tab import ProgressTab
+
+    driver.close_work()
+    driver.click(f"Example: {YEAR_GROUP.title}")
+    driver.turn_to("Progress")
+    driver.click("Show the next test")
+    driver.click("Still needs it")
+    [progress] = driver.window.findChildren(ProgressTab)
+    require(progress.parts.content.rows and driver.document.selected_count, "The re-test shows no progress.")
+    driver.document.choose(STANDING)
+    skills = {skill for sitting in YEAR_GROUP.sittings for skill in sitting.skills}
+    require(set(driver.analysis().grouping.skills) == skills, "The current standing lacks a skill.")
 
 
 def suggestions(driver: Driver) -> None:

@@ -36,6 +36,7 @@ STEPS: dict[str, Step] = {
     "Read a Windows-1252 file and a Q-matrix": files.read_windows_1252,
     "Read a workbook": files.read_workbook,
     "Read a large log of answers with dates": files.read_log,
+    "Progress and the current standing": groups.whole_year,
     "Look for wrong ticks": groups.suggestions,
     "Compare methods, check a test and start a study": groups.compare,
     "The command line": program.command_line,
