@@ -93,6 +93,9 @@ class ResultBar(QStatusBar):
     def _show_result(self) -> None:
         document = self.document
         if analysis := document.analysis:
+            from engine.tables.level_basis import marks_in_brief
+
+            marks = marks_in_brief(analysis.grouping)
             groups = counted(len(analysis.grouping.groups), "profile group")
             students = counted(len(document.roster), "student")
             origin = (
@@ -100,7 +103,7 @@ class ResultBar(QStatusBar):
                 if analysis.is_migrated
                 else "Current result"
             )
-            parts = (f"{origin}: {analysis.method_title}", students, groups, analysis.misfit_words)
+            parts = (f"{origin}: {analysis.method_title}", marks, students, groups, analysis.misfit_words)
             self.result.setText(" · ".join(filter(None, parts)))
         elif document.is_updating:
             self.result.setText("Finding groups…")

@@ -32,6 +32,14 @@ def own_marks_words(project: Project) -> str:
     return f"{percent(project.pass_mark)}, except {listed(others)}." if others else ""
 
 
+def marks_in_brief(grouping: Grouping) -> str:
+    """'pass mark 70%' or 'pass marks 55% to 70%'. Empty for levels that an earlier release gave."""
+    marks = sorted(set(grouping.pass_marks))
+    if len(marks) > 1:
+        return f"pass marks {percent(marks[0])} to {percent(marks[-1])}"
+    return f"pass mark {percent(marks[0])}" if marks else ""
+
+
 def model_words(grouping: Grouping, asked: str) -> str:
     """`asked` is the user's choice of model."""
     sentence = MODEL_SENTENCES.get(grouping.model_name or "", "")

@@ -12,6 +12,7 @@ from engine.common.errors import InputError
 from engine.common.files import replacing
 from engine.export.file_names import safe_part
 from engine.qmatrix.descriptions import descriptions_of
+from engine.tables.level_basis import marks_in_brief
 from gui.actions.file_dialogs import ask_save_path
 from gui.app.document import Document
 from gui.widgets import theme
@@ -58,12 +59,13 @@ def descriptions_around(plot: QWidget) -> dict[str, str]:
 
 
 def subtitle_of(plot: QWidget) -> str:
-    """The filter and the test, unless the plot has the property "simulated"."""
+    """The filter, the test and its pass mark, unless the plot has the property "simulated"."""
     document = plot.window().findChild(Document)
     if document is None or document.project.results is None or plot.property("simulated"):
         return ""
     only = f"Only {document.filter.in_words}" if document.filter else ""
-    return " · ".join(filter(None, [only, document.title]))
+    marks = marks_in_brief(document.grouping) if document.grouping else ""
+    return " · ".join(filter(None, [only, document.title, marks]))
 
 
 def paint(plot: QWidget, device: QPaintDevice, zoom: float = 1) -> None:

@@ -9,6 +9,7 @@ from engine.model.levels import Level
 from engine.model.settings import Settings
 from engine.study.examples import EXAMPLES
 from engine.tables.filters import Condition
+from gui.plots.pictures import subtitle_of
 from tests.gui.driving import LEFT, click, click_button, load, open_tab, settle, visible_text
 from tests.gui.test_cutpoints import RIGHT, at, click_at, drag, hold_and_move, two_skills, type_key
 
@@ -120,6 +121,8 @@ def test_the_cluster_tab_sets_the_mark_for_all_or_one_and_offers_the_schools_rul
     grouping = window.document.grouping
     reached = grouping.scores.capability >= np.array([0.6] * 7 + [0.8]) - 1e-9
     assert np.array_equal(grouping.levels == Level.MASTERED, reached)
+    assert "pass marks 60% to 80%" in window.result_bar.result.text()
+    assert subtitle_of(tab).endswith("pass marks 60% to 80%")
     click_button(controls, "Reset")
     assert window.document.project.pass_marks == (0.6,) * 8
     click(tab.choices["kmeans"])
