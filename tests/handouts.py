@@ -2,8 +2,11 @@
 
 import numpy as np
 
+from engine.export.csv_file import write_table
 from engine.model.settings import HandEdits, TeachingPlan
 from engine.pipeline.analysis import analyse
+from engine.tables.groups_table import groups_table
+from engine.tables.handout import hand_out
 from engine.teaching.groups import move_students, rename_group
 from tests.samples import ROOT, project_of
 
@@ -43,3 +46,7 @@ def taught(project, by="Class", number=3):
     edits = move_students(HandEdits(), planned.teaching, roster, moving, first.key, second.key)
     project = project.edited(hand_edits=rename_group(edits, second.key, "Red table"))
     return analyse(project, earlier=[planned])
+
+
+def write_groups_csv(path, analysis):
+    write_table(path, groups_table(hand_out(analysis)))

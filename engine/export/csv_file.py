@@ -12,11 +12,6 @@ from engine.common.errors import InputError
 from engine.common.files import replacing
 from engine.common.progress import Progress, silent
 from engine.model.levels import LEVEL_WORDS
-from engine.pipeline.analysis import Analysis
-from engine.tables.groups_table import (
-    groups_table,
-)
-from engine.tables.handout import hand_out
 from engine.tables.number_format import COMMAND_LINE, NumberFormat
 from engine.tables.table import (
     Column,
@@ -107,7 +102,3 @@ def clipboard_text(table: Table, progress: Progress = silent, numbers: NumberFor
             "Select fewer students, or export a file."
         )
     return "".join(table_lines(table, numbers.for_clipboard(), progress))
-
-
-def write_groups_csv(path: Path, analysis: Analysis, progress: Progress = silent) -> None:
-    write_table(path, groups_table(hand_out(analysis)), progress)

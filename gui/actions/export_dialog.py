@@ -66,7 +66,7 @@ class ExportDialog(QDialog):
         self.numbers = formats_on_offer()
         self.format.addItems([f"CSV, numbers like 0{each.decimal_mark}667" for each in self.numbers])
         self.format.addItem("Excel (.xlsx)")
-        self.one_table, self.purpose = QRadioButton("One &table"), label(role="muted", wrap=False)
+        self.one_table, self.purpose = QRadioButton("O&ne table"), label(role="muted", wrap=False)
         self.documents = {each.key: QRadioButton(each.title) for each in on_offer if not each.table}
 
         grid = QGridLayout()

@@ -7,9 +7,10 @@ from functools import cache, partial
 from itertools import accumulate, product
 
 from engine.model.levels import LEVEL_WORDS, Level
+from engine.tables.handout import Handout
 from engine.tables.level_marks import PAPER_FILLS, PAPER_SIGNS
 from engine.tables.memberships import MOVED, SPARE
-from engine.tables.report import ClassPage, Line, PageWording, Section
+from engine.tables.report import ClassPage, Line, PageWording, Section, class_page
 from gui.pdf.canvas import BAND, INK, Canvas, Style
 from gui.pdf.flow import (
     BODY,
@@ -45,19 +46,18 @@ Row = tuple[Line, tuple[str, ...], tuple[str, ...]]  # a student, with the lines
 class ClassPages:
     """Lays out the classes of one report, which share their skills' columns."""
 
-    def __init__(
-        self, canvas: Canvas, wording: PageWording, height: float, alive: Callable[[], None]
-    ) -> None:
-        self.canvas, self.wording, self.height, self.alive = canvas, wording, height, alive
+    def __init__(self, canvas: Canvas, wording: PageWording, height: float) -> None:
+        self.canvas, self.wording, self.height = canvas, wording, height
         self._grid = cache(self._make_grid)
 
-    def __call__(self, page: ClassPage) -> Iterator[Page]:
+    def __call__(self, one_class: Handout, alive: Callable[[], None]) -> Iterator[Page]:
+        page = class_page(one_class, self.wording, alive)
         legend, lines = legend_block(self.canvas, page), page.lines
         longest = max((line.name + marks_of(line) for line in lines), key=len, default="")
         wanted = self.canvas.width(longest, BODY) + 2 * PAD + 4
         name_width = next((width for width in NAME_WIDTHS if width >= wanted), NAME_WIDTHS[-1])
         for shown in panels(len(self.wording.labels.full)):
-            table = ClassTable(self, page, self._grid(shown, name_width))
+            table = ClassTable(self, page, self._grid(shown, name_width), alive)
             for blocks in table.pages(self.height - legend.height):
                 yield [*blocks, legend]
 
@@ -73,7 +73,10 @@ class ClassPages:
 class ClassTable:
     """One class on as many skills as fit across a page."""
 
-    def __init__(self, report: ClassPages, page: ClassPage, grid: ScoreGrid) -> None:
+    def __init__(
+        self, report: ClassPages, page: ClassPage, grid: ScoreGrid, alive: Callable[[], None]
+    ) -> None:
+        self.alive = alive
         self.report, self.canvas, self.page, self.grid = report, report.canvas, page, grid
         self.columns, self.skills = grid.columns, len(report.wording.labels.full)
         self.has_lists = self.skills <= MOST_SKILLS_LISTED
@@ -134,7 +137,7 @@ class ClassTable:
 
     def _row(self, line: Line) -> Row:
         """The marks survive a name that is cut short."""
-        self.report.alive()
+        self.alive()
         canvas, marks = self.canvas, marks_of(line)
         *first, last = canvas.wrapped(line.name, BODY, self.name_width - 4 * len(marks), most=3) or ("",)
         needs = self.report.wording.needs(line.student, self.by_number) if self.has_lists else ""

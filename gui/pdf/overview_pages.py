@@ -1,6 +1,6 @@
 """The overview: skills by need, the largest profile groups, the method, and the classes side by side."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
@@ -14,7 +14,7 @@ from engine.tables.handout import Handout
 from engine.tables.level_marks import PAPER_FILLS
 from engine.tables.points import percents
 from engine.tables.record_of_run import method_and_settings, notes_of
-from engine.tables.report import ClassPage, Overview, PageWording
+from engine.tables.report import Overview, PageWording, class_title
 from gui.pdf.canvas import INK, WHITE, Canvas, Style
 from gui.pdf.flow import (
     BODY,
@@ -136,13 +136,15 @@ def draw_bar_legend(canvas: Canvas, used: list[int], top: float) -> None:
 
 
 def class_blocks(
-    canvas: Canvas, skills: Sequence[str], classes: Sequence[ClassPage], first_pages: Sequence[int]
+    canvas: Canvas, skills: Sequence[str], classes: Sequence[Handout], first_pages: Mapping[int, int]
 ) -> Iterator[Block]:
     """Classes against skills, which is also the table of contents. `first_pages` is read when it is drawn."""
     for shown in panels(len(skills)):
         left = min(170, WIDTH - len(shown) * NARROWEST)
         columns = SkillColumns(canvas, skills, shown, left, WIDTH - left - (0 if len(shown) <= 6 else 66))
-        header = Block(columns.height, partial(draw_classes_header, canvas, columns), keep_with_next=True)
+        header = Block(
+            columns.height, partial(draw_classes_header, canvas, columns, first_pages), keep_with_next=True
+        )
         yield heading(canvas, "Class by class")
         yield paragraph(
             canvas,
@@ -152,27 +154,33 @@ def class_blocks(
             keep=True,
         )
         yield header
-        for number, page in enumerate(classes):
-            draw = partial(draw_class, canvas, columns, page, partial(first_pages.__getitem__, number))
+        for number, one_class in enumerate(classes):
+            draw = partial(draw_class, canvas, columns, one_class, partial(first_pages.get, number))
             yield Block(CLASS_ROW, draw, keep_with_next=number < min(len(classes) - 1, 10), repeat=(header,))
 
 
-def draw_classes_header(canvas: Canvas, columns: SkillColumns, top: float) -> None:
+def draw_classes_header(
+    canvas: Canvas, columns: SkillColumns, first_pages: Mapping[int, int], top: float
+) -> None:
     columns.draw(top)
     bottom = top + columns.height
-    canvas.text(0, bottom - 11, "Page", SMALL_STRONG)
+    canvas.text(0, bottom - 11, "Page" * bool(first_pages), SMALL_STRONG)
     canvas.text(26, bottom - 11, "Class", SMALL_STRONG)
     canvas.text(columns.left - 4, bottom - 11, "Students", SMALL_STRONG, align=1)
     canvas.rule(0, bottom, columns.right, bottom, INK, 0.8)
 
 
 def draw_class(
-    canvas: Canvas, columns: SkillColumns, page: ClassPage, first_page: Callable[[], int], top: float
+    canvas: Canvas,
+    columns: SkillColumns,
+    one_class: Handout,
+    first_page: Callable[[], int | None],
+    top: float,
 ) -> None:
-    canvas.text(0, top + 1, str(first_page()), SMALL_NOTE)
-    canvas.text(26, top + 1, canvas.elided(page.title, SMALL, columns.left - 60), SMALL)
-    canvas.text(columns.left - 4, top + 1, f"{page.size:,}", SMALL, align=1)
-    needing = page.counts.share_needing[columns.shown]
+    canvas.text(0, top + 1, str(first_page() or ""), SMALL_NOTE)
+    canvas.text(26, top + 1, canvas.elided(class_title(one_class), SMALL, columns.left - 60), SMALL)
+    canvas.text(columns.left - 4, top + 1, f"{len(one_class.students):,}", SMALL, align=1)
+    needing = one_class.counts.share_needing[columns.shown]
     shade_cells(columns, needing, top)
     columns.write(top + 1, (str(percent) if percent >= 0 else "–" for percent in percents(needing)), SMALL)
     canvas.rule(0, top + CLASS_ROW, columns.right, top + CLASS_ROW)

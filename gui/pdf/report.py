@@ -10,8 +10,7 @@ from PySide6.QtPrintSupport import QPrinter
 from engine import __version__
 from engine.common.errors import InputError
 from engine.common.files import replacing
-from engine.common.progress import Progress, portion, silent
-from engine.common.words import counted
+from engine.common.progress import Progress, silent
 from engine.tables.handout import Handout
 from engine.tables.record_of_run import pass_mark_words, today
 from gui.pdf.canvas import Canvas
@@ -58,13 +57,12 @@ def draw_report(device: QPagedPaintDevice, handout: Handout, progress: Progress,
     try:
         dots_per_point = min(device.width(), device.height()) / WIDTH
         canvas, height = Canvas(painter, dots_per_point), device.height() / dots_per_point - FOOTER_HEIGHT
-        pages = LAYOUTS[key](canvas, handout, height, portion(progress, 0, 0.3))
-        count, ranges, drawn = len(pages), device.pageRanges(), 0
+        pages = LAYOUTS[key](canvas, handout, height, progress)
+        number, ranges, drawn = 0, device.pageRanges(), 0
         marks = pass_mark_words(handout.analysis.grouping)
         footer = f"Skill Profiler · printed {today()}" + f" · pass mark {marks}" * bool(marks)
         footer = canvas.elided(footer, SMALL_NOTE, WIDTH - 100)
         for number, page in enumerate(pages, start=1):
-            progress(0.3 + 0.7 * number / count, f"Drawing {counted(count, 'page')}")
             if not ranges.isEmpty() and not ranges.contains(number):
                 continue
             if drawn and not device.newPage():
@@ -74,9 +72,9 @@ def draw_report(device: QPagedPaintDevice, handout: Handout, progress: Progress,
                 block.draw(top)
                 top += block.height
             canvas.text(0, height + 4, footer, SMALL_NOTE)
-            canvas.text(WIDTH, height + 4, f"Page {number:,} of {count:,}", SMALL_NOTE, align=1)
+            canvas.text(WIDTH, height + 4, f"Page {number:,}", SMALL_NOTE, align=1)
         if not drawn:
-            raise InputError(f"Nothing was printed: the report ends at page {count:,}.")
+            raise InputError(f"Nothing was printed: the report ends at page {number:,}.")
     except BaseException:
         if isinstance(device, QPrinter):
             device.abort()

@@ -17,7 +17,7 @@ from engine.common.errors import InputError
 from engine.common.overwriting import refuse_overwriting
 from engine.common.progress import Cancelled, silent
 from engine.export.catalogue import EXPORTS, write_export
-from engine.export.csv_file import clipboard_text, csv_line, write_csv, write_groups_csv
+from engine.export.csv_file import clipboard_text, csv_line, write_csv
 from engine.export.file_names import class_file_names, safe_part
 from engine.model.settings import Settings, SubspaceSettings, TeachingPlan
 from engine.pipeline.analysis import analyse
@@ -28,7 +28,7 @@ from engine.tables.record_of_run import method_and_settings
 from engine.tables.report import PageWording, class_page, overview, skills_in_brief
 from engine.tables.summaries import profile_groups_table, skills_table, teaching_groups_table
 from engine.tables.table import Table, text_column, thousandths
-from tests.handouts import FIRST, LAST, SKILLS, school, taught
+from tests.handouts import FIRST, LAST, SKILLS, school, taught, write_groups_csv
 from tests.samples import project_of
 
 NAN = np.nan

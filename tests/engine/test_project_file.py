@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 from engine.common import limits
 from engine.common.errors import InputError
 from engine.common.progress import Cancelled
-from engine.export.csv_file import write_groups_csv
 from engine.model.project import Project
 from engine.model.qmatrix import SkillMap
 from engine.model.results import Note
@@ -22,7 +21,7 @@ from engine.model.settings import ReadingChoices, Settings, SubspaceSettings, Te
 from engine.pipeline import analysis as analysing
 from engine.pipeline.analysis import analyse
 from engine.project_file import load_project, save_project
-from tests.handouts import SKILLS, VERSION_1, school, taught
+from tests.handouts import SKILLS, VERSION_1, school, taught, write_groups_csv
 from tests.samples import ROOT, project_of
 
 VERSION_1_TABLE = VERSION_1.with_name("version-1-groups.csv")

@@ -8,11 +8,11 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from engine.export.csv_file import write_groups_csv
 from engine.model.settings import Settings
 from engine.study.simulation import Design, simulate
 from gui.widgets import theme
 from tests.gui.driving import LEFT, answering, click_button, load, open_tab, settle, visible_text
+from tests.handouts import write_groups_csv
 from tests.samples import project_of
 
 Key = Qt.Key

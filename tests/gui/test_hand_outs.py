@@ -16,6 +16,8 @@ from engine.pipeline.open_results import open_files
 from engine.tables.handout import hand_out
 from engine.tables.leaders import leaders_summary
 from engine.tables.report import PageWording
+from engine.tables.slips import entries
+from gui.pdf import layouts
 from gui.pdf.report import write_pdf
 from tests.gui.driving import load, type_path
 from tests.gui.test_handover import choose, drawn_pages, export, pdf_pages
@@ -113,6 +115,20 @@ def test_the_overview_and_the_workbook_account_for_the_file(application, tmp_pat
     assert "quiz.csvhas4rows:2students," in pdf_pages(tmp_path / "out.pdf")[0]
     settings = settings_table(handout)
     assert "quiz.csv has 4 rows: 2 students," in " ".join(settings.columns[1].cells(settings.rows))
+
+
+def test_a_slip_starts_with_what_the_student_is_ready_for():
+    handout = hand_out(analyse(district().with_skill(Skill("Add", needs_first=("Divide",)))))
+    said = [(entry.heading, entry.skills) for entry in entries(24, PageWording(handout)) if entry.skills]
+    assert said == [("Ready to learn next", "Divide"), ("To work on later", "Add")]
+
+
+def test_a_very_long_report_has_the_same_pages_without_the_index(application, tmp_path, monkeypatch):
+    handout = hand_out(analyse(district()), class_column="Class")
+    indexed = drawn_pages(handout, monkeypatch, tmp_path)
+    monkeypatch.setattr(layouts, "MOST_INDEXED", 47)
+    streamed = drawn_pages(handout, monkeypatch, tmp_path)
+    assert streamed[1:] == indexed[1:] and "Page" in indexed[0] and "Page" not in streamed[0]
 
 
 @pytest.mark.parametrize("key", ["slips", "summary", "school"])
