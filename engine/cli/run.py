@@ -20,7 +20,10 @@ from engine.pipeline.analysis import analyse
 from engine.pipeline.open_results import open_files
 from engine.project_file import save_project
 from engine.qmatrix.checks import check_q
+from engine.qmatrix.expected import with_expected
+from engine.qmatrix.prerequisites import add_links, untested_note
 from engine.qmatrix.reach import check_reach
+from engine.reading.skill_lists import read_prerequisites, read_profiles
 from engine.tables.run_summary import summarise
 
 
@@ -74,9 +77,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--within", choices=WITHIN, default=default.within, help="subspace: clustering in cells (%(default)s)"
     )
+    add("--prerequisites", type=Path, metavar="FILE", help="columns headed Skill and Needs first")
+    add("--profiles", type=Path, metavar="FILE", help="empty k-means: the only profiles to start from")
     add("--teach", type=count, metavar="N", help="make N teaching groups")
     add("--by", metavar="COLUMN", help="make them within each value of this roster column")
     add("--suggest", action="store_true", help="put Q-matrix suggestions in the summary")
+
+
+def with_theory(project: Project, options: argparse.Namespace) -> Project:
+    assert project.q is not None
+    skills = project.q.skills
+    if path := options.prerequisites:
+        project = add_links(project, read_prerequisites(path, skills), path.name)
+    if note := untested_note(project):
+        print(note)
+    if options.profiles:
+        project = with_expected(project, read_profiles(options.profiles, skills))
+        if not project.expected:
+            raise InputError("--profiles needs --method kmeans, and a profile that has some skill.")
+    return project
 
 
 def execute(options: argparse.Namespace) -> None:
@@ -86,7 +105,11 @@ def execute(options: argparse.Namespace) -> None:
         raise InputError("--no-refine uses no model, so it cannot go with --model.")
     if options.suggest and not options.summary:
         raise InputError("--suggest needs --summary, the file that the suggestions go in.")
-    inputs = [path for path in (*options.results, options.q, options.roster) if path]
+    inputs = [
+        path
+        for path in (*options.results, options.q, options.roster, options.prerequisites, options.profiles)
+        if path
+    ]
     outputs = [path for path in (options.out, options.summary, options.save) if path]
     for number, path in enumerate(outputs):
         refuse_overwriting(path, [*inputs, *outputs[:number]])
@@ -103,6 +126,7 @@ def execute(options: argparse.Namespace) -> None:
     project = project.edited(
         settings=Settings(options.method, not options.no_refine, subspace, options.model)
     )
+    project = with_theory(project, options)
     if options.teach:
         project = project.edited(
             teaching=TeachingPlan("count", options.teach, options.by and roster_column(project, options.by))

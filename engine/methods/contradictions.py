@@ -27,6 +27,7 @@ class LinkCheck:
     first: str  # what it is said to need
     checked: int  # students with answers that tell the two apart
     students: Ints  # those of them who are reversed
+    shares: Floats  # (those students, 2): earned on the items compared, for the skill and for what it needs
     by_chance: float  # the most of these to expect if the prerequisite holds
 
     @property
@@ -35,18 +36,22 @@ class LinkCheck:
         least = max(FEWEST_STUDENTS, LEAST_SHARE * self.checked, TIMES_CHANCE * self.by_chance, beyond_chance)
         return bool(len(self.students) >= least)
 
+    def of_student(self, student: int) -> str:
+        own, first = self.shares[np.searchsorted(self.students, student)]
+        return f"{own:.0%}, but {first:.0%} on what it needs"
+
     @property
     def sentence(self) -> str:
         if not self.checked:
             return f"This test cannot check it: that takes items on “{self.skill}” without “{self.first}”."
         if not len(self.students):
-            return f"Nobody did well on “{self.skill}” and poorly on “{self.first}”."
+            return "Nobody did well on the skill but poorly on what it needs."
         chance = (
             f"Chance explains about {self.by_chance:,.0f}." if self.is_contradicted else "That may be chance."
         )
         return (
-            f"{len(self.students):,} of {counted(self.checked, 'student')} did well on “{self.skill}” "
-            f"and poorly on “{self.first}”. {chance}"
+            f"{len(self.students):,} of {counted(self.checked, 'student')} did well on the skill "
+            f"but poorly on what it needs. {chance}"
         )
 
 
@@ -80,9 +85,12 @@ def check_link(scores: Scores, skill: int, first: int, weak: Bools) -> LinkCheck
     right, trials, right_first, trials_first = (
         a[checked] for a in (right, trials, right_first, trials_first)
     )
-    students = checked[is_reversed(right, trials, right_first, trials_first)]
+    found = is_reversed(right, trials, right_first, trials_first)
+    shares = np.column_stack([right / trials, right_first / trials_first])[found]
     by_chance = expected_by_chance(right + right_first, trials, trials_first)
-    return LinkCheck(scores.skills[skill], scores.skills[first], len(checked), students, by_chance)
+    return LinkCheck(
+        scores.skills[skill], scores.skills[first], len(checked), checked[found], shares, by_chance
+    )
 
 
 def is_reversed(right: Ints, trials: Ints, right_first: Ints, trials_first: Ints) -> Bools:

@@ -22,6 +22,7 @@ class SkillMap:
     notes: tuple[str, ...] = ()
     tags_label: str = ""  # for the results' own tags: the row or column that holds them
     descriptions: Mapping[str, str] = field(default_factory=dict)  # by skill, where the file gives them
+    prerequisites: tuple[tuple[str, str], ...] = ()  # a skill, and one that it needs first
 
 
 @dataclass(frozen=True, eq=False)

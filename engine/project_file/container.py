@@ -74,7 +74,13 @@ def to_keep(analysis: Analysis, project: Project) -> Analysis | None:
     # Where the classes or the kept groups have changed since, only the estimate still holds.
     is_current = now.results and now.results.roster is analysis.results.roster and analysis.follows_kept(now)
     plan = then.teaching if is_current else None
-    now = now.edited(settings=then.settings, focus=then.focus, teaching=plan, hand_edits=then.hand_edits)
+    now = now.edited(
+        settings=then.settings,
+        focus=then.focus,
+        expected=then.expected,
+        teaching=plan,
+        hand_edits=then.hand_edits,
+    )
     made_for = replace(made_for, assessments=now.assessments, rosters=now.rosters)
     return replace(
         analysis, project=made_for, allocation=analysis.allocation if plan else None, teaching=None

@@ -14,6 +14,7 @@ from engine.model.qmatrix import QMatrix, SkillMap
 from engine.model.results import Results
 from engine.qmatrix.descriptions import described_by
 from engine.qmatrix.points import with_points
+from engine.qmatrix.prerequisites import linked_by
 
 NAMED_IN_A_NOTE = 40
 
@@ -53,7 +54,7 @@ def with_skill_map(
     # A map of a whole item bank has skills that this test does not touch.
     kept = np.flatnonzero(ticks.any(axis=0) | ~skill_map.ticks.any(axis=0))
     q = QMatrix(results.items, tuple(skill_map.skills[k] for k in kept), ticks[:, kept], matches=matches)
-    return described_by(skill_map, settle(project, results, q, skill_map))
+    return linked_by(skill_map, described_by(skill_map, settle(project, results, q, skill_map)))
 
 
 def without_skill_map(project: Project) -> Project:

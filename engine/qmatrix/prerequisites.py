@@ -5,11 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.common.errors import InputError
 from engine.common.limits import check_size
 from engine.common.names import folded, tidy
 from engine.common.words import listed
 from engine.model.prerequisites import NO_PREREQUISITES, Prerequisites
 from engine.model.project import Project
+from engine.model.qmatrix import SkillMap
 from engine.model.skill import Skill, skill_graph
 from engine.model.skill_graph import Link, graph_of, refuse_circle
 
@@ -53,6 +55,17 @@ def add_links(project: Project, links: Iterable[Link], cause: str = "That") -> P
     check_size(cause, skills=len({name for link in added for name in link}))
     refuse_circle(graph_of([*links_of(project), *added]), cause)
     return with_links(project, [*links_of(project), *added])
+
+
+def linked_by(skill_map: SkillMap, project: Project) -> Project:
+    """With the map's prerequisites too, unless they clash with those that the project has."""
+    if not (skill_map.prerequisites and project.q):
+        return project
+    try:
+        return add_links(project, skill_map.prerequisites, "They")
+    except InputError as error:
+        note = f"The map's prerequisites were left out. {error}"
+        return project.edited(q=replace(project.q, notes=(*project.q.notes, note)))
 
 
 def remove_links(project: Project, links: Iterable[Link]) -> Project:

@@ -22,8 +22,12 @@ def groups_worth_listing(groups: Groups) -> int:
 def headline(grouping: Grouping) -> str:
     groups = grouping.groups
     found = f"{counted(int(groups.sizes.sum()), 'student')} in {counted(len(groups), 'profile group')}"
+    if grouping.named and grouping.groups.names:
+        return f"{found}, of {len(grouping.named.names):,} expected"
+    tested = grouping.scores.q.any(axis=0)
+    needs = grouping.scores.prerequisites.completed(grouping.scores.q) & tested
     # Only groups that started from a profile can be counted against the possible profiles.
-    possible = None if grouping.start_centres is None else count_distinct_profiles(grouping.scores.q)
+    possible = None if grouping.start_centres is None else count_distinct_profiles(needs)
     if possible is None:
         return found
     many = f"{possible:,}" if possible < 10**12 else "over a trillion"

@@ -11,6 +11,7 @@ from engine.methods.subspace import WITHIN
 from engine.methods.subspace.wording import percent
 from engine.model.grouping import SKILL_SEPARATOR, Grouping
 from engine.model.settings import TeachingPlan
+from engine.model.skill import skill_graph
 from engine.qmatrix.reach import check_reach
 from engine.tables.handout import Handout, teaching_column
 from engine.tables.hidden_names import (
@@ -68,6 +69,10 @@ def method_and_settings(handout: Handout) -> Iterator[tuple[str, str]]:
         yield "Least gap between peaks", f"{subspace.width * 100:g}%"
         yield "Histogram bin width", f"{subspace.bin_width * 100:g}%"
         yield "Clustering within bands", WITHIN[subspace.within]
+    for skill, needs in skill_graph(project.skills).items():
+        yield f"Needed first: {skill}", SKILL_SEPARATOR.join(needs)
+    for profile in project.expected:
+        yield f"Expected profile: {profile.name}", SKILL_SEPARATOR.join(profile.skills) or "No skill"
     if project.assessment.focus:
         yield "Focus skills", SKILL_SEPARATOR.join(project.assessment.focus)
     if project.assessment.teaching:

@@ -11,7 +11,7 @@ import numpy as np
 
 from engine.common.arrays import Ints, row_blocks
 from engine.common.words import TABLE_SUFFIX, counted, listed, natural_order
-from engine.model.grouping import SKILL_SEPARATOR, UNTESTED, Grouping, group_name
+from engine.model.grouping import SKILL_SEPARATOR, UNTESTED, Grouping
 from engine.model.levels import is_needed
 from engine.tables.handout import Handout, teaching_column
 from engine.tables.memberships import Memberships, places_by_label
@@ -86,8 +86,7 @@ class PageWording:
         ), self.pass_mark
 
     def needs_in_order(self, student: int) -> list[int]:
-        needs = np.flatnonzero(is_needed(self.grouping.levels[student])).tolist()
-        return self.grouping.scores.prerequisites.in_teaching_order(needs)
+        return self.grouping.scores.in_teaching_order(is_needed(self.grouping.levels[student]))
 
     def needs(self, student: int, by_number: bool) -> str:
         if not self.grouping.scores.tested[student]:
@@ -131,7 +130,9 @@ def overview(handout: Handout) -> Overview:
         facts=facts(handout, classes, counted(len(grouping.skills), "skill")),
         counts=handout.counts,
         trust=trust(grouping),
-        groups=tuple((group_name(group), int(sizes[group]), grouping.describe(group)) for group in shown),
+        groups=tuple(
+            (grouping.groups.name(group), int(sizes[group]), grouping.describe(group)) for group in shown
+        ),
         other_groups=other_groups,
     )
 
@@ -289,7 +290,10 @@ class SectionBuilder:
         folded = [members.pop(group) for group in alone] if len(alone) > 1 else []
         sections = [
             self.section(
-                f"Profile group {group_name(group)}", grouping.describe(group), members[group], taught=True
+                f"Profile group {grouping.groups.name(group)}",
+                grouping.describe(group),
+                members[group],
+                taught=True,
             )
             for group in sorted(members, key=lambda group: -len(members[group]))
         ]

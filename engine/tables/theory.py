@@ -124,7 +124,7 @@ def findings_of(grouping: Grouping, progress: Progress = silent) -> Findings:
     )
     for profile, (name, start, end) in enumerate(zip(model.names, starts, model.centres, strict=True)):
         moved, most = float(np.linalg.norm(end - start)), abs(end - start).argmax()
-        words = f"{moved:.2f}; most on {scores.skills[most]}, {start[most]:.0%} to {end[most]:.0%}"
+        words = f"{moved:.2f}; most, {start[most]:.0%} to {end[most]:.0%}, on {scores.skills[most]}"
         if (stand_in := model.stand_ins[profile]) != profile:
             words = f"On this test it is the same as “{model.names[stand_in]}”"
         elif moved < 0.005:

@@ -8,12 +8,13 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from engine.common.arrays import Floats, Ints
-from engine.model.grouping import Grouping, group_name
+from engine.model.grouping import Grouping
 from engine.model.levels import LEVEL_WORDS, Level, is_needed
 from engine.model.roster import Roster
 from engine.tables import browsing
 from engine.tables.level_marks import LEVEL_MARKS
 from engine.tables.level_reasons import is_close
+from engine.teaching.order import ready_words
 from gui.app.jobs import JobRunner
 from gui.grids.grid import Cell, Grid, GridModel
 
@@ -39,10 +40,15 @@ def check_words(grouping: Grouping, student: int) -> str:
 
 
 def student_in_full(grouping: Grouping, roster: Roster, student: int) -> str:
-    lines = [roster.name(student), group_name(int(grouping.groups.labels[student]))]
+    lines = [roster.name(student), grouping.groups.name(int(grouping.groups.labels[student]))]
     if grouping.scores.tested[student]:
         needs, check = needs_words(grouping, student), check_words(grouping, student)
-        lines += [f"Needs: {needs}" if needs else "No clear need", check and f"Check: {check}"]
+        ready = ready_words(grouping, student)
+        lines += [
+            f"Needs: {needs}" if needs else "No clear need",
+            ready and f"Ready to learn next: {ready}",
+            check and f"Check: {check}",
+        ]
     return "\n".join(filter(None, lines))
 
 
@@ -66,7 +72,9 @@ def text_columns(grouping: Grouping, roster: Roster, with_needs: bool) -> list[T
     columns = [
         from_cells("Student", roster.ids),
         *(from_cells(header, cells) for header, cells in roster.columns.items()),
-        TextColumn("Group", lambda s: group_name(int(labels[s])), lambda: browsing.group_order(grouping)),
+        TextColumn(
+            "Group", lambda s: grouping.groups.name(int(labels[s])), lambda: browsing.group_order(grouping)
+        ),
     ]
     if with_needs:
         columns += [

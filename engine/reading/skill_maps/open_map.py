@@ -20,6 +20,7 @@ from engine.reading.skill_maps.in_results import tag_candidates
 from engine.reading.skill_maps.list_layouts import HEADER_DEPTH, guessed_layout, headed_layout, is_ticks
 from engine.reading.skill_maps.lists import read_list
 from engine.reading.skill_maps.matrices import read_matrix, unpacked
+from engine.reading.skill_maps.prerequisites import with_prerequisites, without_prerequisites
 from engine.reading.skill_maps.saved import read_saved
 from engine.reading.skill_maps.sheet import MapSheet, filled, sheet_of
 from engine.reading.skill_maps.tags import skill_map_from_tags
@@ -58,7 +59,8 @@ def read_skill_maps(
         raise (
             errors[0] if errors else InputError(f"{path.name} holds results, with no skills for their items.")
         )
-    return ranked(found, items)
+    sheets = [table for table in tables if table not in results]
+    return ranked([with_prerequisites(each, sheets) for each in found], items)
 
 
 def holds_skill_map(table: SourceTable) -> bool:
@@ -87,14 +89,17 @@ def pasted_skill_maps(text: str, items: Sequence[str], progress: Progress = sile
         tags = skill_map_from_tags(PASTED, ((str(number), cell) for number, cell in enumerate(cells, 1)))
         if tags.skills:
             return (replace(tags, items_named=False),)
-    return ranked(maps_in_table(table_from_text(text, PASTED), items, progress), items)
+    table = table_from_text(text, PASTED)
+    return ranked(
+        [with_prerequisites(each, [table]) for each in maps_in_table(table, items, progress)], items
+    )
 
 
 def maps_in_table(table: SourceTable, items: Sequence[str], progress: Progress) -> list[SkillMap]:
     rows = table.rows(MOST_ROWS + 1)
     if len(rows) > MOST_ROWS:
         raise InputError(f"{table.title} has over {MOST_ROWS:,} rows; the limit is {MAX_ITEMS:,} items.")
-    return maps_in_rows(table.title, rows, items, progress)
+    return maps_in_rows(table.title, without_prerequisites(table, rows), items, progress)
 
 
 def maps_in_rows(

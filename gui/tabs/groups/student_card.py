@@ -4,11 +4,12 @@ from html import escape
 
 from PySide6.QtWidgets import QTextBrowser
 
-from engine.model.grouping import Grouping, group_name
+from engine.model.grouping import Grouping
 from engine.model.roster import Roster
 from engine.qmatrix.descriptions import in_short
 from engine.tables.browsing import answers_behind
 from engine.tables.level_reasons import reason
+from engine.teaching.order import ready_words
 from gui.grids.legend import level_chip
 from gui.grids.students import check_words, level_in_full, needs_words
 from gui.widgets import theme
@@ -42,13 +43,17 @@ class StudentCard(QTextBrowser):
         facts += [
             f"{h}: {cells[student]}" for h, cells in roster.columns.items() if h not in roster.name_columns
         ]
-        facts.append(group_name(int(grouping.groups.labels[student])))
+        facts.append(grouping.groups.name(int(grouping.groups.labels[student])))
         parts = [
             f"<h3 style='margin-bottom: 2px'>{escape(roster.name(student))}</h3>",
             f"<div style='{muted}'>{escape(' · '.join(facts))}</div>",
         ]
         if grouping.scores.tested[student]:
-            for title, words in (("Needs", needs_words), ("Check", check_words)):
+            for title, words in (
+                ("Needs", needs_words),
+                ("Ready to learn next", ready_words),
+                ("Check", check_words),
+            ):
                 if skills := words(grouping, student):
                     parts.append(f"<div style='margin-top: 6px'><b>{title}:</b> {escape(skills)}</div>")
             parts.append("<hr>")

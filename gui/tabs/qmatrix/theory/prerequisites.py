@@ -41,6 +41,9 @@ class PrerequisitesPage(View):
         opener = button("Open a list…", self._open, tip="Columns headed “Skill” and “Needs first”")
         buttons = row(opener, self.remove, self.clear, STRETCH)
         side = panel(column(self.title, self.untested, self.list, buttons, self.students, spacing=6))
+        self.students.setToolTip(
+            "Scores leave out the items that need a third skill, if the student is weak on it"
+        )
         side.setFixedWidth(SIDE_WIDTH)
         self.setLayout(row(column(self.hint, self.map, self.effect, spacing=6), side, spacing=14))
         self.map.paired.connect(self._toggle)
@@ -112,19 +115,14 @@ class PrerequisitesPage(View):
         )
 
     def _show_current(self) -> None:
-        (link, check), scores = self._current(), self._checked
+        link, check = self._current()
         self.remove.setEnabled(link in links_of(self.document.project))
         self.map.arrows.current = link
         self.map.arrows.update()
-        if not (check and scores):
+        if check:
+            self.students.show_students(check.students, "against it", check.of_student)
+        else:
             self.students.show_students(NOBODY)
-            return
-        own, first = (scores.capability[:, scores.skills.index(name)] for name in (check.skill, check.first))
-        self.students.show_students(
-            check.students,
-            "against it",
-            lambda s: f"scored {own[s]:.0%}, but {first[s]:.0%} on “{check.first}”",
-        )
 
     def _prompt(self) -> None:
         picked = self.map.picked

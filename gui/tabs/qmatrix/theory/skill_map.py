@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPainterPath, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QScrollArea, QWidget
 
@@ -164,8 +164,11 @@ class SkillMapView(QScrollArea):
         super().resizeEvent(event)
         self._arrange()
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and self.picked:
+    def event(self, event: QEvent) -> bool:
+        """While a skill is picked, Esc is not the window's shortcut."""
+        if not (isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape and self.picked):
+            return super().event(event)
+        if event.type() == QEvent.Type.KeyPress:
             self.pick("")
-        else:
-            super().keyPressEvent(event)
+        event.accept()
+        return True
