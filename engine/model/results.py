@@ -37,10 +37,14 @@ def hiding(text: str, private: Iterable[str]) -> str:
 
 @dataclass(frozen=True, eq=False)
 class ItemAnswers:
-    """What each student answered to an item that is marked by a key."""
+    """What each student answered to an item."""
 
     given: TextColumn
-    key: TextColumn  # for each student, since files and forms can have their own
+    key: TextColumn  # for each student, since files and forms can have their own; "" beside a score
+
+    def marked_answer(self, student: int) -> str:
+        """Empty where the score came from the file, and not from a key."""
+        return self.given[student].strip() if self.key[student].strip() else ""
 
 
 @dataclass(frozen=True)
@@ -72,7 +76,7 @@ class Results:
         """The answer where one was marked by a key, and otherwise the points."""
         answers = self.answers.get(self.items[item])
         points = float(self.shares[student, item] * self.maxima[item])
-        return (answers and answers.given[student].strip()) or points_text(points)
+        return (answers and answers.marked_answer(student)) or points_text(points)
 
 
 def points_text(points: float) -> str:

@@ -1,15 +1,20 @@
 """What the user has corrected, in words, each with the change that takes it back."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
+from engine.common.errors import InputError
+from engine.common.progress import Progress, silent
 from engine.model.assessment import Assessment, Correction
 from engine.model.layout import ColumnSpec, Layout
+from engine.model.project import Project
 from engine.model.results import Results
 from engine.model.roster import Roster
 from engine.model.source import Source
-from engine.pipeline.build import Inputs
+from engine.pipeline.build import Inputs, build, inputs_of
+from engine.reading.ambiguous import AmbiguousLayout
 from engine.reading.results.grid import item_columns, key_in_rows
 from engine.tables.hidden_names import HiddenRoster
 
@@ -99,5 +104,13 @@ def relaid(source_id: int | None, change: Callable[[Layout], Layout], inputs: In
     return replace(inputs, sources=tuple(sources))
 
 
-def with_key(inputs: Inputs, item: str, key: str) -> Inputs:
-    return relaid(None, partial(Layout.with_keys, keys={item: key}), inputs)
+def with_key(item: str, key: str, project: Project, progress: Progress = silent) -> Inputs:
+    """Raises InputError if the key would not reach the item, as where each form has items of its own."""
+    inputs = relaid(None, partial(Layout.with_keys, keys={item: key}), inputs_of(project, progress))
+    with suppress(AmbiguousLayout):  # the user is asked when it is built
+        results = build(inputs, project, progress).results
+        if results and project.results and results.shares is project.results.shares:
+            raise InputError(
+                f"{item} cannot be re-marked from here. Correct its key in the file, or leave it out."
+            )
+    return inputs

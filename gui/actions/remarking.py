@@ -1,10 +1,9 @@
 """The offer to mark an item again, by the answer that strong students chose."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QPushButton
 
-from engine.common.progress import Progress
-from engine.model.project import Project
-from engine.pipeline.build import Inputs, inputs_of
 from engine.qmatrix.wrong_keys import SuspectKey
 from engine.tables.corrections import with_key
 from gui.actions.results import start_reading
@@ -37,10 +36,6 @@ class RemarkButton(QPushButton):
             self.setToolTip(tooltip(f"Make {suspect.answer} the right answer to {item}. Undo takes it back."))
 
     def _remark(self) -> None:
-        item, answer = self._item, self._answer
-
-        def prepare(project: Project, progress: Progress) -> Inputs:
-            return with_key(inputs_of(project, progress), item, answer)
-
         if self._offered_for is self.document.project.results:
-            start_reading(self.document, literal(f"Re-mark {item}"), prepare)
+            prepare = partial(with_key, self._item, self._answer)
+            start_reading(self.document, literal(f"Re-mark {self._item}"), prepare)

@@ -13,17 +13,23 @@ from engine.export.catalogue import EXPORTS, write_export
 from engine.model.levels import Level
 from engine.model.roster import Roster
 from engine.pipeline.analysis import analyse
+from engine.pipeline.build import build, inputs_of
 from engine.qmatrix.checks import check_q
 from engine.qmatrix.descriptions import with_descriptions
 from engine.qmatrix.item_statistics import item_statistics
 from engine.qmatrix.matching import with_skill_map
+from engine.qmatrix.wrong_keys import SuspectKey, suspect_keys
+from engine.reading.results.typed_cells import with_typed_cell
 from engine.reading.skill_maps.open_map import maps_in_rows
 from engine.tables.breakdown import Audience, Measure, break_down, subgroups_of
+from engine.tables.corrections import with_key
 from engine.tables.filters import Condition, filter_of, passing, respelt
 from engine.tables.gaps import clear_gaps
 from engine.tables.handout import hand_out
+from engine.tables.items import choices_of
 from engine.tables.small_groups import Cells
 from tests.breakdowns import MISKEYED, SKILLS, answer_sheet, district, key_of
+from tests.reading_samples import read
 from tests.samples import project_of
 
 
@@ -204,3 +210,60 @@ def test_opening_the_blueprint_again_keeps_a_typed_description(analysis):
     typed = with_descriptions(analysis.project, {SKILLS[0]: "Tens and ones", SKILLS[2]: ""})
     again = with_skill_map(typed, typed.assessment.skill_map)
     assert [again.skill(name).description for name in SKILLS[::2]] == ["Tens and ones", "Volume"]
+
+
+def marked_file(shape):
+    """As a quiz tool exports it: two points an item, by the wrong key."""
+    sheet, _ = answer_sheet(80)
+    parts = {
+        "Answer": sheet,
+        "Score": 2 * (sheet == key_of(sheet)),
+        "Correct answer": sheet.apply(lambda _: key_of(sheet), axis=1, result_type="broadcast"),
+    }
+    if shape == "grid":
+        table = pd.DataFrame(
+            {f"{item} {part}": parts[part][item] for item in sheet for part in ("Answer", "Score")}
+        )
+    else:
+        kept = ("Answer", "Score" if shape == "log" else "Correct answer")
+        table = pd.DataFrame({part: parts[part].rename_axis(columns="Question").stack() for part in kept})
+    return sheet, table.to_csv()
+
+
+@pytest.mark.parametrize(("shape", "worth"), [("grid", 2), ("log", 2), ("log with keys", 1)])
+def test_answers_beside_scores_are_kept_and_can_be_remarked(shape, worth):
+    sheet, text = marked_file(shape)
+    project = read(text)
+    assert [project.results.answers[item].given.cells() for item in sheet] == sheet.T.to_numpy().tolist()
+    assert suspect_keys(item_statistics(project.results, None)) == [SuspectKey(MISKEYED, "C", "A", True)]
+    results = build(with_key("Q3", "C", project), project).results
+    expected = project.results.shares.copy()
+    expected[:, MISKEYED] = sheet["Q3"] == "C"
+    np.testing.assert_array_equal(results.shares, expected)
+    assert set(results.maxima) == {worth}
+
+
+def test_a_score_typed_over_a_marked_answer_is_still_points():
+    project = read("Student,Q1 Answer,Q1 Score,Q2 Answer,Q2 Score|S1,12,2,B,1|S2,1,0,C,0|S3,12,2,B,1")
+    typed = with_typed_cell((), project.results, 1, 0, "1")
+    results = build(replace(inputs_of(project), corrections=typed), project).results
+    assert (results.shares[1, 0], results.answers["Q1"].given[1], results.corrected) == (
+        0.5,
+        "1",
+        {(1, 0): "0"},
+    )
+
+
+def test_a_key_that_reaches_no_item_is_refused(analysis):
+    with pytest.raises(InputError, match="cannot be re-marked"):
+        with_key("Q3 form B", "C", analysis.project)
+
+
+def test_with_names_hidden_what_a_few_students_wrote_is_pooled():
+    rows = [f"S{n},{'Paris,1' if n else 'ask Zoe Okafor,0'},B,1" for n in range(14)]
+    results = read("|".join(["Student,Q1 Answer,Q1 Score,Q2 Answer,Q2 Score", *rows])).results
+    assert choices_of(results, 0, Audience(results.roster, np.arange(14), True)).texts == (
+        "",
+        "(other)",
+        "Paris",
+    )

@@ -17,6 +17,7 @@ from engine.model.text_column import TextColumn, filled_with
 from engine.reading.ambiguous import AmbiguousLayout, quoted
 from engine.reading.attempts import FINISHED, NOT_THERE, UNFINISHED, has_status
 from engine.reading.cells import DATE, CellKind, read_cell
+from engine.reading.remarking import remarked
 from engine.reading.results.accounting import each_of
 from engine.reading.results.doubts.forms import key_rows
 from engine.reading.results.doubts.numbering import renumbered, shift_for
@@ -73,6 +74,10 @@ def read_grid(source: Source, body: Ints, skill_map: SkillMap | None, progress: 
             scored = mark_answers(layout, answers[name].given, key)
         else:
             scored = read_scores(table, layout, column, rows)
+            if (beside := side_columns.get((name, Role.GIVEN))) is not None:
+                key = filled_with(layout.keys.get(name, ""), len(rows))
+                answers[name] = ItemAnswers(table.columns[beside].take(rows).narrowed(), key)
+                scored = remarked(scored, layout, answers[name].given, key, one_item)
         sides = (side_columns.get((name, role)) for role in (Role.OVERRIDE, Role.MAXIMUM))
         scored = with_side_columns(scored, table, layout, rows, *sides)
 
@@ -89,7 +94,7 @@ def read_grid(source: Source, body: Ints, skill_map: SkillMap | None, progress: 
 
     if keyed := [item for item, column in enumerate(places) if layout.uses[column].role is Role.ANSWER]:
         check_somebody_is_right(
-            table, layout, points[:ROWS_CHECKED, keyed], next(iter(answers.values())).given
+            table, layout, points[:ROWS_CHECKED, keyed], answers[list(columns)[keyed[0]]].given
         )
     notes += _settle_absences(
         table, layout, rows, points, absent, source.rulings.blanks_right, portion(progress, 0.9, 1)

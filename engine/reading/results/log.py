@@ -21,6 +21,7 @@ from engine.model.text_column import TextColumn, joined
 from engine.reading.ambiguous import AmbiguousLayout
 from engine.reading.attempts import NOT_THERE, UNFINISHED, has_status, leading_attempts, one_of_each, repeated
 from engine.reading.cells import CellKind, read_cell
+from engine.reading.remarking import remarked
 from engine.reading.results.doubts.namesakes import distinct_students, first_positions
 from engine.reading.results.doubts.numbering import renumbered, shift_for
 from engine.reading.results.marks import (
@@ -70,8 +71,8 @@ def read_log(source: Source, body: Ints, skill_map: SkillMap | None, progress: P
 
     progress(0.4, "Reading the answers")
     is_answer = layout.uses[column].role is Role.ANSWER
-    keys = _keys(table, layout, rows, names, skill_map) if is_answer else None
-    scored = _scored(table, layout, rows, column, keys)
+    answered = _answered(table, layout, rows, names, skill_map)
+    scored = _scored(table, layout, rows, column, answered, item_of)
     stated = np.array([layout.maxima.get(item, layout.uses[column].maximum) for item in items], float)
     values, maxima = common_scale(
         scored, item_of, stated, lambda at: mixed_scales(table, layout, names[at], int(rows[at]), column)
@@ -103,12 +104,11 @@ def read_log(source: Source, body: Ints, skill_map: SkillMap | None, progress: P
     points = np.full((len(ids.texts), len(items)), np.nan)
     points.ravel()[cells[counts]] = values[counts]
     answers = {}
-    if keys is not None:
-        given = table.columns[column].take(rows)
+    if answered:
         for item, at in zip(items, rows_by_label(item_of, len(items)), strict=True):
             at = at[counts[at]]
-            answered = ItemAnswers(given.take(at), keys.take(at))
-            answers[item] = with_answers(None, len(points), student_of[at], answered)
+            own = ItemAnswers(_few_rows(answered.given, at), _few_rows(answered.key, at))
+            answers[item] = with_answers(None, len(points), student_of[at], own)
     origins = body[first_rows[student_order]]
 
     @cache
@@ -195,13 +195,35 @@ def order_of_items(names: TextColumn) -> Ints:
     return np.argsort(np.array([natural_order(name) + name for name in names.texts], object))
 
 
-def _scored(table: SourceTable, layout: Layout, rows: Ints, column: int, keys: TextColumn | None) -> Scored:
-    if keys is not None:
-        answers = table.columns[column].take(rows)
-        scored = mark_answers(layout, answers, keys)
-        check_somebody_is_right(table, layout, scored.points, answers)
+def _few_rows(column: TextColumn, rows: Ints) -> TextColumn:
+    """As `take`, but in a time that does not grow with the whole log's distinct texts."""
+    used, codes = np.unique(column.codes[rows], return_inverse=True)
+    return TextColumn(codes, column.texts[used])
+
+
+def _answered(
+    table: SourceTable, layout: Layout, rows: Ints, names: TextColumn, skill_map: SkillMap | None
+) -> ItemAnswers | None:
+    """For each row. Beside scores, the only keys are those that the user has given."""
+    column = next(iter(layout.columns(Role.ANSWER, Role.GIVEN)), None)
+    if column is None:
+        return None
+    keys = TextColumn(names.codes, np.array([layout.keys.get(name, "") for name in names.texts], object))
+    if not layout.columns(Role.SCORE):
+        typed = np.flatnonzero(keys.filled())
+        keys = _keys(table, layout, rows, names, skill_map).with_cells(typed, keys.take(typed))
+    return ItemAnswers(table.columns[column].take(rows), keys)
+
+
+def _scored(
+    table: SourceTable, layout: Layout, rows: Ints, column: int, answered: ItemAnswers | None, items: Ints
+) -> Scored:
+    if answered and layout.uses[column].role is Role.ANSWER:
+        scored = mark_answers(layout, answered.given, answered.key)
+        check_somebody_is_right(table, layout, scored.points, answered.given)
     else:
         scored = read_scores(table, layout, column, rows)
+        scored = remarked(scored, layout, answered.given, answered.key, items) if answered else scored
     sides = layout.column(Role.OVERRIDE), layout.column(Role.MAXIMUM)
     scored = with_side_columns(scored, table, layout, rows, *sides)
     answer = layout.column(Role.ANSWER)

@@ -38,10 +38,10 @@ def corrected(marks: Marks, corrections: Sequence[Correction]) -> tuple[Marks, d
         student, item = rows[correction.student], marks.items.index(correction.item)
         given, points = answers.get(correction.item), marks.points[student, item]
         points = np.nan_to_num(marks.maxima[item], nan=1) if points == FULL else points
-        as_read[student, item] = (given and given.given[student].strip()) or points_text(points)
+        as_read[student, item] = (given and given.marked_answer(student)) or points_text(points)
         key = key_for(given, student)
         marks.points[student, item] = typed_points(correction, key, marks.maxima[item])
-        if given:
+        if given and key:
             answer = correction.typed if is_answer(correction.typed, key) else ""
             typed = ItemAnswers(column_of([answer]), column_of([key]))
             answers[correction.item] = with_answers(given, len(marks.roster), np.array([student]), typed)

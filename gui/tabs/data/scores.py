@@ -28,14 +28,10 @@ def shortened(name: str) -> str:
 
 def score_text(results: Results, student: int, item: int) -> str:
     """The points, after the answer where that is short."""
-    points, cell = (
-        points_text(results.shares[student, item] * results.maxima[item]),
-        results.cell(student, item),
-    )
-    is_answer = results.items[item] in results.answers and bool(
-        results.answers[results.items[item]].given[student]
-    )
-    return f"{cell}: {points}" if is_answer and points and len(cell) <= LONGEST_ANSWER else points
+    points = points_text(results.shares[student, item] * results.maxima[item])
+    answers = results.answers.get(results.items[item])
+    answer = answers.given[student].strip() if answers else ""
+    return f"{answer}: {points}" if answer and points and len(answer) <= LONGEST_ANSWER else points
 
 
 class ScoresModel(QAbstractTableModel):
