@@ -71,6 +71,7 @@ class Answer:
     text: str
     columns: Mapping[int, ColumnSpec] = field(default_factory=dict)
     rows: Mapping[int, RowRole | None] = field(default_factory=dict)  # as for `Layout.with_chosen_rows`
+    codes: Mapping[str, Meaning] = field(default_factory=dict)
     shape: Shape | None = None
     turns: bool = False  # the table must be turned round and guessed again, which no layout can do
 
@@ -161,6 +162,7 @@ class Layout:
         # The other questions were asked of the old shape.
         still_open = () if answer.shape else tuple(other for other in self.questions if other != question)
         layout = replace(self, uses=tuple(uses), shape=answer.shape or self.shape, questions=still_open)
+        layout = replace(layout, codes={**self.codes, **answer.codes})
         for role in dict.fromkeys(answer.rows.values()):
             layout = layout.with_chosen_rows([row for row in answer.rows if answer.rows[row] is role], role)
         return layout

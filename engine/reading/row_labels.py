@@ -18,7 +18,9 @@ OTHER_ROWS = re.compile(
     r"|ao|level|year|grade|paper|(reporting)?category|national\w*|(all|similar)(cent(re|er)s|schools)|target"
     r"|(item|question)?(type|text|description)|blooms?(level)?|date|(success|pass)rate"
 )
-DIVIDER = re.compile(r"(class|period|section|group|set|year|grade|page|room)\b[^,]{1,12}", re.IGNORECASE)
+DIVIDER = re.compile(
+    r"(class|period|section|group|set|year|grade|room|page(?= \d))\b[^,]{1,12}", re.IGNORECASE
+)
 ROLES = {HeaderKind.MAXIMUM: RowRole.MAXIMA, HeaderKind.KEY: RowRole.KEY, HeaderKind.SKILL: RowRole.SKILLS}
 MAXIMA_LABELS = re.compile(
     r"(total|item|question)?(points|pts|marks|value|weight)(available|possible|per\w+)?|mark|maximum\w+"

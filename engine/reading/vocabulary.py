@@ -47,12 +47,12 @@ class HeaderKind(Enum):
 SPELLINGS = {
     HeaderKind.SCHOOL_ID: """sisid sisuserid studentsisid sid studentid studentnumber studentno studentnum
         studentcode studentidnumber idnumber idno pupilid pupilnumber learnerid localid stateid ssid upn
-        admissionnumber admissionno admno candidatenumber candidateno candidateid rollno rollnumber matricule
-        matrikelnummer anonstudentid stuid childid examineeid personid participantid idstud externalid
-        externalreference customid uniqueuserid orgdefinedid""",
+        admissionnumber admissionno admno candidatenumber candidateno candidateid rollno rollnumber matric
+        matricule matrikelnummer anonstudentid stuid childid examineeid personid participantid idstud
+        externalid externalreference customid uniqueuserid orgdefinedid""",
     HeaderKind.ID: "id userid zipgradeid identifier identifiant",
-    HeaderKind.STUDENT: """student students pupil pupils learner child candidate participant player examinee
-        user person respondent eleve etudiant schuler schulerin alumno estudiante aluno leerling""",
+    HeaderKind.STUDENT: """student students pupil pupils learner child candidate participant player players
+        examinee user person respondent eleve etudiant schuler schulerin alumno estudiante aluno leerling""",
     HeaderKind.EMAIL: """email emailaddress emailid mail adresseemail adressedecourriel emailadresse
         emailadres correo correoelectronico direcciondecorreo""",
     HeaderKind.USER: """username login loginid sisloginid userlogin nomdutilisateur benutzername
@@ -96,7 +96,7 @@ SPELLINGS = {
         questionidentifier""",
     HeaderKind.ITEM: """question item problem problemname questiontext questiontitle questionname itemname
         task exercise questions items q frage aufgabe pregunta qtext qtitle questionlabel itemlabel itemtext
-        itemdescription variable""",
+        itemdescription rubricitem criterion variable""",
     HeaderKind.STEP: "stepname step part questionpart subquestion",
     HeaderKind.SKILL: """skillname skill skills standard standards standardcode kc knowledgecomponent
         objective objectives learningobjective learningtarget topic topics strand domain concept competency

@@ -1,5 +1,6 @@
 """The rules that give rows and columns their roles, and the questions that they raise."""
 
+import numpy as np
 import pytest
 
 from engine.model.layout import CHOSEN, Role, RowRole
@@ -44,8 +45,9 @@ def test_a_note_or_a_word_in_a_name_loses_no_student(name):
         (NAMES_ONLY.format("Max Marks,1,0,0"), "unclear_row"),
         (CLASS + "|S6,Kaikki,7A,3,3,4", "unclear_row"),
         (CLASS.replace("Cy,7A", "Cy"), "short_row"),
-        (CLASS.replace("Class", "Form").replace("7A,1", "A,1").replace("7A", "B"), "forms"),
         ("7|1,1,1,1,1,1,1,1,1,0|2|0,1|3|0,1,1|4|1,0,1,1", "no_table"),
+        ("ID,,Q1,Q2|S0,Total points,2,2|" + "|".join(f"S{n},,2,{n % 3}" for n in range(1, 9)), "stray_row"),
+        ("Name,Aspect,Score|Ann,Style,1|Ann,Ideas,2|Bob,Style,0|Bob,Ideas,1", "hidden_log"),
         ("user,skill,correct|a,Add,1|a,Add,0|b,Add,0|b,Add,1", "skills_for_items"),
         ("Assignment Submission ID,Question Submission ID,Name,Untidy|1,2,Ann,true|3,4,Bob,false", "caution"),
     ],
@@ -54,8 +56,18 @@ def test_a_hazard_raises_its_question(text, rule):
     assert [question.rule for question in layout_of(text).questions] == [rule]
 
 
-def test_a_british_form_is_a_class():
-    assert not layout_of(CLASS.replace("Class", "Form").replace("7A,1", "7B,1")).questions
+@pytest.mark.parametrize(("twos_go_to_the_strong", "rules"), [(True, []), (False, ["unsure_code"])])
+def test_a_2_that_the_weak_have_most_is_asked_about(twos_go_to_the_strong, rules):
+    random, strength = np.random.default_rng(3), np.linspace(0.05, 0.95, 80)[:, None]
+    is_two = random.random((80, 30)) < 0.5 * (strength if twos_go_to_the_strong else 1 - strength)
+    points = np.where(is_two, 2, random.random((80, 30)) < strength)
+    layout = layout_of("|".join(",".join(map(str, row)) for row in points))
+    assert [question.rule for question in layout.questions] == rules
+
+
+def test_a_logs_marks_are_known_by_staying_within_its_maxima():
+    text = "Student,Item,Response,Max,Saatu|Ann,1,p,2,2|Ann,2,q,4,1|Bob,1,r,2,0|Bob,2,s,4,4"
+    assert shares_of(read(text)) == {"Ann": [1, 0.25], "Bob": [0, 1]}
 
 
 def test_an_answer_or_a_choice_by_hand_settles_a_question():
@@ -71,6 +83,18 @@ def test_a_log_under_unknown_headings_is_one_answer_away():
     (question,) = layout.questions
     roles = [use.role for use in layout.answered(question, question.answers[0]).uses]
     assert roles == [Role.ID, Role.ITEM, Role.SCORE]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id i1 i2|E41 1 0|E52 0 1",
+        "ID,Q1,Q2,Gender,Bilingual|E41,1,0,F,yes|E52,0,1,M,no",
+        "ID,Grade.2.00,Q1..1.00,Q2..1.00|E41,1,1,-|E52,1,-,1",
+    ],
+)
+def test_tables_as_statistics_programs_write_them(text):
+    assert shares_of(read(text)) == {"E41": [1, 0], "E52": [0, 1]}
 
 
 def test_a_reason_is_no_change():

@@ -1,12 +1,9 @@
 """Tables as schools have them, each with its right reading or the question that it must raise."""
 
-import csv
-
 import numpy as np
 import pytest
 
-from tests.reading_samples import answered, read, read_file, refusal, shares_of, sources_of
-from tests.samples import outside_sample
+from tests.reading_samples import answered, read, refusal, shares_of, sources_of
 
 PLAIN = {"Ann": [1, 0], "Bob": [0, 1]}
 HALVES = {"Ann": [0.5, 0], "Bob": [0, 0.25]}
@@ -415,29 +412,3 @@ def test_notes_name_no_student():
     project = read("Name,Date,Q1,Q2|Max,,2,3|Ann,2030-01-01,1,0|Ann,2030-01-02,2,1|Bob,,abs,")
     assert not any(name in note.text for name in ("Ann", "Bob") for note in project.results.notes)
     assert any("latest finished attempt" in note.text for note in project.results.notes)
-
-
-@pytest.mark.parametrize(
-    "layout",
-    [
-        "assistments",
-        "blackboard-long",
-        "bubble-key-row",
-        "canvas-classic",
-        "datashop-step",
-        "google-forms",
-        "gradescope",
-        "microsoft-forms",
-        "moodle-grades",
-        "teacher-sheet",
-    ],
-)
-def test_reference_layout(layout):
-    folder = outside_sample("layouts", layout)
-    results = read_file(next(folder.glob("sample.*"))).results
-    with (folder / "expected.csv").open(encoding="utf-8") as file:
-        header, *rows = csv.reader(file)
-    assert results.items == tuple(header[1:])
-    assert results.roster.ids == tuple(row[0] for row in rows)
-    expected = [[float(cell or "nan") for cell in row[1:]] for row in rows]
-    np.testing.assert_allclose(results.shares, expected, atol=0.005)

@@ -58,9 +58,10 @@ EXPORTS = {
         "{name},{id},Blue,31,{time},1<,{answer},{double}>,{total},0,{total}",
     ),
     "a Canvas gradebook": grid(
-        "Student,ID,SIS User ID,Section<,Task {n} (7700{n})>,Tasks Unposted Final Score,Bonus"
+        "Student,ID,SIS User ID,SIS Login ID<,Task {n} (7700{n})>,Tasks Unposted Final Score,Bonus"
         "|Points Possible,,,<,2>,(read only),(read only)",
-        "{name},{row},{id},Blue<,{double}>,{percent},{row}",
+        "{name},{row},{id},{last}<,{double}>,{percent},{row}",
+        '"Student, Test",9,,f3a9',
     ),
     "Moodle": grid(
         "Surname,First name,Email address,State,Started on,Completed,Time taken,Grade/3.00<,Q. {n} /1.00>",
@@ -151,7 +152,7 @@ def test_every_role_has_its_reason(text):
     assert set(layout.row_reasons) == {layout.header_row, *layout.row_roles}
 
 
-def test_answers_are_kept_beside_their_scores():
+def test_answers_are_known_beside_their_scores():
     layout = sources_of(EXPORTS["ZipGrade"][0])[0].layout
     assert [layout.uses[column].name for column in layout.columns(Role.GIVEN)] == ["Q1", "Q2", "Q3"]
 

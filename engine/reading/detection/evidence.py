@@ -75,6 +75,7 @@ class Column:
     def is_all(self, pattern: str) -> bool:
         return bool(self.texts) and all(re.fullmatch(pattern, text, re.IGNORECASE) for text in self.texts)
 
+    @cached_property
     def points(self) -> Floats:
         if self.key and not self.is_scores:
             return np.array([is_right(text, self.key) for text in self.cells], float)

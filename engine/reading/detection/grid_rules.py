@@ -4,6 +4,7 @@ from engine.model.layout import Role
 from engine.reading.cells import is_letters
 from engine.reading.detection import identity, totals
 from engine.reading.detection.evidence import Column, Columns, is_text
+from engine.reading.detection.headings import CODE, is_numbered
 from engine.reading.detection.item_groups import repeating_groups, scores_or_answers
 from engine.reading.detection.rules import Finding, Findings, each
 from engine.reading.vocabulary import ALSO_SUBJECTS, HeaderKind, word_for
@@ -20,7 +21,7 @@ def span(items: list[Column]) -> range:
 
 
 def has_groups(columns: Columns) -> bool:
-    return any(column.heading.part for column in columns.items)
+    return bool(columns.with_role(Role.GIVEN, Role.ASIDE, Role.MAXIMUM, Role.KEY) and columns.items)
 
 
 def without_maximum(columns: Columns) -> Findings:
@@ -117,7 +118,11 @@ def flags(columns: Columns) -> Findings:
     """Yes and no, beside items that have points."""
     worded = [c for c in columns.open if c.texts and not (c.numbers or c.has_maximum)]
     if items := columns.items or [column for column in columns.open if column not in worded]:
-        results = (c.place for c in columns.with_word(HeaderKind.TOTAL) if c.place > items[-1].place)
+        results = (
+            c.place
+            for c in columns.with_word(HeaderKind.TOTAL, *identity.DETAILS)
+            if c.place > items[-1].place
+        )
         among = range(items[0].place, min(results, default=len(columns.all)))
         for column in worded:
             role = Role.UNDECIDED if column.place in among else Role.DETAIL
@@ -127,6 +132,7 @@ def flags(columns: Columns) -> Findings:
 def by_neighbours(columns: Columns) -> Findings:
     items, is_grouped = columns.items, has_groups(columns)
     is_headed = any(column.heading.text for column in columns.all)
+    in_series = not any(is_numbered(column.heading.item) for column in items)  # such as hw1, hw2 and quiz1
     for column in columns.open:
         if is_headed and not column.heading.text:
             yield Finding(column.place, Role.UNDECIDED, "It holds numbers, but has no heading.")
@@ -134,7 +140,11 @@ def by_neighbours(columns: Columns) -> Findings:
             yield item(column, "It holds scores.")
         elif is_grouped:
             yield Finding(column.place, Role.IGNORE, "It is none of the columns that each question has.")
-        elif column.place in span(items):
+        elif column.place in span(items) or (
+            in_series
+            and CODE.fullmatch(column.heading.item)
+            and column.highest <= max(c.highest for c in items)
+        ):
             yield item(column, "It holds scores, and stands among the items.", Role.SCORE)
         elif column.has_maximum and (items[0].is_all(".*%") or not column.is_all(".*%")):
             yield item(column, "It holds scores, and has a maximum.", Role.SCORE)

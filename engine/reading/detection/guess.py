@@ -16,7 +16,8 @@ from engine.reading.detection.headings import NUMBERED, Heading, is_numbered, re
 from engine.reading.detection.item_groups import name_repeating_parts
 from engine.reading.detection.log_rules import LOG_RULES, counted_attempt, is_log
 from engine.reading.detection.questions import AS_SHOWN, questions_about
-from engine.reading.detection.row_rules import GRID_ROW_RULES, LOG_ROW_RULES, Rows
+from engine.reading.detection.row_evidence import Rows
+from engine.reading.detection.row_rules import GRID_ROW_RULES, LOG_ROW_RULES
 from engine.reading.detection.rules import decide
 from engine.reading.detection.tools import recognise
 from engine.reading.row_labels import labelled_role
@@ -63,10 +64,9 @@ def layout_under(
     )
     words = _words(table, headings, by_tool)
 
+    start = 0 if header is None else header + 1
     decide(
-        Rows(table, header, headings, words, not is_grid, rows),
-        GRID_ROW_RULES if is_grid else LOG_ROW_RULES,
-        rows,
+        Rows(table, start, headings, words, tool, rows), GRID_ROW_RULES if is_grid else LOG_ROW_RULES, rows
     )
     roles = {row: found.role for row, found in rows.items() if found.role and row != header}
     reasons = {row: rows[row].reason for row in rows if row in roles or row == header}

@@ -83,7 +83,10 @@ def _merit(cells: list[str], over_marks: list[bool], stands_out: list[bool]) -> 
     ):
         labels |= {text for text in above if number(text) is not None and (len(above) > 2 or names_students)}
     # A student can be called "Student" or "Pupil", but only among scores that head nothing.
-    is_headed = 2 * len(labels) > len(above) or (len(labels) > 0 and 2 * len(labels) >= sum(over_marks))
+    repeats = sum(stands_out) * (len(labels) > 3)  # such as "Score" after each question
+    is_headed = 2 * max(len(labels), repeats) > len(above) or (
+        len(labels) > 0 and 2 * len(labels) >= sum(over_marks)
+    )
     has_scores = any(read_cell(text).kind is CellKind.SCORE and text not in labels for text in above)
     if not is_headed and not (
         names_students and (len(words) > 1 or not has_scores or len(set(above)) == len(above))

@@ -61,12 +61,14 @@ def item_columns(columns: Columns) -> Findings:
     )
 
 
+def _spelled(columns: Columns, *spellings: str) -> list[Column]:
+    return [c for c in columns.all if c.texts and spelling_of(c.heading.text) in spellings]
+
+
 def _counts(columns: Columns) -> list[Column]:
     """Beside a standard, "Items" says how many."""
-    plural = [
-        c for c in columns.with_word(HeaderKind.ITEM) if spelling_of(c.heading.text) in ("items", "questions")
-    ]
-    return [column for column in plural if column.is_scores and columns.with_word(HeaderKind.SKILL)]
+    plural = _spelled(columns, "items", "questions") if columns.with_word(HeaderKind.SKILL) else []
+    return [column for column in plural if column.is_scores]
 
 
 def right_answers(columns: Columns) -> Findings:
@@ -77,27 +79,21 @@ def right_answers(columns: Columns) -> Findings:
 
 
 def marks(columns: Columns) -> Findings:
-    scores, keys = (
-        columns.with_word(HeaderKind.SCORE),
-        columns.with_word(HeaderKind.KEY) + columns.with_role(Role.KEY),
-    )
+    scores, maxima = columns.with_word(HeaderKind.SCORE), columns.with_word(HeaderKind.MAXIMUM)
+    keys = columns.with_word(HeaderKind.KEY) + columns.with_role(Role.KEY)
     verdicts = [column for column in columns.with_word(HeaderKind.VERDICT) if column not in keys]
-    grades = [c for c in columns.with_word(HeaderKind.DETAIL) if spelling_of(c.heading.text) == "grade"]
     marked = [c for c in columns.with_word(HeaderKind.ANSWER)[:1] if c.is_scores and set(c.numbers) <= {0, 1}]
-    if verdicts and scores and not columns.with_word(HeaderKind.MAXIMUM):
+    unnamed = _spelled(columns, "grade") or marked or (maxima and _marks_under(columns, maxima[0], []))
+    if verdicts and scores and not maxima:
         # A game pays for speed, and points that wrong answers have too are the item's worth.
-        when_wrong = scores[0].points()[verdicts[0].points() == 0]
+        when_wrong = scores[0].points[verdicts[0].points == 0]
         scores = [] if scores[0].highest > 100 or (len(when_wrong) and (when_wrong > 0).all()) else scores
-    for column in (scores or verdicts or ([] if keys else grades or marked))[:1]:
-        earned, worth = _earned(columns, scores, verdicts, grades) if scores else (column, [])
+    for column in (scores or verdicts or ([] if keys else unnamed))[:1]:
+        earned, worth = _earned(columns, scores, verdicts) if scores else (column, [])
         # A verdict or a percentage has its own scale, whatever the item is worth.
-        is_verdict = (
-            (not scores or earned in verdicts) and not _counts(columns) and set(earned.numbers) == {0, 1}
-        )
+        is_verdict = earned in verdicts + marked and not _counts(columns) and set(earned.numbers) == {0, 1}
         scale = 1 if is_verdict else 100 if earned.heading.is_percent(earned.numbers) else None
-        yield Finding(
-            earned.place, Role.SCORE, "It holds each answer's mark.", "", scale or earned.heading.maximum
-        )
+        yield Finding(earned.place, Role.SCORE, "It holds the marks.", "", scale or earned.heading.maximum)
         for maximum in [] if scale else (_out_of(columns, earned) + worth)[:1]:
             yield Finding(maximum.place, Role.MAXIMUM, "It says what each answer was out of.")
 
@@ -107,24 +103,25 @@ def _is_fixed_by(columns: Columns, role: Role, column: Column) -> bool:
     return any(len(key.cells) >= 2 * len(set(key.cells)) and key.determines(column) for key in keys)
 
 
-def _earned(
-    columns: Columns, scores: list[Column], verdicts: list[Column], grades: list[Column]
-) -> tuple[Column, list[Column]]:
+def _earned(columns: Columns, scores: list[Column], verdicts: list[Column]) -> tuple[Column, list[Column]]:
     """The likeliest "Points" may be the same on every row of an item, or of a student: a worth or a total."""
-
-    def varies(column: Column) -> bool:
-        return column.is_scores and not any(
-            _is_fixed_by(columns, role, column) for role in (Role.ITEM, Role.ID)
-        )
-
     first = scores[0]
     if 0 not in first.numbers and _is_fixed_by(columns, Role.ITEM, first):
-        others = filter(varies, scores[1:] + grades + columns.with_word(HeaderKind.NONE))
-        if fitting := [column for column in others if not (column.points() > first.points()).any()]:
-            return max(fitting, key=lambda column: np.nansum(column.points())), [first]
-    return next(filter(varies, scores + verdicts), first) if _is_fixed_by(
-        columns, Role.ID, first
-    ) else first, []
+        fitting = _marks_under(columns, first, scores[1:] + _spelled(columns, "grade"))
+        return (fitting[0], [first]) if fitting else (first, [])
+    is_total = _is_fixed_by(columns, Role.ID, first)
+    return next((column for column in scores + verdicts if is_total and _varies(columns, column)), first), []
+
+
+def _varies(columns: Columns, column: Column) -> bool:
+    return column.is_scores and not any(_is_fixed_by(columns, role, column) for role in (Role.ITEM, Role.ID))
+
+
+def _marks_under(columns: Columns, worth: Column, likely: list[Column]) -> list[Column]:
+    """The columns that vary as marks do and never pass the worth, whatever they are called, highest first."""
+    candidates = likely + columns.with_word(HeaderKind.NONE)
+    fitting = (column for column in candidates if _varies(columns, column) and _is_within(column, worth))
+    return sorted(fitting, key=lambda column: -np.nansum(column.points))
 
 
 def _out_of(columns: Columns, earned: Column) -> list[Column]:
@@ -133,25 +130,16 @@ def _out_of(columns: Columns, earned: Column) -> list[Column]:
 
     def is_own_total(column: Column) -> bool:
         is_students = _is_fixed_by(columns, Role.ID, column) and not _is_fixed_by(columns, Role.ITEM, column)
-        return min(column.numbers, default=0) > 0 and not (
-            is_students or (earned.points() > column.points()).any()
-        )
+        return min(column.numbers, default=0) > 0 and not is_students and _is_within(earned, column)
 
-    totals = [
-        column for column in columns.with_word(HeaderKind.TOTAL) if TOTAL.fullmatch(column.heading.text)
-    ]
-    return [
-        column
-        for column in (
-            *columns.with_word(HeaderKind.MAXIMUM),
-            *filter(is_own_total, _counts(columns) + totals),
-        )
-        if not (
-            len(column.numbers) == 1
-            and items > 2
-            and column.highest >= max(items, 3 * earned.highest) * (earned.highest > 0) > 0
-        )
-    ]
+    totals = [c for c in columns.with_word(HeaderKind.TOTAL) if TOTAL.fullmatch(c.heading.text)]
+    maxima = [*columns.with_word(HeaderKind.MAXIMUM), *filter(is_own_total, _counts(columns) + totals)]
+    far = max(items, 3 * earned.highest) if items > 2 and earned.highest > 0 else np.inf
+    return [column for column in maxima if len(column.numbers) != 1 or column.highest < far]
+
+
+def _is_within(marks: Column, maxima: Column) -> bool:
+    return not (marks.points > maxima.points).any()
 
 
 def side_columns(columns: Columns) -> Findings:

@@ -6,14 +6,15 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from engine.common.words import listed
-from engine.model.layout import Answer, ColumnSpec, Question, Role, RowRole, Shape
+from engine.common.arrays import Floats
+from engine.model.layout import Answer, ColumnSpec, Meaning, Question, Role, RowRole, Shape
 from engine.model.text_column import joined
 from engine.reading.cells import number
 from engine.reading.detection.evidence import Column, Columns, places
 from engine.reading.detection.headings import NAMED_ITEM
 from engine.reading.detection.rules import Found
-from engine.reading.vocabulary import FORM_WORDS, HeaderKind
+from engine.reading.row_labels import labelled_role
+from engine.reading.vocabulary import HeaderKind
 
 AS_SHOWN, TURN = Answer("Read it as shown"), Answer("Each column is a student", turns=True)
 Asked = Iterator[Question]
@@ -59,18 +60,10 @@ def caution(columns: Columns) -> Asked:
         yield ask(columns.tool.caution)
 
 
-def several_keys(columns: Columns) -> Asked:
-    table, keys, answers = columns.table, columns.layout.rows(RowRole.KEY), columns.with_role(Role.ANSWER)
-    if len({tuple(table.columns[column.place][row] for column in answers) for row in keys}) > 1:
-        rows = listed([table.row_name(row) for row in keys])
-        yield ask(
-            f"It has several answer keys ({rows}), and only the first can be used for every student.",
-            rows=keys,
-        )
-    if len(columns.items) == len(answers) == 1 and keys and len(answers[0].key) > 4:
-        yield ask(
-            f"All the answers seem to be in {columns.name(answers[0])}; each item needs its own column."
-        )
+def answers_in_one_cell(columns: Columns) -> Asked:
+    for column in columns.with_role(Role.ANSWER):
+        if len(columns.items) == 1 and columns.layout.rows(RowRole.KEY) and len(column.key) > 4:
+            yield ask(f"All the answers seem to be in {columns.name(column)}; each item needs a column.")
 
 
 def unclear_header(columns: Columns) -> Asked:
@@ -118,22 +111,31 @@ def mixed_tests(columns: Columns) -> Asked:
             )
 
 
-def forms(columns: Columns) -> Asked:
-    """In Britain a form is a class, but is then named by more than a letter."""
-    for column in columns.with_role(Role.DETAIL):
-        is_form = FORM_WORDS.fullmatch(column.heading.text) and column.is_all(r"(form )?\w")
-        if (column.word is HeaderKind.VERSION or is_form) and len(column.texts) > 1:
-            text = (
-                f"Going by {columns.name(column)}, the test has {len(column.texts)} forms. If their "
-                "questions are in different orders, open a file for each form."
-            )
-            yield ask(text, Answer("Each column is the same question in every form"), at=[column])
+def unsure_code(columns: Columns) -> Asked:
+    """Stronger students earn more 2s. Where the weaker have them, 2 stands for "I don't know" or the like."""
+    items = [column for column in bare_scores(columns) if set(column.numbers) == {0, 1, 2}]
+    if len(items) > 4 and len(columns.rows) >= 25:
+        points = np.array([column.points for column in items])
+        ones = (points == 1).sum(axis=0) / (points < 2).sum(axis=0).clip(1)
+        is_mixed = (points < 2).sum(axis=0) > len(items) / 3
+        if _correlation((points == 2).sum(axis=0)[is_mixed], ones[is_mixed]) < -max(
+            0.3, 3 / np.sqrt(1 + is_mixed.sum())
+        ):
+            as_code = Answer("2 means no answer, which is wrong", codes={"2": Meaning.WRONG})
+            text = "The students with the most 2s have the fewest 1s among their other answers. What is a 2?"
+            yield ask(text, as_code, Answer("It is two points"), at=items)
+
+
+def _correlation(one: Floats, other: Floats) -> float:
+    with np.errstate(all="ignore"):
+        return float(np.corrcoef(one, np.nan_to_num(other))[0, 1]) if len(one) > 1 else 0
 
 
 def hidden_log(columns: Columns) -> Asked:
     """A log with headings that we do not know would pass for a grid of retakes."""
     ids, table = columns.with_role(Role.ID), columns.table
     unnumbered = [column for column in bare_scores(columns) if not column.heading.is_numbered]
+    unnumbered += [] if columns.items else columns.with_word(HeaderKind.SCORE, HeaderKind.VERDICT)[:1]
     if not unnumbered or table.width < 3 or (not ids and (table.width > 8 or columns.all[0].is_all("[01]"))):
         return
     who = ids or columns.all[:1]
@@ -181,11 +183,14 @@ def rows_of_items(columns: Columns) -> Asked:
 
 
 def stray_row(columns: Columns) -> Asked:
-    """Over items that everyone else has right or wrong, the first row gives something about the items."""
+    """The first row may give something about the items: it is above everyone else, or says so in passing."""
     if (scores := bare_scores(columns)) and len(columns.rows) > 8:
-        points, row = np.array([column.points() for column in scores]), int(columns.rows[0])
-        if ((points[:, 0] > 1) & ~(points[:, 1:] > 1).any(axis=1)).sum() > max(2, len(scores) / 3):
-            text = f"The numbers in {columns.table.row_name(row)} are above everyone else's. What is the row?"
+        points, row = np.array([column.points for column in scores]), int(columns.rows[0])
+        is_high = ((points[:, 0] > 1) & ~(points[:, 1:] > 1).any(axis=1)).sum() > max(2, len(scores) / 3)
+        remarks = (c.cells[0] for c in columns.all if c.texts.total() == 1)
+        if is_high or RowRole.MAXIMA in map(labelled_role, remarks):
+            sign = "are above everyone else's" if is_high else "are labelled like maxima"
+            text = f"The numbers in {columns.table.row_name(row)} {sign}. What is the row?"
             yield ask(text, *row_answers(row, RowRole.MAXIMA, RowRole.SKIP, None), rows=[row])
 
 
@@ -220,10 +225,8 @@ def not_points(columns: Columns) -> Asked:
         and totals
         and {1, 2, 3} <= {value for c in bare for value in c.numbers} <= {1, 2, 3, 4, 5}
     ):
-        sums = np.nansum([column.points() for column in bare], axis=0)
-        with np.errstate(all="ignore"):
-            agrees = any(np.corrcoef(sums, np.nan_to_num(column.points()))[0, 1] > 0.7 for column in totals)
-        if not agrees:
+        sums = np.nansum([column.points for column in bare], axis=0)
+        if not any(_correlation(sums, column.points) > 0.7 for column in totals):
             text = f"The items do not add up to {columns.name(totals[0])}. "
             text += "Are their numbers the options that students chose?"
             yield ask(
@@ -248,16 +251,16 @@ def skills_for_items(columns: Columns) -> Asked:
 GRID_QUESTIONS = (
     no_table,
     caution,
-    several_keys,
+    answers_in_one_cell,
     unclear_header,
     second_table,
     mixed_tests,
     hidden_log,
     rows_of_items,
-    forms,
     stray_row,
     short_row,
     not_points,
+    unsure_code,
 )
 
 

@@ -17,12 +17,11 @@ class Finding(NamedTuple):
 
 Evidence = TypeVar("Evidence")
 Findings = Iterable[Finding]
+Tiers = Sequence[Sequence[Callable[[Evidence], Findings]]]
 Found = dict[int, Finding]
 
 
-def decide(
-    evidence: Evidence, tiers: Sequence[Sequence[Callable[[Evidence], Findings]]], found: Found
-) -> Found:
+def decide(evidence: Evidence, tiers: Tiers[Evidence], found: Found) -> Found:
     """Adds to `found`, strongest tier first. Rules see what earlier tiers found, but never undo it."""
     for rules in tiers:
         new: Found = {}

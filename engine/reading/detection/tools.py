@@ -21,6 +21,7 @@ class Tool:
     codes: Mapping[str, Meaning] = field(default_factory=dict)
     clip: bool = False  # its negative marks are penalties, never codes
     holds_answers: bool = False  # a question with no column of points holds what was typed, even if a number
+    dummy: str = ""  # the name of a student that it makes up
     caution: str = ""  # why its export should not be read without a look
 
 
@@ -36,10 +37,13 @@ TOOLS = (
         (rf"(?<=\t)(\d+:{ANY})\t([\d.]+)(?=\t|$)", r"\1\t\1 [Score] (\2 pts)"),
         {"section_id": Role.IGNORE},
     ),
+    Tool("Canvas", r"^student\tid\t(sis user id\t)?sis login id\t", dummy="Student, Test"),
     Tool(
         "Moodle",
         rf"(^(?P<LAST>{ANY})\t(?P<FIRST>{ANY})\t({ANY}\t)+(?P<STATUS>{ANY})\t(?P<START>{ANY})\t"
-        rf"(?P<TIME>{ANY})\t(?P<OTHER>{ANY})\t|\t)(?P<TOTAL>[^\t/]+/\d+[.,]\d+)\t[^\t\d]+1 /\d+[.,]\d",
+        rf"(?P<TIME>{ANY})\t(?P<OTHER>{ANY})\t|\t)"
+        r"(?P<TOTAL>[^\t/]+[/.]\d+[.,]\d+)\t[^\t\d]+1( /|\.\.)\d+[.,]\d",
+        (r"\.\.(\d+\.\d)", r" /\1"),  # as R renames them
         codes={"-": Meaning.WRONG},
         clip=True,
     ),

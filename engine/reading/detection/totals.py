@@ -63,7 +63,7 @@ def sums_of_parts(columns: Columns) -> Findings:
 
 
 def _points(column: Column) -> Floats:
-    return np.nan_to_num(column.points())
+    return np.nan_to_num(column.points)
 
 
 def _follows(values: Floats, parts: list[Floats]) -> bool:

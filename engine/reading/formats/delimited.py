@@ -23,6 +23,7 @@ DECLARED_SEPARATOR = re.compile(rb"sep=([,;|:\t])[ \t,;]*(?=\n)")
 MARKUP = re.compile(
     rb"\s*(<(!doctype|html|head|meta|table|body|style|div|\?xml)\b|mime-version:)", re.IGNORECASE
 )
+BARE_NUMBERS = rb'(?m)(?:[\d. \n-]++|NA|"[^"\n]*"|^[A-Za-z_]+\d)*+'  # a row may start with a code
 QUOTED_NAMES = re.compile(rb'("[^"\n]*".)*"[^"\n]*"\n"')
 
 
@@ -110,7 +111,7 @@ def _separator(sample: bytes) -> bytes:
     best = max(present, key=fit) if len(present) > 1 else next(iter(present), b",")
     # Spaces part the words of names too, so they count only among bare numbers and quoted texts.
     below_headings = sample[sample.index(b"\n") + 1 :] or sample
-    is_spaced = re.fullmatch(rb'(?:[\d. \n-]++|NA|"[^"\n]*")*+', below_headings) and b" " in below_headings
+    is_spaced = re.fullmatch(BARE_NUMBERS, below_headings) and b" " in below_headings
     return b" " if is_spaced and not fit(best) and fit(b" ") else best
 
 
