@@ -20,6 +20,7 @@ USUAL = (
     "reading",
     "accuracy",
     "hidden_answers",
+    "year",
     "rough_handling",
 )
 
