@@ -2,8 +2,10 @@
 
 import json
 import math
-from collections.abc import Sequence
-from zipfile import ZipFile
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,35 +21,77 @@ TEXTS_A_LINE = 20_000
 BLOCK_CELLS = 1 << 17
 
 
+@dataclass(eq=False)
+class Entry:
+    source: object  # holding it keeps its id its own
+    suffix: str
+    values: NDArray  # flat; emptied once they are deflated
+    stored: np.dtype
+    size: int
+    deflated: bytes | None = None
+    checksum: int = 0
+
+    @staticmethod
+    def of(source: object, suffix: str, values: NDArray, stored: str = "u1") -> "Entry":
+        kind = np.dtype(f"<{stored}")
+        return Entry(source, suffix, values, kind, values.size * kind.itemsize)
+
+    def deflate(self, report: Callable[[int], None]) -> bytes:
+        """`report` is told how many bytes are done."""
+        if self.deflated is None:
+            packer, parts, checksum, done = zlib.compressobj(1, wbits=-zlib.MAX_WBITS), [], 0, 0
+            for block in blocks_of(self.values):
+                report(done)
+                data = block.astype(self.stored).tobytes()
+                parts.append(packer.compress(data))
+                checksum, done = zlib.crc32(data, checksum), done + len(data)
+            self.deflated, self.checksum = b"".join([*parts, packer.flush()]), checksum
+            self.values = np.zeros(0)
+        return self.deflated
+
+
+@dataclass
+class SaveCache:
+    """The last save's entries by the id of their source, which is frozen. The next packs only what is new."""
+
+    entries: dict[int, Entry] = field(default_factory=dict)
+
+
 class Writer:
     """Collects the entries first, so that their size is known before anything is written."""
 
-    def __init__(self, progress: Progress) -> None:
-        self.progress = progress
-        self.entries: dict[str, tuple[NDArray, np.dtype]] = {}
+    def __init__(self, progress: Progress, cache: SaveCache) -> None:
+        self.progress, self.cache = progress, cache
+        self.entries: dict[str, Entry] = {}
 
     @property
     def size(self) -> int:
-        return sum(values.size * stored.itemsize for values, stored in self.entries.values())
+        return sum(entry.size for entry in self.entries.values())
 
     def json(self, name: str, value: object) -> None:
         self.progress(0, "Saving")
         text = json.dumps(value, separators=(",", ":"))
-        self.entries[f"{name}.json"] = np.frombuffer(text.encode(), np.uint8), np.dtype(np.uint8)
+        self.entries[name] = Entry.of(None, "json", np.frombuffer(text.encode(), np.uint8))
 
     def numbers(self, name: str, values: NDArray) -> None:
+        self.entries[name] = self.cache.entries.get(id(values)) or self._numbers(values)
+
+    def texts(self, name: str, values: Sequence[str] | NDArray) -> None:
+        self.entries[name] = self.cache.entries.get(id(values)) or self._texts(values)
+
+    def _numbers(self, values: NDArray) -> Entry:
         """In the narrowest type that loses nothing. Right and wrong answers take two bytes each."""
         flat, types = values.reshape(-1), STORED_TYPES[values.dtype.kind]
         stored = next((kind for kind in types[:-1] if self._is_exact(flat, kind)), types[-1])
-        self.entries[f"{name}.{stored}"] = flat, np.dtype(f"<{stored}")
+        return Entry.of(values, stored, flat, stored)
 
-    def texts(self, name: str, values: Sequence[str] | NDArray) -> None:
+    def _texts(self, values: Sequence[str] | NDArray) -> Entry:
         """A JSON list on each line, since one long call would hold up the window."""
         lines = []
         for rows in row_blocks(len(values), 1, TEXTS_A_LINE):
             self.progress(0, "Saving")
             lines.append(json.dumps(list(values[rows])).encode() + b"\n")
-        self.entries[f"{name}.jsonl"] = np.frombuffer(b"".join(lines), np.uint8), np.dtype(np.uint8)
+        return Entry.of(values, "jsonl", np.frombuffer(b"".join(lines), np.uint8))
 
     def _is_exact(self, values: NDArray, stored: str) -> bool:
         for block in blocks_of(values):
@@ -59,11 +103,27 @@ class Writer:
 
     def write(self, archive: ZipFile) -> None:
         done, size = 0, self.size
-        for name, (values, stored) in self.entries.items():
-            with archive.open(name, "w") as entry:
-                for block in blocks_of(values):
-                    self.progress(done / size, "Saving")
-                    done += entry.write(block.astype(stored).tobytes())
+
+        def report(more: int) -> None:
+            self.progress((done + more) / size, "Saving")
+
+        for name, entry in self.entries.items():
+            report(0)
+            add_deflated(archive, f"{name}.{entry.suffix}", entry.deflate(report), entry.size, entry.checksum)
+            done += entry.size
+        self.cache.entries = {id(entry.source): entry for entry in self.entries.values()}
+
+
+def add_deflated(archive: ZipFile, name: str, deflated: bytes, size: int, checksum: int) -> None:
+    """zipfile has no call for bytes that are already compressed, so this takes the steps of its `mkdir`."""
+    assert archive.fp is not None
+    info = ZipInfo(name)
+    info.compress_type, info.header_offset = ZIP_DEFLATED, archive.fp.tell()
+    info.file_size, info.compress_size, info.CRC = size, len(deflated), checksum
+    archive.fp.write(info.FileHeader())
+    archive.fp.write(deflated)
+    archive.filelist.append(info)
+    archive.start_dir = archive.fp.tell()
 
 
 class Reader:

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+from zipfile import BadZipFile, ZipFile
 
 from engine import __version__
 from engine.common.errors import InputError
@@ -13,7 +13,7 @@ from engine.common.limits import check_bytes
 from engine.common.progress import Progress, portion, silent
 from engine.model.project import Project
 from engine.pipeline.analysis import Analysis, analyse, same_scores, score_project, with_groups_kept
-from engine.project_file.archive import Reader, Writer
+from engine.project_file.archive import Reader, SaveCache, Writer
 from engine.project_file.record import Damaged, Record, require
 from engine.project_file.validity import is_between
 from engine.project_file.values import Packer, Unpacker
@@ -27,10 +27,14 @@ BROKEN = (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 
 def save_project(
-    path: Path, project: Project, analyses: Iterable[Analysis] = (), progress: Progress = silent
+    path: Path,
+    project: Project,
+    analyses: Iterable[Analysis] = (),
+    progress: Progress = silent,
+    cache: SaveCache | None = None,
 ) -> None:
     """Of `analyses`, only those made from the project's own answers and Q-matrix are kept."""
-    writer = Writer(progress)
+    writer = Writer(progress, cache or SaveCache())
     packer = Packer(writer)
     analyses = [caught_up(analysis, project, progress) for analysis in analyses]
     for analysis in analyses:
@@ -46,7 +50,7 @@ def save_project(
     }
     writer.json("project", contents)
     check_bytes(f"{path.name} was not saved, because it could not be opened again. It", writer.size)
-    with replacing(path) as scratch, ZipFile(scratch, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+    with replacing(path) as scratch, ZipFile(scratch, "w") as archive:
         writer.write(archive)
 
 
@@ -81,7 +85,7 @@ def to_keep(analysis: Analysis, project: Project) -> Analysis | None:
         teaching=plan,
         hand_edits=then.hand_edits,
     )
-    made_for = replace(made_for, assessments=now.assessments, rosters=now.rosters)
+    made_for = replace(made_for, assessments=now.assessments, rosters=now.rosters, standing=now.standing)
     return replace(
         analysis, project=made_for, allocation=analysis.allocation if plan else None, teaching=None
     )

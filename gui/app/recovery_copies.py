@@ -21,6 +21,7 @@ from engine.model.project import Project
 
 if TYPE_CHECKING:
     from engine.pipeline.analysis import Analysis
+    from engine.project_file import SaveCache
 
 
 def recovery_folder() -> Path:
@@ -44,6 +45,7 @@ class RecoveryCopy:
         self.folder = folder
         self._lock = QLockFile(f"{folder}.lock")
         self._lock.setStaleLockTime(0)  # stale when its process has gone, and never by age
+        self._cache: SaveCache | None = None
 
     @staticmethod
     def new(root: Path) -> RecoveryCopy:
@@ -65,7 +67,7 @@ class RecoveryCopy:
 
     def write(self, work: Work, progress: Progress) -> None:
         from engine.common.files import replacing
-        from engine.project_file import save_project
+        from engine.project_file import SaveCache, save_project
 
         try:
             self.folder.parent.mkdir(0o700, parents=True, exist_ok=True)
@@ -84,7 +86,8 @@ class RecoveryCopy:
         }
         with replacing(file.with_suffix(".json")) as scratch:
             scratch.write_text(json.dumps(details), encoding="ascii")
-        save_project(file, work.project, work.analyses, progress)
+        self._cache = self._cache or SaveCache()
+        save_project(file, work.project, work.analyses, progress, self._cache)
         for earlier in list(self.folder.iterdir()):
             if earlier.stem != file.stem:
                 with suppress(OSError):
@@ -105,6 +108,7 @@ class RecoveryCopy:
     def remove(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
         self.release()
+        self._cache = None
 
 
 def abandoned_copies(root: Path) -> Iterator[RecoveryCopy]:

@@ -6,16 +6,16 @@ import time
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 
 from engine.model.project import STANDING, Project
-from engine.project_file import save_project
+from engine.project_file import SaveCache, save_project
 from gui.actions.results import add_later_files
 from gui.startup.application import open_window, prepare
 from gui.startup.warm_up import warm_up
 from tests.benchmarks.cases import design_of, write_files
-from tests.benchmarks.meter import measure
+from tests.benchmarks.meter import measure, run_until
 
 STUDENTS, SKILLS, TESTS = 10_000, 10, 10
 LONGEST_STALL_MS, MOST_EXTRA, DEAREST_AUTOSAVE = 100, 1.1, 0.5
@@ -48,6 +48,8 @@ def main(folder):
         return seconds + do("open a Q-matrix", partial(files.open_q, q))
 
     warm_up(window)
+    pause = QTimer(singleShot=True, interval=2500)
+    run_until(pause.start, lambda: not pause.isActive())
     alone = min(sit(TESTS, False) for _ in range(4))
     for number in range(2, TESTS):
         sit(number, True)
@@ -59,7 +61,11 @@ def main(folder):
         document.start(nine, None, analyses)
     document.start(ten, folder / "year.skillprofile", analyses)
 
-    saves = [cpu_seconds(partial(save_project, folder / "copy.skillprofile", ten, analyses)) for _ in range(3)]
+    cache = SaveCache()
+    saves = [
+        cpu_seconds(partial(save_project, folder / "copy.skillprofile", ten, analyses, cache=cache))
+        for _ in range(3)
+    ]
     do("save", files.save)
     do("reopen", partial(files.open_paths, [document.path]))
     for tab in ("Groups", "Progress", "Data", "Breakdown"):
@@ -71,8 +77,10 @@ def main(folder):
 
     for action, stall in stalls.items():
         print(f"Longest stall, {action}: {stall:.0f} ms")
-    print(f"A test alone: {alone:.2f} s. As the tenth: {min(added):.2f} s, {min(added) / alone:.2f} times that")
-    print(f"The first save: {saves[0]:.2f} s. Another: {min(saves[1:]):.2f} s")
+    print(
+        f"A test alone: {alone:.2f} s. As the tenth: {min(added):.2f} s, {min(added) / alone:.2f} times that"
+    )
+    print(f"The first autosave: {saves[0]:.2f} s. Another: {min(saves[1:]):.2f} s")
     is_quick = min(added) <= MOST_EXTRA * alone and min(saves[1:]) <= DEAREST_AUTOSAVE * saves[0]
     return max(stalls.values()) > LONGEST_STALL_MS or not is_quick
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import product
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -15,7 +16,7 @@ from engine.model.levels import Level
 from engine.model.settings import TeachingPlan
 from engine.pipeline.analysis import analyse, analyse_each
 from engine.pipeline.year import analyse_standing
-from engine.project_file import load_project, save_project
+from engine.project_file import SaveCache, load_project, save_project
 from tests.samples import project_of
 from tests.years import changes_of, gradual_chances, one_skill_items, project_of_tests, re_test
 
@@ -142,3 +143,17 @@ def test_the_distributions_agree_with_scipy():
             multivariate_normal(cov=[[1, link], [link, 1]]).cdf([one, other]), abs=1e-3
         )
     assert wilson_range(7, 20) == pytest.approx(binomtest(7, 20).proportion_ci(0.9, "wilson"), abs=1e-3)
+
+
+def test_a_second_save_packs_only_what_changed_and_gives_the_same_file(tmp_path):
+    project, cache = re_test(np.random.default_rng(7), 50, [0.5])[0], SaveCache()
+    paths = [tmp_path / f"{name}.skillprofile" for name in ("first", "cached", "afresh")]
+    save_project(paths[0], project, analyse_each(project, []), cache=cache)
+    first, second = (each.results.shares for each in project.assessments)
+    packed = cache.entries[id(first)]
+    project = project.edited(results=replace(project.results, shares=1 - second))
+    save_project(paths[1], project, cache=cache)
+    save_project(paths[2], project)
+    assert cache.entries[id(first)] is packed and id(second) not in cache.entries
+    assert paths[1].read_bytes() == paths[2].read_bytes() and ZipFile(paths[1]).testzip() is None
+    assert np.array_equal(load_project(paths[1])[0].results.shares, 1 - second)

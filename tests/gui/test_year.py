@@ -220,3 +220,12 @@ def test_another_projects_assessment_is_brought_in_with_its_results(window, file
     through_dialogs(window, "Save project")
     through_dialogs(window, "Bring in", type_path(files / "other.skillprofile"), press("Bring in"))
     assert len(window.document.project.assessments) == 4
+
+
+def test_a_students_card_shows_each_skill_over_time(window, example):
+    groups = open_tab(window, "Groups")
+    click_cell(groups.students.grid, 0)
+    settle(window)
+    lines = groups.card.toPlainText().replace("\xa0", " ").splitlines()
+    assert sum(all(day in line for day in ("22 Sep", "20 Oct", "19 Jan")) for line in lines) == 3
+    assert lines.index("In other tests") < lines.index("Angles")

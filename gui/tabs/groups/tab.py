@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from engine.qmatrix.descriptions import descriptions_of
+from engine.tables.year_tables import skills_over_time
 from gui.actions.file_actions import FileActions
 from gui.app.document import Document
 from gui.tabs.base import View
@@ -50,12 +51,15 @@ class GroupsTab(View):
             return
         self.card.setVisible(len(document.selection) == 1)
         if len(document.selection) == 1:
+            student, project = int(document.selection[0]), document.project
+            year = document.year.get() if len(project.assessments) > 1 else None
             self.card.show_student(
                 document.grouping,
                 document.roster,
                 results.items,
-                int(document.selection[0]),
-                descriptions_of(document.project),
+                student,
+                descriptions_of(project),
+                skills_over_time(project, year, student) if year else {},
             )
 
     def _turn_to(self, place: int) -> None:
