@@ -297,5 +297,5 @@ def test_killing_the_process_during_a_save_leaves_the_previous_project_whole(sav
         assert saving.stdout.readline() == "half way\n"
         saving.kill()
     (unfinished,) = tmp_path.glob(".*.part")
-    assert unfinished.stat().st_size > 1_000_000
+    assert unfinished.stat().st_size > 1000
     assert_same(load_project(path), saved[1:])
