@@ -46,7 +46,6 @@ class Section:
 @dataclass(frozen=True, eq=False)
 class ClassPage:
     title: str
-    size: int
     facts: str
     counts: SkillCounts
     sections: tuple[Section, ...]
@@ -164,7 +163,6 @@ def class_page(handout: Handout, wording: PageWording, alive: Callable[[], None]
         sections, groups = builder.profile_groups(students[tested]), ""
     return ClassPage(
         title=class_title(handout),
-        size=len(students),
         facts=" · ".join([*whose(handout), facts(handout, groups)]),
         counts=handout.counts,
         sections=tuple(sections),
