@@ -51,7 +51,7 @@ class Choices:
         return ratio(np.bincount(self.codes, self.shares, len(self.texts)), self.count(self.students))
 
     def who_gave(self, answer: int, students: Ints) -> Ints:
-        return np.intersect1d(self.students[self.codes == answer], students)
+        return students[np.isin(students, self.students[self.codes == answer])]
 
     def is_right(self, answer: int) -> bool:
         return bool(self.credit[answer] == 1) or (answer > 0 and self.texts[answer] == self.key)

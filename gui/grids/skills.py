@@ -25,7 +25,7 @@ class SkillsModel(GridModel):
         self.picked = np.zeros(len(grouping.skills), bool)
         columns = {"Skill": -100}
         if in_full:
-            columns = {"Skill": -300, "Students who need it": 165, "Levels": -80, "Items": 56}
+            columns = {"Skill": -260, "Students who need it": 165, "Levels": -220, "Items": 56}
             columns |= {"How far to trust the levels": -210} if grouping.fit else {}
         super().__init__(len(grouping.skills), list(columns), list(columns.values()))
 

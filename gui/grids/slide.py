@@ -16,6 +16,7 @@ LOWEST_ROW, HIGHEST_ROW = 19, 84
 NARROWEST_TILE, WIDEST_TILE = 16, 340
 UPRIGHT_FROM, LONGEST_ON_SIDE = 70, 130
 WIDEST_TITLE = 300
+WINDOW_PIXELS = 13  # the size of text that a model's widths are meant for
 TEXT_SIZES = ((9, 5, 22), (14, 14, 17), (20, inf, 14), (inf, inf, 12))  # most rows, most columns, pixels
 WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignBottom
 
@@ -27,11 +28,12 @@ def draw_grid(model: GridModel, painter: QPainter, area: QRect) -> str:
     pixels = next(
         size for rows, columns, size in TEXT_SIZES if model.rows <= rows and len(model.headers) <= columns
     )
+    pixels = min(pixels, WINDOW_PIXELS * area.width() // max(sum(map(abs, model.widths)), 1))
     use_font(painter, pixels)
     titles = [model.row_title(row) for row in range(min(model.rows, area.height() // LOWEST_ROW))]
     longest = max(map(painter.fontMetrics().horizontalAdvance, titles), default=0)
     start = min(longest + 4 * INSET, WIDEST_TITLE) * (longest > 0)
-    widths = column_widths(model, area.width() - start, pixels / 13)
+    widths = column_widths(model, area.width() - start, pixels / WINDOW_PIXELS)
     edges = list(accumulate(widths, initial=area.left() + start))
     top = area.top() + draw_headers(model, painter, edges, area.top())
     height = max(

@@ -63,7 +63,7 @@ def subtitle_of(plot: QWidget) -> str:
     document = plot.window().findChild(Document)
     if document is None or document.project.results is None or plot.property("simulated"):
         return ""
-    only = f"Only {document.filter.in_words}" if document.filter else ""
+    only = f"Only {document.filter.in_words}" if document.filter and not plot.property("unfiltered") else ""
     marks = marks_in_brief(document.grouping) if document.grouping else ""
     return " · ".join(filter(None, [only, document.title, marks]))
 

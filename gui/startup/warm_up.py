@@ -12,7 +12,8 @@ AFTER_FIRST_PAINT_MS = 150
 SLICE_SECONDS = 0.01
 QT_MODULES = ("QtCore", "QtGui", "QtWidgets", "QtSvg", "QtOpenGL", "QtOpenGLWidgets", "QtTest")
 TAB_MODULES = [
-    f"gui.tabs.{name}.tab" for name in ("data", "qmatrix", "cluster", "groups", "cutpoints", "compare")
+    f"gui.tabs.{name}.tab"
+    for name in ("data", "qmatrix", "cluster", "groups", "cutpoints", "breakdown", "progress", "compare")
 ]
 MODULES = ("engine.pipeline.analysis", "pandas", "engine.project_file", "pyqtgraph", *TAB_MODULES)
 

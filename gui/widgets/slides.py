@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPainter
@@ -11,6 +12,7 @@ from gui.widgets import theme
 
 SIZE = QSize(1280, 720)
 MARGIN, KEY_LINE, CHIP = 36, 24, 16
+LONG_TITLE = 65
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 Key = list[tuple[QColor | None, str]]  # a legend: colours with their meanings, and plain remarks
@@ -42,7 +44,7 @@ def paint_slide(painter: QPainter, slide: Slide, subtitle: str) -> None:
     painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
     painter.fillRect(QRect(QPoint(), SIZE), theme.paper())
     painter.setPen(theme.text())
-    use_font(painter, 28, is_bold=True)
+    use_font(painter, 28 if len(slide.title) < LONG_TITLE else 20, is_bold=True)
     write_line(painter, QRect(MARGIN, 20, width, 40), slide.title)
     use_font(painter, 16)
     key_top = paint_key(painter, slide.key, width)
@@ -74,11 +76,11 @@ def slide_of(widget: QWidget) -> Slide:
     """A plot says how it is drawn with a method `slide`. Any other widget is drawn as it stands."""
     if make := getattr(widget, "slide", None):
         return make()
+    return Slide(widget.accessibleName(), [], partial(draw_widget, widget, widget.rect()))
 
-    def draw(painter: QPainter, area: QRect) -> None:
-        zoom = min(area.width() / widget.width(), area.height() / widget.height())
-        painter.translate(area.topLeft())
-        painter.scale(zoom, zoom)
-        QWidget.render(widget, painter, QPoint())
 
-    return Slide(widget.accessibleName(), [], draw)
+def draw_widget(widget: QWidget, part: QRect, painter: QPainter, area: QRect) -> None:
+    zoom = min(area.width() / max(part.width(), 1), area.height() / max(part.height(), 1))
+    painter.translate(area.topLeft())
+    painter.scale(zoom, zoom)
+    QWidget.render(widget, painter, QPoint(), part, QWidget.RenderFlag.DrawChildren)

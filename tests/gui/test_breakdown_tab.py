@@ -11,7 +11,9 @@ from PySide6.QtGui import QColor, QImage, QPalette
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from engine.model.project import STANDING
 from engine.model.settings import TeachingPlan
+from engine.study.examples import EXAMPLES
 from engine.tables.filters import Condition
 from gui.actions.filter_picker import FilterPicker
 from gui.plots.pictures import picture_of, save_picture
@@ -303,3 +305,24 @@ def test_a_picture_is_the_same_whatever_the_window_is_like(window, tab, tmp_path
         assert picture_of(grid) == saved
     finally:
         QApplication.setPalette(light)
+
+
+def test_progress_has_pictures_and_current_standing_breaks_down_without_items(window, tmp_path):
+    window.files.open_example(EXAMPLES[1])
+    settle(window)
+    click_button(progress := open_tab(window, "Progress"), "Show the next test")
+    settle(window)
+    words = words_in(progress.detail.flow, tmp_path / "flow.svg")
+    assert progress.detail.title.text() in words and "now mastered" in words
+    assert "allowing for chance" in words_in(progress.skills, tmp_path / "skills.svg")
+
+    document, items = window.document, turn_to(window, "Items")
+    column = document.roster.class_column
+    document.set_filter([Condition(column, document.roster.classes(column)[0][:2])])
+    document.choose(STANDING)
+    settle(window)
+    tab = open_tab(window, "Breakdown")
+    assert not items.isVisible() and tab.pages.tabBar().isTabVisible(1)
+    grid = turn_to(window, "Schools and subgroups").grid
+    assert grid.content.headers[1:] == list(document.grouping.skills)
+    assert cells(grid, 0)[0] == str(len(document.students)) != str(len(document.roster))

@@ -1,21 +1,48 @@
 """The cross-table of two results. A click on a cell selects its students."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QPlainTextEdit
 
+from engine.common.arrays import Ints
 from engine.common.words import counted
 from engine.model.grouping import Grouping
 from engine.pipeline.analysis import Analysis
 from engine.study.cross_table import CrossTable, Side, cross_table
 from gui.app.document import Document
+from gui.grids.grid import Cell, GridModel
+from gui.grids.slide import draw_grid
+from gui.plots.pictures import offer_picture
 from gui.tabs.base import View
 from gui.widgets import theme
 from gui.widgets.basics import column, label, panel
+from gui.widgets.slides import Key, Slide
 from gui.widgets.tables import CENTRE, header_item, put, read_only_table
 
 MOST_NAMES = 100
 ROW_TITLE_PIXELS = 170
 STRONGEST_SHADE = 0.5
+
+
+def shade(share: float) -> QColor:
+    return theme.blend(theme.paper(), theme.accent(), STRONGEST_SHADE * share)
+
+
+class CrossModel(GridModel):
+    """For a slide."""
+
+    def __init__(self, counts: Ints, rows: list[tuple[str, str]], columns: list[tuple[str, str]]) -> None:
+        super().__init__(len(rows), [name for name, _ in columns], ())
+        self.counts, self.row_titles = counts, rows
+
+    def row_title(self, row: int) -> str:
+        return " · ".join(self.row_titles[row])
+
+    def cell(self, row: int, column: int) -> Cell:
+        count = int(self.counts[row, column])
+        return Cell(f"{count:,}", fill=shade(count / self.counts[row].sum())) if count else Cell()
 
 
 class CrossView(View):
@@ -39,6 +66,17 @@ class CrossView(View):
         self.content = panel(column(self.caption, self.table, self.students))
         self.setLayout(column(self.hint, self.content))
         self.show_nothing()
+        offer_picture(self)
+
+    def slide(self) -> Slide:
+        model = GridModel(0, (), ())
+        if self.cross and self._shown:
+            counts = self.cross.counts(self.document.students)
+            model = CrossModel(
+                counts, titles(self.cross.rows, self._shown[0]), titles(self.cross.columns, self._shown[1])
+            )
+        key: Key = [(shade(1), "students; the deeper, the more of the row")]
+        return Slide(self.caption.text(), key, partial(draw_grid, model))
 
     def show_nothing(self) -> None:
         self.cross = self._shown = None
@@ -71,13 +109,13 @@ class CrossView(View):
             table.setVerticalHeaderItem(number, header_item(text, f"{name}: {meaning}"))
         for number, (name, meaning) in enumerate(titles(cross.columns, second)):
             table.setHorizontalHeaderItem(number, header_item(name, f"{name}: {meaning}"))
-        paper, accent, text_colour = theme.paper(), theme.accent(), theme.text()
+        text_colour = theme.text()
         for row, cells in enumerate(counts.tolist()):
             for place, count in enumerate(cells):
                 if count:
                     item = put(table, row, place, f"{count:,}", text_colour, tip="")
                     item.setTextAlignment(CENTRE)
-                    item.setBackground(theme.blend(paper, accent, STRONGEST_SHADE * count / sum(cells)))
+                    item.setBackground(shade(count / sum(cells)))
 
     def show_selection(self) -> None:
         if self.cross is None:

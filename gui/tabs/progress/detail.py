@@ -61,6 +61,7 @@ class Detail(QWidget):
     def show_row(self, shown: ChangeRow, title: str, tests: tuple[str, str]) -> None:
         self._row, self._tests = shown, tests
         self.title.setText(title)
+        self.flow.subject = title
         self.sentence.setText(shown.sentence)
         self._show_part()
 

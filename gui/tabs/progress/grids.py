@@ -12,6 +12,7 @@ from engine.tables.level_marks import LEVEL_MARKS
 from engine.tables.progress import ChangeRow
 from gui.grids.grid import Cell, GridModel
 from gui.widgets import theme
+from gui.widgets.slides import Key
 
 COLUMNS = {"Students": 68, "Mean score": 104, "Mastered": 104, "Gained it (range)": 140}
 
@@ -50,6 +51,12 @@ class ChangeModel(GridModel):
 
     def explain(self, row: int, column: int) -> str:
         return f"{self.names[row]}\n{self.changes[row].sentence}"
+
+    def key(self) -> Key:
+        return [
+            (None, "Before → after"),
+            (None, "Gained it: of those who lacked the skill, allowing for chance"),
+        ]
 
     def selected_share(self, row: int) -> float:
         return float(row == self.chosen)

@@ -12,12 +12,14 @@ from engine.history.change import SkillChange
 from engine.history.track import Year
 from engine.model.project import STANDING
 from engine.pipeline.year import changes_in, has_earlier_test
+from engine.qmatrix.descriptions import descriptions_of, in_short
 from engine.tables.hidden_names import shown_title
 from engine.tables.progress import ChangeRow, Scope, Split, splits_of
 from gui.actions.assessment_actions import AssessmentActions
 from gui.actions.file_actions import FileActions
 from gui.app.document import Document
 from gui.grids.grid import Grid
+from gui.plots.pictures import offer_picture
 from gui.tabs.base import View
 from gui.tabs.progress.detail import Detail
 from gui.tabs.progress.grids import ChangeModel
@@ -37,6 +39,7 @@ class ProgressTab(View):
             box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.skills, self.parts = Grid("Skills before and after"), Grid("The chosen skill, split")
         for grid in (self.skills, self.parts):
+            offer_picture(grid)
             grid.set_row_padding(12)
             grid.setSelectionMode(Grid.SelectionMode.SingleSelection)
         self.detail, self.empty = Detail(document), EmptyState()
@@ -162,8 +165,11 @@ class ProgressTab(View):
             self.empty.say("No student in common", explanation, "Match…", self.assessments.match)
             self._pages.setCurrentWidget(self.empty)
             return
+        descriptions = descriptions_of(self.document.project)
         names = [each.change.skill for each in self._rows]
-        self.skills.show_model(ChangeModel("Skill", self._rows, names))
+        self.skills.show_model(
+            ChangeModel("Skill", self._rows, [in_short(name, descriptions) for name in names])
+        )
         fill(self.split, [(split.title, split.title) for split in self._splits])
         self._pages.setCurrentWidget(self.page)
         self._show_skill(names.index(self._skill) if self._skill in names else 0)
@@ -175,7 +181,7 @@ class ProgressTab(View):
     def _show_skill(self, number: int) -> None:
         self._skill = self._rows[number].change.skill
         light(self.skills, number)
-        self._show_detail(self._rows[number], self._skill)
+        self._show_detail(self._rows[number], in_short(self._skill, descriptions_of(self.document.project)))
         self._start_split()
 
     def _start_split(self) -> None:

@@ -1,6 +1,7 @@
 """The skills as boxes, with an arrow from each to those that need it."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
@@ -9,8 +10,11 @@ from PySide6.QtWidgets import QAbstractButton, QScrollArea, QWidget
 
 from engine.model.levels import Level
 from engine.model.skill_graph import Link, graph_of, places_on_map
+from engine.qmatrix.descriptions import in_full, in_short
+from gui.plots.pictures import descriptions_around, offer_picture
 from gui.widgets import theme
 from gui.widgets.basics import literal, tooltip
+from gui.widgets.slides import Key, Slide, draw_widget
 
 NARROWEST, WIDEST = 118, 200
 MARGIN, GAP_ACROSS, GAP_DOWN, PADDING, ARROW = 12, 44, 14, 5, 7
@@ -31,7 +35,9 @@ class SkillBox(QAbstractButton):
 
     def show_standing(self, standing: Standing) -> None:
         self.standing = standing
-        self.setToolTip(tooltip(f"{self.skill}\n{standing.words}".strip()))
+        self.setToolTip(
+            tooltip(f"{in_full(self.skill, descriptions_around(self))}\n{standing.words}".strip())
+        )
         self.setAccessibleDescription(standing.words)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -53,7 +59,7 @@ class SkillBox(QAbstractButton):
             painter.drawText(area, Qt.AlignmentFlag.AlignCenter, self._in_two_lines(int(area.width())))
 
     def _in_two_lines(self, width: int) -> str:
-        metrics, words = self.fontMetrics(), self.skill.split()
+        metrics, words = self.fontMetrics(), in_short(self.skill, descriptions_around(self)).split()
         fitting = sum(metrics.horizontalAdvance(" ".join(words[: n + 1])) <= width for n in range(len(words)))
         lines = " ".join(words[: max(fitting, 1)]), " ".join(words[max(fitting, 1) :])
         return "\n".join(
@@ -110,6 +116,18 @@ class SkillMapView(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.arrows, self.picked = Arrows(), ""
         self.setWidget(self.arrows)
+        self.setProperty("unfiltered", True)
+        offer_picture(self)
+
+    def slide(self) -> Slide:
+        key: Key = [
+            (theme.level_colour(Level.MASTERED), "the deeper, the more students have the skill"),
+            (None, "An arrow leads to a skill that needs this one first"),
+            *[(theme.warning(), "contradicted by the answers")] * bool(self.arrows.contradicted),
+        ]
+        return Slide(
+            self.accessibleName(), key, partial(draw_widget, self.arrows, self.arrows.childrenRect())
+        )
 
     def show_skills(self, standings: Mapping[str, Standing], links: Sequence[Link]) -> None:
         boxes = self.arrows.boxes
