@@ -107,7 +107,7 @@ class ResultBar(QStatusBar):
             self.result.setText(" · ".join(filter(None, parts)))
         elif document.is_updating:
             self.result.setText("Finding groups…")
-        elif document.analyses:
+        elif document.last_analysis:
             self.result.setText("No current result: the data or the settings have changed")
         else:
             self.result.setText("No groups yet")

@@ -46,7 +46,7 @@ def execute(options: argparse.Namespace) -> None:
         pairs = found.pairs_by_name() if options.match == "names" else found.pairs_by_row()
         project = with_hand_matches(project, found, pairs)
         found = mismatches(project)
-    elif found.place and len(found.new_rows) == len(found.people.of_rows[found.place]) and found.are_numbered:
+    elif found.place and len(found.new_rows) == found.students and found.are_numbered:
         raise InputError(
             f"{options.results[0].name} has no ids, so its students cannot be matched with the project's. "
             "If they are in the same order as in the test before, say --match rows."

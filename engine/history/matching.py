@@ -8,7 +8,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.common.words import counted
-from engine.history.people import UNKNOWN, People, has_own_id, identify, name_words, names_of, roster_of
+from engine.history.people import (
+    UNKNOWN,
+    People,
+    has_answers,
+    has_own_id,
+    identify,
+    name_words,
+    names_of,
+    roster_of,
+)
 from engine.model.project import Project
 from engine.model.roster import Roster
 
@@ -19,7 +28,8 @@ Pair = tuple[int, int]  # places in a list of what is new, and in one of what is
 class Mismatches:
     people: People
     place: int  # of the chosen assessment
-    new_rows: list[int]  # its students who are in no earlier one
+    students: int  # who have answers in it
+    new_rows: list[int]  # those of them who are in no earlier one
     missing: list[tuple[int, int]]  # for each whom it lacks: the place and row where they were last seen
     by_hand: list[Pair]  # those of the two whom the user has already matched
     new_skills: list[str]
@@ -28,7 +38,7 @@ class Mismatches:
 
     @property
     def summary(self) -> str:
-        students = len(self.people.of_rows[self.place])
+        students = self.students
         parts = [f"{students - len(self.new_rows):,} of {counted(students, 'student')} known from before"]
         if self.new_skills:
             parts.append(counted(len(self.new_skills), "new skill"))
@@ -86,8 +96,11 @@ def mismatches(project: Project, undoing_hand_matches: bool = False) -> Mismatch
         people = identify(project.edited(known_as={}).assessments)
     place = people.place(chosen.id)
     places, rows = people.last_seen(place)
-    new_rows = np.flatnonzero(places[people.of_rows[place]] == UNKNOWN)
-    missing = np.flatnonzero((places != UNKNOWN) & (people.rows_in(place) == UNKNOWN))
+    # A roster lists as absent a student whose id was mistyped.
+    sat, is_missing = has_answers(chosen), places != UNKNOWN
+    new_rows = np.flatnonzero(sat & (places[people.of_rows[place]] == UNKNOWN))
+    is_missing[people.of_rows[place][sat]] = False
+    missing = np.flatnonzero(is_missing)
     # Those from before this assessment have the same numbers with or without its matches.
     entry = {person: n for n, person in enumerate(missing.tolist())}
     matched = enumerate(as_matched.of_rows[place][new_rows].tolist())
@@ -96,6 +109,7 @@ def mismatches(project: Project, undoing_hand_matches: bool = False) -> Mismatch
     return Mismatches(
         people,
         place,
+        int(sat.sum()),
         new_rows.tolist(),
         list(zip(places[missing].tolist(), rows[missing].tolist(), strict=True)),
         [(n, entry[person]) for n, person in matched if person in entry],
@@ -121,3 +135,9 @@ def with_pairs(project: Project, found: Mismatches, pairs: Iterable[Pair]) -> Pr
     for each, known_as in zip(assessments, tokens, strict=True):
         project = project.with_assessment(replace(each, known_as=known_as))
     return project
+
+
+def earlier_ids(project: Project) -> dict[str, str]:
+    """For each of the chosen assessment's students who was matched by hand, their id at first."""
+    first = {token: who for each in reversed(project.assessments) for who, token in each.known_as.items()}
+    return {who: first[token] for who, token in project.assessment.known_as.items() if first[token] != who}

@@ -77,6 +77,9 @@ class Register:
         people[new] = len(self.names) + np.arange(new.sum())
         self.names = np.append(self.names, names[new])
         self.names[people[names != ""]] = names[names != ""]
+        if tokens:
+            # A blank row under a student's old id must not take it from the row that was matched by hand.
+            has_id &= ~new | has_answers(assessment) | [who not in self.by_id for who in roster.ids]
         self.by_id.update(zip(ids[has_id], people[has_id].tolist(), strict=True))
         self.by_token.update(
             (token, who) for token, who in zip(tokens, people.tolist(), strict=False) if token
@@ -101,6 +104,11 @@ class Register:
 def roster_of(assessment: Assessment) -> Roster:
     assert assessment.results is not None
     return assessment.results.roster
+
+
+def has_answers(assessment: Assessment) -> Bools:
+    assert assessment.results is not None
+    return ~np.isnan(assessment.results.shares).all(axis=1)
 
 
 def names_of(roster: Roster) -> Sequence[str]:

@@ -1,15 +1,17 @@
 """The one way to an assessment's results and Q-matrix, for the window and the command line."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.common.arrays import same_values
 from engine.common.errors import InputError
 from engine.common.progress import Progress, portion, silent
 from engine.common.words import listed
+from engine.history.matching import earlier_ids
 from engine.model.assessment import Assessment
 from engine.model.project import Project
 from engine.model.qmatrix import SkillMap
-from engine.model.results import Note, Results
+from engine.model.results import Note, Results, Unmatched
 from engine.model.source import Source
 from engine.pipeline.answering import answered, known_answer, lasting_answers
 from engine.pipeline.assessments import (
@@ -92,9 +94,7 @@ def build_chosen(inputs: Inputs, project: Project, progress: Progress) -> Projec
     before = project.assessment
     added = tuple(roster for roster in inputs.rosters if roster not in before.rosters)
     marks = marks_of(inputs, inputs.new_map or before.skill_map, portion(progress, 0, 0.85))
-    as_filed = marks.roster
-    marks, unmatched = with_rosters(marks, inputs.rosters, added)
-    marks = replace(marks, roster=with_newer_classes(marks.roster, as_filed, inputs.rosters, project))
+    marks, unmatched = joined_to_rosters(marks, inputs.rosters, added, project)
     edited = remapped(replace(before, corrections=inputs.corrections), marks, inputs.sources)
     marks, as_read = corrected(marks, edited.corrections)
     name = listed(list(dict.fromkeys(source.table.source for source in inputs.sources)), 2)
@@ -123,6 +123,23 @@ def build_chosen(inputs: Inputs, project: Project, progress: Progress) -> Projec
         corrections=edited.corrections,
         reading=replace(choices_in(last.layout), answers=remembered) if last.detected else before.reading,
     )
+
+
+def joined_to_rosters(
+    as_filed: Marks, rosters: Sequence[Source], added: Sequence[Source], project: Project
+) -> tuple[Marks, Unmatched]:
+    """A student whom the rosters do not know may be there under the id that the user matched them with."""
+    marks, unmatched = with_rosters(as_filed, rosters, added)
+    ids, earlier = as_filed.roster.ids, earlier_ids(project)
+    taken = set(ids) if earlier else set()
+    aliases = {who: old for who in unmatched.not_in_roster if (old := earlier.get(who)) and old not in taken}
+    if aliases:
+        renamed = replace(as_filed.roster, ids=tuple(aliases.get(who, who) for who in ids))
+        marks, unmatched = with_rosters(replace(as_filed, roster=renamed), rosters, added)
+        marks = replace(marks, roster=replace(marks.roster, ids=(*ids, *marks.roster.ids[len(ids) :])))
+    return replace(
+        marks, roster=with_newer_classes(marks.roster, as_filed.roster, rosters, project)
+    ), unmatched
 
 
 def add_assessment(inputs: Inputs, project: Project, progress: Progress = silent) -> Project:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import islice
 
 from PySide6.QtCore import QStringListModel
 from PySide6.QtWidgets import QLineEdit, QListView, QTabWidget, QWidget
@@ -19,6 +20,7 @@ from gui.widgets.basics import STRETCH, button, column, label, row
 from gui.widgets.question import Question
 
 PAIRING = "pairing"
+MOST_LINES = 10_000
 Proposals = dict[str, list[Pair]]  # a button's text -> the pairs that it makes
 
 
@@ -53,9 +55,11 @@ class Choices(QListView):
         return next((self.places[index.row()] for index in self.selectedIndexes()), None)
 
     def show_lines(self, lines: dict[int, str], sought: str) -> None:
-        self.places = [place for place, line in lines.items() if sought in line.casefold()]
+        found = (place for place, line in lines.items() if sought in line.casefold())
+        self.places = list(islice(found, MOST_LINES))
         self._lines.setStringList([lines[place] for place in self.places])
-        self.title.setText(f"{self.accessibleName()} ({len(lines):,})")
+        more = ". Use Find to see more" * (len(self.places) == MOST_LINES)
+        self.title.setText(f"{self.accessibleName()} ({len(lines):,}){more}")
 
 
 class PairingPage(QWidget):

@@ -79,8 +79,8 @@ class FlowPicture(QWidget):
         """The ribbons, thickest first, and then the bars."""
         metrics = self.fontMetrics()
         line, label_room = metrics.height(), metrics.horizontalAdvance("✓ mastered") + 2 * MARGIN
-        top, gap = 2.0 * line + MARGIN, 1.6 * line
-        room = self.height() - top - line - gap * (len(ORDER) - 1) - LEAST_THICKNESS * len(ORDER) ** 2 / 2
+        top, gap = 2.8 * line + MARGIN, 1.6 * line
+        room = self.height() - top - line - gap * (len(ORDER) - 1) - LEAST_THICKNESS * len(ORDER)
         sizes = self.flows * max(room, 1) / max(int(self.flows.sum()), 1)
         sizes = np.where(self.flows > 0, np.maximum(sizes, LEAST_THICKNESS), 0)
         lefts, bars, edges = (label_room, self.width() - label_room - BAR), [], []

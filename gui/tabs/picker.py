@@ -22,7 +22,7 @@ class Picker(QWidget):
     def __init__(self, actions: AssessmentActions) -> None:
         super().__init__()
         self.document = actions.document
-        self.choice = choice("Assessment", 36)
+        self.choice = choice("Assessment", 32)
         self.choice.setMaxVisibleItems(20)
         self.choice.activated.connect(lambda index: self.document.choose(self.choice.itemData(index)))
         title = label("A&ssessment", wrap=False)
@@ -32,8 +32,7 @@ class Picker(QWidget):
         self.reuse = button(
             "",
             lambda: actions.reuse_q(self._same_paper) if self._same_paper else None,
-            "primary",
-            "Only if these are the same questions: another test's Q1 is not this one's.",
+            tip="Only if these are the same questions: another test's Q1 is not this one's.",
         )
         add = button("Add a later test…", actions.add_later_test)
         layout = row(title, self.choice, self.describe, self.match, self.matched, self.reuse, add)
@@ -81,7 +80,7 @@ class Picker(QWidget):
         if self._same_paper:
             title = shown_title(project.choosing(self._same_paper.id), self.document.names_hidden)
             title = title[:LONGEST_TITLE] + "…" * (len(title) > LONGEST_TITLE)
-            self.reuse.setText(literal(f"Same test: use the Q-matrix of {title}"))
+            self.reuse.setText(literal(f"Same paper as {title}? Use its skills"))
 
     def _follow_matches(self, project: Project) -> None:
         from engine.history.matching import mismatches

@@ -149,3 +149,15 @@ def test_another_projects_assessment_comes_in_by_its_date(autumn):
     project = with_assessment_of(described(autumn, "Autumn", date(2026, 10, 5)), other)
     assert titles(project) == ["Summer", "Autumn"] and len(set(project.ids)) == 2
     assert project.skill("Add") == Skill("Add", "Sums")
+
+
+def test_a_mistyped_id_can_be_matched_though_the_roster_lists_the_student_as_absent(tmp_path):
+    roster = write(tmp_path, "Student ID,Class|101,7A|102,7A", "roster.csv")
+    first = open_files([write(tmp_path, FIRST)], Project(), roster=roster)
+    project = with_later(first, tmp_path, "Student ID,Q1,Q2|101,1,0|120,0,1")
+    found = mismatches(project)
+    assert project.results.roster.ids == ("101", "120", "102")
+    assert found.student_lines() == (["120"], ["102 · 7A"])
+    project = with_hand_matches(project, found, [(0, 0)])
+    assert project.results.roster.ids == ("101", "120") and people_of(project) == [[0, 1], [0, 1]]
+    assert project.results.roster.columns["Class"] == ("7A", "7A")

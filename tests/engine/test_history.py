@@ -13,10 +13,13 @@ from scipy.stats import binomtest, multivariate_normal
 from engine.history.change import Outcome, wilson_range
 from engine.history.growth import both_above
 from engine.model.levels import Level
+from engine.model.roster import Roster
 from engine.model.settings import TeachingPlan
 from engine.pipeline.analysis import analyse, analyse_each
+from engine.pipeline.same_paper import first_sitting
 from engine.pipeline.year import analyse_standing
 from engine.project_file import SaveCache, load_project, save_project
+from engine.qmatrix.edits import merge_skills
 from tests.samples import project_of
 from tests.years import changes_of, gradual_chances, one_skill_items, project_of_tests, re_test
 
@@ -157,3 +160,23 @@ def test_a_second_save_packs_only_what_changed_and_gives_the_same_file(tmp_path)
     assert cache.entries[id(first)] is packed and id(second) not in cache.entries
     assert paths[1].read_bytes() == paths[2].read_bytes() and ZipFile(paths[1]).testzip() is None
     assert np.array_equal(load_project(paths[1])[0].results.shares, 1 - second)
+
+
+def test_a_paper_is_known_again_by_its_items_and_another_form_is_not():
+    rng, q = np.random.default_rng(8), one_skill_items(3, 10)
+    strengths, (ease, other) = rng.normal(size=(200, 3)), rng.normal(0, 0.9, (2, 30))
+    first, again, form = (sat(rng, strengths, q.copy(), each)[0] for each in (ease, ease + 0.5, other))
+    assert first_sitting(project_of_tests(first, again)).id == 0
+    assert first_sitting(project_of_tests(first, form)) is None
+
+
+def test_a_rename_in_one_test_changes_no_level_in_another_that_has_late_students():
+    project = re_test(np.random.default_rng(9), 60, [0.5], "gradual")[0].choosing(0)
+    whole_class = project.results
+    early = replace(whole_class, roster=Roster(whole_class.roster.ids[:40]), shares=whole_class.shares[:40])
+    handed_out = replace(analyse(project.edited(results=early)), is_handed_out=True)
+    late = analyse(project, earlier=[handed_out])
+    renamed = merge_skills(project.choosing(1), [0], "Sums").choosing(0)
+    after = analyse(renamed, earlier=[late])
+    assert late.judged_late == 20 and after.grouping.skills[0] == "Sums"
+    assert np.array_equal(after.grouping.probabilities, late.grouping.probabilities)

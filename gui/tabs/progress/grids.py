@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.common.arrays import Ints
 from engine.history.change import OUTCOME_WORDS, Outcome, SkillChange
-from engine.model.levels import LEVEL_WORDS, Level
+from engine.model.levels import LEVEL_WORDS
 from engine.model.roster import Roster
 from engine.tables.level_marks import LEVEL_MARKS
 from engine.tables.progress import ChangeRow
@@ -45,7 +45,7 @@ class ChangeModel(GridModel):
         reach = f"{100 * low:.0f}–{high:.0%}"
         if figures.is_too_few:
             return Cell("too few", reach, ink=theme.muted())
-        strong = self.inks.levels[Level.MASTERED].darker(125)
+        strong = theme.accent()
         bar = [(low, strong), (high - low, theme.blend(theme.paper(), strong, 0.4))]
         return Cell(f"{figures.gained:.0%}", reach, bar=bar)
 
@@ -64,8 +64,8 @@ class ChangeModel(GridModel):
 
 class MoversModel(GridModel):
     def __init__(self, change: SkillChange, entries: Ints, roster: Roster) -> None:
-        classes = {roster.class_column: 60} if roster.class_column else {}
-        widths = [-90, *classes.values(), 62, 62, 128]
+        classes = {roster.class_column: 52} if roster.class_column else {}
+        widths = [-80, *classes.values(), 62, 62, 128]
         super().__init__(len(entries), ["Student", *classes, "Before", "After", "Change"], widths)
         self.change, self.roster = change, roster
         self.students = roster.in_order(change.students[entries])

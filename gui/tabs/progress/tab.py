@@ -141,7 +141,9 @@ class ProgressTab(View):
             () if project.shows_standing else year.people.assessments[: year.people.place(project.chosen)]
         )
         entries = [(shown_title(project.choosing(each.id), hidden), each.id) for each in earlier if each.q]
-        everything = "Each skill's test before last" if project.shows_standing else "All earlier tests"
+        everything = (
+            "The evidence before each skill's latest test" if project.shows_standing else "All earlier tests"
+        )
         fill(self.since, entries if len(entries) == 1 else [(everything, None), *entries])
 
     def _start(self, scope: Scope, since: int | None) -> None:
