@@ -108,7 +108,7 @@ def roster_of(assessment: Assessment) -> Roster:
 
 def has_answers(assessment: Assessment) -> Bools:
     assert assessment.results is not None
-    return ~np.isnan(assessment.results.shares).all(axis=1)
+    return np.count_nonzero(assessment.results.shares >= 0, axis=1) > 0
 
 
 def names_of(roster: Roster) -> Sequence[str]:

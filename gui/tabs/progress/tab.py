@@ -27,7 +27,7 @@ from gui.widgets.basics import PAGE_MARGIN, choice, column, label, panel, row
 from gui.widgets.empty_state import EmptyState
 
 COMPARING, SPLITTING = "comparing before and after", "splitting the change"
-CAUTION = "An easier test also looks like learning. Compare the retaught with the others."
+CAUTION = "An easier test looks like learning, and a harder one like loss: compare the parts."
 
 
 class ProgressTab(View):
