@@ -24,7 +24,7 @@ class Cell(NamedTuple):
 
 FULL_MARKS = -1.0  # as `out_of`: the cell says "right", which is worth the item's maximum
 RIGHT, WRONG = Cell(CellKind.SCORE, 1, FULL_MARKS), Cell(CellKind.SCORE, 0)
-TICKS = frozenset("✓✔☑✅√ü")  # ü and û are the tick and the cross of the font Wingdings
+TICKS = frozenset("✓✔☑✅√ü○◯")  # ü and û are the tick and the cross of the font Wingdings
 
 
 def phrases(text: str) -> list[str]:

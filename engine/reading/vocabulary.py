@@ -45,11 +45,12 @@ class HeaderKind(Enum):
 
 # Squashed spellings. Within each kind, the earlier is preferred where a table has several.
 SPELLINGS = {
-    HeaderKind.SCHOOL_ID: """sisid sisuserid studentsisid sid studentid studentnumber studentno studentnum
-        studentcode studentidnumber idnumber idno pupilid pupilnumber learnerid localid stateid ssid upn
-        admissionnumber admissionno admno candidatenumber candidateno candidateid rollno rollnumber matric
-        matricule matrikelnummer anonstudentid stuid childid examineeid personid participantid idstud
-        externalid externalreference customid uniqueuserid orgdefinedid""",
+    HeaderKind.SCHOOL_ID: """sisid sisuserid studentsisid sid studentid studentnumber studentno
+        studentnum studentcode studentidnumber idnumber idno pupilid pupilnumber learnerid localid
+        stateid ssid upn admissionnumber admissionno admno candidatenumber candidateno candidateid
+        rollno rollnumber matric matricule matrikelnummer anonstudentid stuid childid examineeid
+        personid participantid idstud externalid externalreference customid uniqueuserid orgdefinedid
+        学号 學號""",
     HeaderKind.ID: "id userid zipgradeid identifier identifiant",
     HeaderKind.STUDENT: """student students pupil pupils learner child candidate participant player players
         examinee user person respondent eleve etudiant schuler schulerin alumno estudiante aluno leerling""",
@@ -57,8 +58,8 @@ SPELLINGS = {
         emailadres correo correoelectronico direcciondecorreo""",
     HeaderKind.USER: """username login loginid sisloginid userlogin nomdutilisateur benutzername
         nombredeusuario""",
-    HeaderKind.NAME: """name names fullname displayname playername nomcomplet nometprenom nombrecompleto naam
-        nome navn namn nama namasiswa""",
+    HeaderKind.NAME: """name names fullname displayname playername nomcomplet nometprenom
+        nombrecompleto naam nome navn namn nama namasiswa 姓名 氏名 名前""",
     HeaderKind.FIRST: "firstname first forename givenname fname prenom vorname nombre voornaam",
     HeaderKind.LAST: """lastname last surname familyname lname nom nomdefamille nachname apellido apellidos
         achternaam""",
@@ -70,13 +71,14 @@ SPELLINGS = {
         lep iep sen send sped fsm frl pp pupilpremium gifted house team table seat block term semester subject
         booklet country middlename nickname preferredname initials attendance weight schule ecole escuela
         jahrgang readingage spellingage female male ses absences""",
-    HeaderKind.TOTAL: """total sum subtotal average avg mean % percent percentage pct percentile overall
-        accuracy final rawscore scalescore scaledscore finalscore currentscore finalgrade currentgrade
-        lettergrade level band performancelevel proficiency percentcorrect %correct %score score% ncorrect
-        nincorrect numcorrect numbercorrect numberincorrect #correct #incorrect incorrect wrong unattempted
-        correctanswers incorrectanswers numberofcorrect numberofcorrectanswers numquestions totalquestions
-        numberofincorrect summe gesamt gesamtpunktzahl prozent moyenne somme suma promedio totaal totale
-        bewertung calificacion cijfer answered pass passed""",
+    HeaderKind.TOTAL: """total sum subtotal average avg mean % percent percentage pct percentile
+        overall accuracy final rawscore scalescore scaledscore finalscore currentscore finalgrade
+        currentgrade lettergrade level band performancelevel proficiency percentcorrect %correct
+        %score score% ncorrect nincorrect numcorrect numbercorrect numberincorrect #correct #incorrect
+        incorrect wrong unattempted correctanswers incorrectanswers numberofcorrect
+        numberofcorrectanswers numquestions totalquestions numberofincorrect summe gesamt
+        gesamtpunktzahl prozent moyenne somme suma promedio totaal totale bewertung calificacion
+        cijfer answered pass passed puntaje nota 合計 总分 總分""",
     HeaderKind.SCORE: """score points pts earnedpoints earnedpts earnedpt pointsearned pointsreceived
         pointsawarded autoscore itemscore questionscore questionpoints marks mark marksawarded marksobtained
         awarded earned credit value punkte punktzahl puntos puntuacion punten pontos""",
@@ -90,7 +92,7 @@ SPELLINGS = {
     HeaderKind.ANSWER: """answer response stu choice selected chosen answertext givenanswer selectedanswer
         answergiven resp useranswer""",
     HeaderKind.KEY: """key answerkey correctanswer rightanswer correctresponse prikey answers solution
-        solutions""",
+        solutions 正確答案 正确答案 正解""",
     HeaderKind.ITEM_ID: """problemid itemid questionid questionnumber questionno itemnumber itemno question#
         item# qid taskid q# contentid exerciseid questionkey questioncode itemcode itemkey questionref
         questionidentifier""",

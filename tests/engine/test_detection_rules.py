@@ -97,6 +97,24 @@ def test_tables_as_statistics_programs_write_them(text):
     assert shares_of(read(text)) == {"E41": [1, 0], "E52": [0, 1]}
 
 
+def test_a_class_named_alone_among_the_names_is_no_student():
+    assert list(shares_of(read(NAMES_ONLY.format("7B")))) == ["Ann", "Bob", "Cy", "Di", "Ed"]
+
+
+def test_a_summary_is_found_above_a_row_without_marks():
+    text = NAMES_ONLY.format("Fay,0,1,0") + "|Luokka,50%,67%,67%|Gus"
+    assert list(shares_of(read(text)))[-2:] == ["Ed", "Gus"]
+
+
+def test_a_grade_that_starts_from_1_is_known_by_its_arithmetic():
+    text = "Name,Q1,Q2,Q3,Arvosana|Ann,0,0,0,1|Bob,1,0,0,3|Cy,0,1,1,5|Di,1,1,1,7"
+    assert read(text).results.items == ("Q1", "Q2", "Q3")
+
+
+def test_an_estimate_beside_unnumbered_marks_is_asked_about():
+    assert layout_of("add,halve,theta|1,0,0.207|0,1,0.004|1,1,0.911").column(Role.UNDECIDED) == 2
+
+
 def test_a_reason_is_no_change():
     layout = layout_of(CLASS)
     chosen = layout.with_role([2], Role.DETAIL)

@@ -132,10 +132,17 @@ def flags(columns: Columns) -> Findings:
 def by_neighbours(columns: Columns) -> Findings:
     items, is_grouped = columns.items, has_groups(columns)
     is_headed = any(column.heading.text for column in columns.all)
+    is_whole = 2 * sum(column.is_all("[01]") for column in columns.open) > len(columns.open)
     in_series = not any(is_numbered(column.heading.item) for column in items)  # such as hw1, hw2 and quiz1
     for column in columns.open:
         if is_headed and not column.heading.text:
             yield Finding(column.place, Role.UNDECIDED, "It holds numbers, but has no heading.")
+        elif (
+            not items
+            and is_whole
+            and 2 * sum(value * 12 % 1 > 0 for value in column.numbers) > len(column.cells)
+        ):
+            yield Finding(column.place, Role.UNDECIDED, "It holds odd fractions, beside whole marks.")
         elif not items:
             yield item(column, "It holds scores.")
         elif is_grouped:

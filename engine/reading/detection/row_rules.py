@@ -10,12 +10,13 @@ from engine.model.layout import RowRole
 from engine.reading.cells import number, read_cell
 from engine.reading.detection.evidence import is_score, is_text, places
 from engine.reading.detection.header import unlabelled_role
-from engine.reading.detection.row_evidence import ROWS_AT_AN_END, Rows
+from engine.reading.detection.row_evidence import NAMES, ROWS_AT_AN_END, Rows
 from engine.reading.detection.rules import Finding, Findings, Tiers, each, is_same_heading
 from engine.reading.row_labels import DIVIDER, bare_label, is_statistic, labelled_role, may_be_a_name
 from engine.reading.vocabulary import HeaderKind, squashed
 
 NOT_TYPED = re.compile(r"https?://|\{\"")
+CLASS_CODE = re.compile(r"\d\d?[ ./-]?[a-z]{1,2}\d?", re.IGNORECASE)
 EXTREMES = ("max", "min", "mark")  # as names, these fit anyone who has all or nothing right
 HAS_ID = "It has an id like the other students'."
 
@@ -46,6 +47,7 @@ def lone_cells(rows: Rows, is_log: bool = False) -> Findings:
             words = len(bare_label(first).split())
             is_prose = ":" in bare_label(first) or words > 5 or first[0] in "*#©`" or DIVIDER.fullmatch(first)
             is_title = not rows.start and len(full) > 0 and row < full[0] and " " in first
+            is_title |= rows.words[0] in NAMES and bool(CLASS_CODE.fullmatch(first))
             if is_prose or is_title or is_log or (after_gap and words > 3):
                 yield Finding(row, RowRole.SKIP, "It is a title, a divider or a footnote.")
 
@@ -109,7 +111,10 @@ def named_like_a_label(rows: Rows) -> Findings:
         else:
             # Only where students have no ids, and are enough to show that the row is not what it says.
             is_figure = labelled_role(label) is RowRole.MAXIMA or is_statistic(label)
-            is_false = np.isin([row - 1, row + 1], rows.ordinary).all() or not _bears_out(rows, row)
+            is_amid = (
+                row - 1 not in rows.found and min(rows.ordinary[:1], default=row) < row < rows.ordinary[-1]
+            )
+            is_false = is_amid or not _bears_out(rows, row)
             can_tell = is_figure and not rows.ids and len(rows.ordinary) > 4
             is_student = can_tell and bool(is_false) and _could_be_a_student(rows, row)
         if is_student:
@@ -154,7 +159,7 @@ def _could_be_a_student(rows: Rows, row: int) -> bool:
 def arithmetic(rows: Rows) -> Findings:
     """The last rows or the first, where they hold sums or means of the others under an unknown label."""
     last, first = rows.ordinary[::-1][:ROWS_AT_AN_END].tolist(), rows.ordinary[:1].tolist()
-    summaries = [*takewhile(rows.is_summary, last), *filter(rows.is_summary, first)]
+    summaries = [*takewhile(rows.is_summary, filter(rows.marks, last)), *filter(rows.is_summary, first)]
     yield from each(summaries, RowRole.SKIP, "It holds the sums or averages of the other rows.")
     yield from each(filter(rows.has_usual_id, summaries), None, HAS_ID)
 
@@ -170,9 +175,9 @@ def footers(rows: Rows) -> Findings:
         odd = [value for item in marks for value in item.numbers if value * 2 % 1]
         own_odd = [text for text in novel if (number(text) or 0) * 2 % 1]
         is_odd = len(own_odd) > max(1, len(marks) / 2) and len(own_odd) >= len(odd)
-        if rows.has_usual_id(row) or not (is_odd or (rows.ids and is_bare)):
+        is_misplaced = (is_bare and rows.columns[0].is_scores) or (first.endswith(":") and not marks)
+        if rows.has_usual_id(row) or not (is_odd or is_misplaced or (rows.ids and is_bare)):
             break
-        is_misplaced = is_bare and rows.columns[0].is_scores
         if is_misplaced or marks:
             yield Finding(row, RowRole.SKIP, "It comes last, and is unlike the students' rows.")
         if marks and not is_misplaced and not (is_bare and novel):

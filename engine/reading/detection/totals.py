@@ -72,9 +72,10 @@ def _follows(values: Floats, parts: list[Floats]) -> bool:
         return False
     if np.allclose(values, total, atol=0.02) and total.max() > 1:
         return True
-    scale = values.sum() / (total.sum() or 1)
+    # A grade may start from 1, and not from 0.
+    slope, start = np.polyfit(total, values, 1)
     return (len(np.unique(values)) > 3 or values.min() > 5 < len(values)) and np.allclose(
-        values, scale * total, atol=0.011 * values.max()
+        values, start + slope * total, atol=0.011 * values.max()
     )
 
 
