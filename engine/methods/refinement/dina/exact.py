@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.common.arrays import Bools, Floats
-from engine.methods.refinement.dina.ability import LOG_WEIGHTS, SkillCurves
+from engine.methods.refinement.dina.ability import SkillCurves
 from engine.methods.refinement.dina.posterior import Posterior
 from engine.model.prerequisites import NO_PREREQUISITES, Prerequisites
 
@@ -16,10 +16,16 @@ class Exact:
     def __init__(self, distinct_rows: Bools, prerequisites: Prerequisites = NO_PREREQUISITES) -> None:
         bits = 1 << np.arange(distinct_rows.shape[1])
         numbers, masks = np.arange(2 * bits[-1]), distinct_rows @ bits
-        profiles = numbers[:, None] & bits > 0
-        waiting = prerequisites.after(~profiles)
-        allowed = ~(profiles & waiting).any(axis=1)
-        numbers, self.ready = numbers[allowed], (~waiting[allowed]).astype(float)  # (profiles, skills)
+        # (profiles, skills that need another): it lacks something that the skill needs.
+        self.later, self.waiting = (
+            np.flatnonzero(prerequisites.needs.any(axis=1)),
+            np.zeros((len(numbers), 0)),
+        )
+        if prerequisites:
+            profiles = numbers[:, None] & bits > 0
+            waiting = prerequisites.after(~profiles)
+            allowed = ~(profiles & waiting).any(axis=1)
+            numbers, self.waiting = numbers[allowed], waiting[np.ix_(allowed, self.later)].astype(float)
         useful = np.zeros_like(numbers)
         for mask in masks:
             useful |= mask * (numbers & mask == mask)
@@ -40,12 +46,16 @@ class Exact:
         scale = 1 / sums[:, 0]
         skills, able = np.split(sums[:, 1:] * scale[:, None], [len(self.profiles)], axis=1)
         counts = self.within_kind * (scale @ weights)[self.kind_of]
-        return Posterior(skills, able, counts @ self.ready, counts @ self.profiles.T)
+        ready = np.repeat(counts.sum(axis=1, keepdims=True), len(self.profiles), axis=1)
+        ready[:, self.later] -= counts @ self.waiting
+        return Posterior(skills, able, ready, counts @ self.profiles.T)
 
     def set_prior(self, curves: SkillCurves) -> None:
         """The part of the work that every block of students shares."""
-        joint = curves.log_odds @ self.profiles - np.logaddexp(0, curves.log_odds) @ self.ready.T
-        joint = np.exp(joint + LOG_WEIGHTS[:, None])
+        joint = curves.log_odds @ self.profiles + curves.log_chance_of_no_skill[:, None]
+        if len(self.later):  # whoever is not ready for a skill is sure to lack it
+            joint += np.logaddexp(0, curves.log_odds[:, self.later]) @ self.waiting.T
+        joint = np.exp(joint)
         prior = np.bincount(self.kind_of, joint.sum(axis=0))
         self.within_kind = joint / prior[self.kind_of]  # (abilities, profiles)
         has = [np.bincount(self.kind_of, row) for row in self.profiles * self.within_kind.sum(axis=0)]

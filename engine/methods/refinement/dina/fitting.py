@@ -8,6 +8,7 @@ from engine.common.arrays import Bools, Floats
 from engine.common.progress import Progress, portion
 from engine.methods.refinement.answers import Answers
 from engine.methods.refinement.dina.ability import (
+    LOG_WEIGHTS,
     SkillCurves,
     newton_step,
     starting_curves,
@@ -81,8 +82,8 @@ def em_step(model: Dina, answers: Answers, progress: Progress) -> Dina:
 def chances(model: Dina) -> Floats:
     has = logistic(model.curves.log_odds)
     if prerequisites := model.q_index.prerequisites:
-        # Where nobody is ready for a skill its curve settles slowly, and does not matter.
-        has *= np.exp(np.log(has) @ prerequisites.weights.T)
+        # A curve settles slowly, and hardly matters, at abilities where few students are ready for its skill.
+        has *= np.exp(np.log(has) @ prerequisites.weights.T + (LOG_WEIGHTS - LOG_WEIGHTS.max())[:, None])
     return np.concatenate([model.items.slip, model.items.guess, has.ravel()])
 
 

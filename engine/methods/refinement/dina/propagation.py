@@ -32,7 +32,7 @@ class Propagation:
         # With no loop to go round, one sweep back and one on are exact.
         needs_two = (prerequisites.direct.sum(axis=1) > 1).any()
         self.rounds = MOST_ROUNDS if self.batches or needs_two else 1
-        self.cells = len(ABILITIES) * int(distinct_rows.sum() + 2 * prerequisites.direct.sum())
+        self.cells = len(ABILITIES) * int(distinct_rows.sum())
 
     def posterior(self, evidence: Floats, curves: SkillCurves) -> Posterior:
         students, rows = evidence.shape
