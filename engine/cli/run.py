@@ -98,7 +98,7 @@ def with_theory(project: Project, options: argparse.Namespace) -> Project:
     return project
 
 
-def execute(options: argparse.Namespace) -> None:
+def check_options(options: argparse.Namespace) -> None:
     if options.by and not options.teach:
         raise InputError("--by needs --teach, the number of teaching groups.")
     if options.no_refine and options.model != AUTO:
@@ -115,6 +115,9 @@ def execute(options: argparse.Namespace) -> None:
         refuse_overwriting(path, [*inputs, *outputs[:number]])
     check_out(options.out, inputs)
 
+
+def execute(options: argparse.Namespace) -> None:
+    check_options(options)
     project = open_files(
         options.results, Project(pass_mark=options.pass_mark), options.q, options.roster, options.answers
     )

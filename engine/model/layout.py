@@ -104,7 +104,6 @@ class Layout:
     row_reasons: Mapping[int, str] = field(default_factory=dict, compare=False)  # see `row_reason`
     questions: tuple[Question, ...] = ()  # still open: the table must not be read until there are none
     notes: tuple[str, ...] = ()
-    warnings: tuple[str, ...] = ()
 
     def columns(self, *roles: Role) -> list[int]:
         return [column for column, use in enumerate(self.uses) if use.role in roles]

@@ -11,7 +11,7 @@ from engine.history.matching import earlier_ids
 from engine.model.assessment import Assessment
 from engine.model.project import Project
 from engine.model.qmatrix import SkillMap
-from engine.model.results import Note, Results, Unmatched
+from engine.model.results import Results, Unmatched
 from engine.model.source import Source
 from engine.pipeline.answering import answered, known_answer, lasting_answers
 from engine.pipeline.assessments import (
@@ -99,8 +99,7 @@ def build_chosen(inputs: Inputs, project: Project, progress: Progress) -> Projec
     marks, as_read = corrected(marks, edited.corrections)
     name = listed(list(dict.fromkeys(source.table.source for source in inputs.sources)), 2)
     results = as_results(marks, name, portion(progress, 0.9, 1))
-    warnings = dict.fromkeys(Note(text, True) for source in inputs.sources for text in source.layout.warnings)
-    results = replace(results, notes=(*warnings, *results.notes), corrected=as_read, unmatched=unmatched)
+    results = replace(results, corrected=as_read, unmatched=unmatched)
 
     results = with_details_so_far(project.with_assessment(replace(edited, sources=inputs.sources)), results)
     check_cells(project.edited(results=results))
