@@ -30,8 +30,8 @@ def folded(text: str) -> str:
 
 
 def loose_id(student: str) -> str:
-    """Excel drops the zeros in front of an id, and addresses are typed in either case."""
-    return student.casefold().lstrip("0") or student
+    """Excel drops the zeros in front of an id, pandas adds ".0", and addresses are typed in either case."""
+    return student.casefold().removesuffix(".0").lstrip("0") or student
 
 
 def written_out(items: Sequence[str]) -> list[str]:

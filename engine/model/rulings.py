@@ -15,5 +15,6 @@ class Rulings:
     own_part: bool = False  # its items are not those of the same names in earlier files
     forms_differ: bool = False  # each form of the test has its own order, and so its own items
     names_part_students: bool = False  # rows that share an id, but not a name, are different students
+    doubles_part_students: bool = False  # in a log, a name that has every item twice is two students
     uneven_rows_unknown: bool = False  # the scores of rows with too few or too many cells
     number_shift: int = 0  # added to the items' numbers, to suit the skill map

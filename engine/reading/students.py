@@ -74,7 +74,7 @@ def details(table: SourceTable, layout: Layout, rows: Ints) -> dict[str, tuple[s
     columns = layout.columns(Role.DETAIL, *([Role.ID] if len(layout.columns(Role.ID)) > 1 else []))
     cells = {column: tuple(table.columns[column].take(rows).each(unwrapped, object)) for column in columns}
     for column in columns:
-        if not DITTOS.isdisjoint(table.columns[column].texts.tolist()):
+        if not DITTOS.isdisjoint(cells[column]):
             cells[column] = tuple(
                 accumulate(cells[column], lambda above, own: above if own in DITTOS else own)
             )

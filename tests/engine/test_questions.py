@@ -329,3 +329,37 @@ def test_notes_know_what_could_name_a_pupil(tmp_path):
     notes = open_files(workbook(tmp_path, sheets | {"Ed Lee": [["Off sick"]]}), Project()).results.notes
     assert sum("Lee" in note.text for note in notes) >= 5
     assert not any("Lee" in note.without_names for note in notes)
+
+
+def test_two_students_of_one_name_in_a_log_or_on_identical_rows(tmp_path):
+    names = [*NAMES[:19], NAMES[3]]
+    rows = [row[1:] for row in log(table(Name=names))]
+    assert holds(settled(files(tmp_path, rows), "They are different students"), RIGHT)
+    alike = np.vstack([RIGHT[:19], RIGHT[3]])
+    paths = files(tmp_path, table(alike, Name=names, **{"Student ID": None}))
+    assert holds(settled(paths, "They are different students"), alike)
+    assert holds(settled(paths, "Count them once"), RIGHT[:19])
+
+
+def test_one_key_that_suits_only_one_of_two_forms(tmp_path):
+    given = letters(np.tile([KEY, (KEY + 1) % 4], (10, 1)))
+    paths = files(tmp_path, table(given, above=[["Key", "", "", *LETTERS[KEY]]], Version=["A", "B"] * 10))
+    assert "to form B" in str(question(paths))
+
+
+def test_a_sheet_of_other_pupils_is_no_other_view_though_its_ids_start_again(tmp_path):
+    others = table(OTHER, Name=[f"Pupil{who}" for who in IDS])
+    paths = workbook(tmp_path, {"7A": table(), "7B answers": others})
+    assert len(settled(paths, "They are different students").results.roster) == 40
+
+
+def test_a_roster_with_a_sheet_for_each_class_and_ids_that_have_become_decimals(tmp_path):
+    sheets = {
+        "7A": [["ID", "Name"], ["1.0", "Ann"]],
+        "7B": [["ID", "Name"], ["2.0", "Bob"]],
+        "Notes": [["Hello"]],
+    }
+    (roster,) = workbook(tmp_path, sheets)
+    results = open_files([write(tmp_path, "ID,Q1,Q2|1,1,0|2,0,1")], Project(), None, roster).results
+    assert results.roster.columns == {"Name": ("Ann", "Bob"), "Class": ("7A", "7B")}
+    assert any("“Notes”" in note.text for note in results.notes)

@@ -12,6 +12,7 @@ from engine.common.words import counted, listed
 from engine.model.results import Note, Unmatched
 from engine.model.roster import SETTING_HEADER, Roster
 from engine.model.source import Source
+from engine.reading.results.accounting import naming
 from engine.reading.results.marks import Marks, with_answers
 from engine.reading.results.roster_file import RosterMatch, match_roster, with_details
 from engine.reading.vocabulary import word_for
@@ -38,6 +39,7 @@ def with_rosters(marks: Marks, sources: Sequence[Source], added: Sequence[Source
             notes.append(Note(f"The roster {title} has none of these students.", private=(title,)))
             continue
         matched.append(source)
+        notes += naming("Sheets of the roster that were not read:", list(source.sheet_reasons), "sheet")
         # Where two rosters list a class, the newer says who is in it.
         absent |= absentees_by_class(marks.roster, source, match)
         roster = with_details(roster, match)

@@ -11,10 +11,11 @@ from engine.common.words import counted
 from engine.model.layout import Attempt, Layout, Role
 from engine.model.source import Source
 from engine.model.source_table import SourceTable
-from engine.reading.ambiguous import AmbiguousLayout, quoted
+from engine.model.text_column import TextColumn
+from engine.reading.ambiguous import AmbiguousLayout, Fix, quoted
 from engine.reading.attempts import NOT_THERE, UNFINISHED, has_status, leading_attempts, one_of_each, repeated
 from engine.reading.cells import CellKind, read_cell
-from engine.reading.results.doubts.namesakes import distinct_students, first_positions
+from engine.reading.results.doubts.namesakes import distinct_students, first_positions, is_weak
 from engine.reading.students import told_apart
 
 
@@ -47,6 +48,8 @@ def one_row_each(source: Source, body: Ints, progress: Progress) -> tuple[Ints, 
         first = int(clash.argmax())
         raise _two_rows(table, layout, ids[contested[first]], *sorted((int(rows[first]), int(rivals[first]))))
 
+    _ask_about_twins(source, ids, body, contested)
+
     students = np.argsort(first_positions(ids))
     count = counted(int(chosen.sum()), "student")
     if layout.attempt is Attempt.ASK:
@@ -54,6 +57,23 @@ def one_row_each(source: Source, body: Ints, progress: Progress) -> tuple[Ints, 
     else:
         note = f"{layout.attempt.value}, for {count} with several."
     return row_of[students], tuple(ids.texts[students]), [note]
+
+
+def _ask_about_twins(source: Source, ids: TextColumn, body: Ints, contested: Ints) -> None:
+    """Two identical rows are one row pasted twice, unless only a name says whose they are."""
+    table, layout, student = source.table, source.layout, ids[contested[0]]
+    if layout.attempt is Attempt.ASK and is_weak(layout, student) and "twins" not in source.rulings.answers:
+        upper, lower = body[ids.codes == ids.codes[contested[0]]][:2].tolist()
+        fixes: dict[str, Fix] = {
+            "Count them once": source.rulings,
+            Attempt.SEPARATE.value: replace(layout, attempt=Attempt.SEPARATE),
+        }
+        message = (
+            f"{table.title}: {quoted(student)} is on {table.row_name(upper)} and again on "
+            f"{table.row_name(lower)}, with the same scores. Is it one student, or two of one name?"
+        )
+        cell = lower, layout.columns(Role.ID)[0]
+        raise AmbiguousLayout(message, fixes, cell, [student], rule="twins", rows=[upper, lower])
 
 
 def _finished(table: SourceTable, layout: Layout, rows: Ints) -> Bools:

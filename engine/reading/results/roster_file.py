@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from engine.common.arrays import Ints
@@ -16,6 +16,7 @@ from engine.model.source_table import SourceTable, column_letters
 from engine.reading.cells import unwrapped
 from engine.reading.detection.header import CANDIDATE_ROWS
 from engine.reading.formats.open_tables import read_tables
+from engine.reading.formats.sheet import table_from_rows
 from engine.reading.students import body_rows, details, told_apart
 from engine.reading.vocabulary import HeaderKind, word_for
 
@@ -40,9 +41,34 @@ class RosterMatch:
 
 
 def read_roster(path: Path, progress: Progress = silent) -> Source:
-    sheets = read_tables(path, progress)
-    table = max(sheets, key=lambda sheet: (roster_layout(sheet).header_row is not None, sheet.height))
-    return Source(table, roster_layout(table), path)
+    sheets = [Source(sheet, roster_layout(sheet), path) for sheet in read_tables(path, progress)]
+    best = max(
+        sheets, key=lambda one: (not one.table.is_hidden, one.layout.header_row is not None, one.table.height)
+    )
+    if not len(body_rows(best.table, best.layout)):
+        raise InputError(f"{best.table.title} has no students below its headings.")
+    alike = [one for one in sheets if _headings(one) == _headings(best) and not one.table.is_hidden]
+    roster = _run_together(alike) if len(alike) > 1 and best.layout.header_row is not None else best
+    used = alike if roster is not best else [best]
+    unread = {one.table.sheet: "It is hidden, or has other headings." for one in sheets if one not in used}
+    return replace(roster, sheet_reasons=unread)
+
+
+def _headings(source: Source) -> list[str]:
+    return [folded(use.name) for use in source.layout.uses]
+
+
+def _run_together(sheets: Sequence[Source]) -> Source:
+    """A sheet for each class. Where no column names the class, the sheet does."""
+    first = sheets[0]
+    extra = 0 if gives_classes(first) else 1
+    rows = [[*(use.name for use in first.layout.uses), *["Class"] * extra]]
+    for sheet in sheets:
+        table, body = sheet.table, body_rows(sheet.table, sheet.layout)
+        cells = zip(*(column.cells(body) for column in table.columns), strict=True)
+        rows += [[*row, *[table.sheet] * extra] for row in cells]
+    table = table_from_rows(iter(rows), f"{first.table.source} (its {len(sheets)} sheets run together)")
+    return Source(table, roster_layout(table), first.path)
 
 
 def gives_classes(source: Source) -> bool:

@@ -13,6 +13,7 @@ from engine.model.qmatrix import SkillMap
 from engine.model.source import Source
 from engine.model.source_table import SourceTable
 from engine.reading.detection.guess import guess_layout
+from engine.reading.results.doubts.namesakes import NAMES
 from engine.reading.results.doubts.overlap import numbered_on
 from engine.reading.students import body_rows
 from engine.reading.vocabulary import word_for
@@ -22,7 +23,7 @@ OTHER_VIEW = re.compile(
     r"\b(answers|responses|times?|timings?|seconds|summary|overview|analysis|totals|percent\w*)\b",
     re.IGNORECASE,
 )
-FEWEST_ITEMS = 3
+FEWEST_ITEMS, NAMES_SEEN = 3, 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +39,16 @@ class Sheet:
         )
 
     @cached_property
+    def names(self) -> set[str]:
+        """The words of the names that stand beside the ids."""
+        table, layout = self.source.table, self.source.layout
+        columns = (c for c in layout.columns(Role.DETAIL) if word_for(layout.uses[c].name) in NAMES)
+        cells = (
+            cell for c in columns for cell in table.columns[c].cells(slice(layout.first_row, NAMES_SEEN))
+        )
+        return {word for cell in cells for word in re.findall(r"\w+", cell.casefold())}
+
+    @cached_property
     def items(self) -> list[str]:
         layout = self.source.layout
         return [layout.uses[column].name for column in layout.columns(Role.SCORE, Role.ANSWER, Role.ITEM)]
@@ -45,7 +56,7 @@ class Sheet:
     @cached_property
     def size(self) -> int:
         table, layout = self.source.table, self.source.layout
-        return len(layout.columns(Role.SCORE, Role.ANSWER)) * len(body_rows(table, layout))
+        return len(layout.columns(Role.SCORE, Role.ANSWER, Role.UNDECIDED)) * len(body_rows(table, layout))
 
     @property
     def is_named(self) -> bool:
@@ -67,7 +78,9 @@ class Sheet:
         return self.items == other.items or len(match_names(self.items, other.items)) > 0.75 * most
 
     def shares_students(self, other: "Sheet") -> bool:
-        return 2 * len(self.students & other.students) > len(self.students)
+        """Ids may start again in each class, so the names must agree too."""
+        has_other_names = other.names and 4 * len(self.names & other.names) < 3 * len(self.names)
+        return 2 * len(self.students & other.students) > len(self.students) and not has_other_names
 
 
 def sources_from_sheets(
@@ -109,7 +122,8 @@ def _why_not(sheet: Sheet, best: Sheet) -> str:
         return "" if sheet.is_named or sheet.students or not best.students else "It names no students."
     if table.is_hidden:
         return "It is hidden, and has other items."
-    if not sheet.is_named and not sheet.shares_students(best):
+    lacks_only_headings = layout.header_row is None and len(sheet.items) == len(best.items)
+    if not (sheet.is_named or sheet.shares_students(best) or lacks_only_headings):
         return "It names no students, and has other items."
     is_small = layout.shape is Shape.GRID and len(sheet.items) < min(FEWEST_ITEMS, len(best.items))
     return (
@@ -121,5 +135,5 @@ def _doubt(sheet: Sheet, best: Sheet) -> str:
     if sheet.source.table.is_hidden:
         return "The sheet is hidden, but has results for the same items. Do they count?"
     if best.is_named and not sheet.is_named:
-        return "The sheet has the same items, but its rows may not be students. Are they?"
+        return "The sheet has scores, but its rows may not be students. Are they?"
     return ""

@@ -8,6 +8,7 @@ from itertools import accumulate
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
+from engine.common.arrays import Ints
 from engine.common.words import capitalised
 from engine.model.account import Account
 from engine.model.results import without_quotes
@@ -15,7 +16,7 @@ from engine.model.source import Source
 from gui.tabs.data.tables import Index, Item, plain_table
 from gui.widgets.basics import column, label, tooltip
 
-HEADINGS, WIDTHS = ("Where", "It begins", "Taken for", "Why"), (110, 230, 130)
+HEADINGS, WIDTHS = ("Where", "What it says", "Taken for", "Why"), (110, 230, 130)
 CELLS_SHOWN, HIDDEN = 8, "•••"
 
 
@@ -23,7 +24,7 @@ CELLS_SHOWN, HIDDEN = 8, "•••"
 class Run:
     """Lines of the list that share a reason. A log may have a million, so each is worded when shown."""
 
-    places: Sequence
+    places: Sequence | Ints
     where: Callable[..., str]
     begins: Callable[..., str]
     noun: str
@@ -40,9 +41,12 @@ def runs_of(account: Account, source: Source) -> list[Run]:
         return layout.uses[place].name
 
     return [
-        *(Run([name], lambda _: "a sheet", str, "", reason) for name, reason in account.sheets.items()),
         *(
-            Run(part.places.tolist(), where, begins, part.noun, part.reason)
+            Run([name], lambda _: "sheet", str, "unused sheet", reason)
+            for name, reason in account.sheets.items()
+        ),
+        *(
+            Run(part.places, where, begins, part.noun, part.reason)
             for parts, where, begins in (
                 (account.columns, table.column_name, heading),
                 (account.rows, table.row_name, row_start),

@@ -118,9 +118,11 @@ class Options(QWidget):
     def show_source(self, source: Source) -> None:
         table, layout, sources = source.table, source.layout, self.corrector.sources
         is_grid = layout.shape is Shape.GRID
-        self._fill(self.file, [other.table.title for other in sources], sources.index(source))
+        self._fill(
+            self.file, self._shown("File", [one.table.title for one in sources]), sources.index(source)
+        )
         sheets = [sheet.sheet for sheet in source.sheets]
-        self._fill(self.sheet, sheets, sheets.index(table.sheet) if sheets else -1)
+        self._fill(self.sheet, self._shown("Sheet", sheets), sheets.index(table.sheet) if sheets else -1)
         attempts = list(Attempt) if is_grid else [Attempt.LATEST, Attempt.FIRST]
         self._fill(self.attempt, [attempt.value for attempt in attempts], attempts.index(layout.attempt))
         self.encoding.setCurrentText(ENCODINGS.get(table.encoding, ""))
@@ -139,6 +141,11 @@ class Options(QWidget):
         self.form.setRowVisible(self.sheet, len(sheets) > 1)
         self.form.setRowVisible(self.encoding, bool(table.encoding))
         self.form.setRowVisible(self.turned, is_grid)
+
+    def _shown(self, kind: str, names: list[str]) -> list[str]:
+        """A file or a sheet may be called after a pupil."""
+        numbered = [f"{kind} {place + 1}" for place in range(len(names))]
+        return numbered if self.corrector.document.names_hidden else names
 
     @staticmethod
     def _fill(box: QComboBox, texts: list[str], current: int) -> None:

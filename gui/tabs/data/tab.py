@@ -167,7 +167,9 @@ class DataTab(View):
 
     def _show_draft(self, draft: Draft) -> None:
         source = draft.troubled
-        self.title.setText(f"{source.table.title} needs your help")
+        self.title.setText(
+            f"{'This file' if self.document.names_hidden else source.table.title} needs your help"
+        )
         unchanged = (
             " Until then, the open results stay as they were." if self.document.project.results else ""
         )

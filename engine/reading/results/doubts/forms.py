@@ -42,6 +42,15 @@ def forms_of(source: Source, column: int, rows: Ints) -> TextColumn:
     return source.table.columns[column].take(rows).merged(form_name)
 
 
+def sitters(source: Source, rows: Ints) -> dict[str, Ints]:
+    """Each form, and the places among `rows` of those who had it."""
+    if (column := form_column(source, rows)) is None:
+        return {}
+    forms = forms_of(source, column, rows)
+    names = sorted(filter(None, forms.texts), key=natural_order)
+    return {name: np.flatnonzero(forms.each(name.__eq__)) for name in names}
+
+
 def key_rows(source: Source, rows: Ints) -> Ints | None:
     """For each student, the row that holds their form's key. None where one key serves everyone."""
     table, layout = source.table, source.layout
@@ -100,23 +109,27 @@ def by_form(marks: Marks, source: Source, rows: Ints) -> Marks:
     if (unplaced := ~forms.filled() & (marks.points > 0).any(axis=1)).any():
         cell = int(rows[unplaced.argmax()]), column
         raise AmbiguousLayout(f"{table.place(*cell)}: the student's form is missing. Fill it in.", None, cell)
-    return _parted(marks, {name: np.flatnonzero(forms.each(name.__eq__)) for name in names}, table.title)
+    parted = _parted(marks, sitters(source, rows), table.title)
+    typed = [
+        source.layout.maxima.get(item, own) for item, own in zip(parted.items, parted.maxima, strict=True)
+    ]
+    return replace(parted, maxima=np.array(typed))
 
 
-def _parted(marks: Marks, sitters: dict[str, Ints], title: str) -> Marks:
+def _parted(marks: Marks, forms: dict[str, Ints], title: str) -> Marks:
     students, width = marks.points.shape
-    check_size(title, students=students, items=width * len(sitters))
-    points, answers = np.full((students, width * len(sitters)), np.nan), {}
-    for place, (form, own) in enumerate(sitters.items()):
+    check_size(title, students=students, items=width * len(forms))
+    points, answers = np.full((students, width * len(forms)), np.nan), {}
+    for place, (form, own) in enumerate(forms.items()):
         points[own, place * width : (place + 1) * width] = marks.points[own]
         for item, all_given in marks.answers.items():
             given = ItemAnswers(all_given.given.take(own), all_given.key.take(own))
             answers[f"{item} form {form}"] = with_answers(None, students, own, given)
     return replace(
         marks,
-        items=tuple(f"{item} form {form}" for form in sitters for item in marks.items),
+        items=tuple(f"{item} form {form}" for form in forms for item in marks.items),
         points=points,
-        maxima=np.tile(marks.maxima, len(sitters)),
+        maxima=np.tile(marks.maxima, len(forms)),
         answers=answers,
         cell_of=lambda student, item: marks.cell_of(student, item % width),
     )

@@ -15,6 +15,7 @@ from engine.reading.vocabulary import HeaderKind, word_for
 
 NAMES = {HeaderKind.NAME, HeaderKind.FIRST, HeaderKind.LAST, HeaderKind.STUDENT}
 CODES = {HeaderKind.SCHOOL_ID, HeaderKind.EMAIL, HeaderKind.USER}
+FEWEST_ITEMS = 3
 ROUNDED = re.compile(r"\d[.,]\d{1,9}E\+\d\d", re.IGNORECASE)
 
 
@@ -54,6 +55,41 @@ def distinct_students(source: Source, rows: Ints) -> TextColumn:
     if len(ids.texts) == len(rows) or layout.attempt is Attempt.SEPARATE:
         return ids
     _ask_about_rounding(source, rows, ids)
+    ids = _by_details(source, rows, ids)
+    is_undated_log = layout.shape is Shape.LOG and layout.column(Role.ORDER) is None
+    return _by_doubled_tests(source, rows, ids) if is_undated_log and is_weak(layout, ids[0]) else ids
+
+
+def _by_doubled_tests(source: Source, rows: Ints, ids: TextColumn) -> TextColumn:
+    """In a log without times, the odd name that has every item twice may be two students'."""
+    table, layout = source.table, source.layout
+    items = joined([table.columns[column].take(rows) for column in layout.columns(Role.ITEM)], " ")
+    cells = ids.codes.astype(np.int64) * len(items.texts) + items.codes
+    distinct, counts = np.unique(cells, return_counts=True)
+    owners = distinct // len(items.texts)
+    is_doubled = (np.bincount(owners, counts == 1) == 0) & (np.bincount(owners) >= FEWEST_ITEMS)
+    if not is_doubled.any() or 4 * is_doubled.sum() > len(is_doubled):
+        return ids
+    at = np.flatnonzero(is_doubled[ids.codes])
+    at = at[np.argsort(cells[at], kind="stable")]
+    if "doubled" not in source.rulings.answers:
+        fixes: dict[str, Fix] = {
+            Attempt.SEPARATE.value: replace(source.rulings, doubles_part_students=True),
+            "They are repeat attempts": source.rulings,
+        }
+        student, places = ids[at[0]], rows[at[:2]].tolist()
+        message = (
+            f"{table.title}: {quoted(student)} has every item twice, as on {table.row_name(places[0])} and "
+            f"{table.row_name(places[1])}. Is it a second attempt, or another student of that name?"
+        )
+        cell = places[1], layout.columns(Role.ID)[0]
+        raise AmbiguousLayout(message, fixes, cell, [student], rule="doubled", rows=places)
+    people = np.arange(len(at)) - np.searchsorted(cells[at], cells[at])
+    return _parted(ids, at, people) if source.rulings.doubles_part_students else ids
+
+
+def _by_details(source: Source, rows: Ints, ids: TextColumn) -> TextColumn:
+    table, layout = source.table, source.layout
     columns = _telling_columns(layout, ids[0])
     firsts = first_positions(ids)[ids.codes]
     unlike = np.zeros(len(rows), bool)

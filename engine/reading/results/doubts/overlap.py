@@ -40,7 +40,13 @@ class Overlap:
             trouble = f"is {quoted(one)} here, but {quoted(other)} in {self.earlier_title}."
             raise self.question(ours, trouble, [one, other], 2 * len(strangers) > len(self.pairs))
         student, shares_items = self.pairs[0][0], bool(match_names(self.part.items, self.earlier.items))
-        if shares_items and not self.is_most and is_weak(self.source.layout, self.part.roster.ids[student]):
+        # A sheet of all classes repeats the whole of each class's own.
+        repeats_one = 2 * len(self.pairs) > min(len(self.part.roster), len(self.earlier.roster)) > 2
+        if (
+            shares_items
+            and not (self.is_most or repeats_one)
+            and is_weak(self.source.layout, self.part.roster.ids[student])
+        ):
             raise self.question(student, f"is also in {self.earlier_title}.", [], True)
         if not shares_items and self.is_most and not numbered_on(self.part.items, self.earlier.items):
             raise self.question(student, f"has other items in {self.earlier_title}.", [], False)
@@ -80,7 +86,8 @@ class Overlap:
             fixes[LATER_TEST] = Remedy.LATER_TEST
         cell = self.part.cell_of(student, 0)[0], (layout.columns(Role.ID) or [0])[0]
         shared = f" The two have {counted(len(self.pairs), 'id')} in common." if len(self.pairs) > 1 else ""
-        message = f"{source.table.place(*cell)}: {quoted(who)} {trouble}{shared}"
+        asked = f"What is this {kind_of(source)}?" if self.is_most else "Is it the same student?"
+        message = f"{source.table.place(*cell)}: {quoted(who)} {trouble}{shared} {asked}"
         return AmbiguousLayout(message, fixes | leaving_out(source), cell, [who, *private], rule="overlap")
 
 
