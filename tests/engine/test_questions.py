@@ -344,7 +344,21 @@ def test_two_students_of_one_name_in_a_log_or_on_identical_rows(tmp_path):
 def test_one_key_that_suits_only_one_of_two_forms(tmp_path):
     given = letters(np.tile([KEY, (KEY + 1) % 4], (10, 1)))
     paths = files(tmp_path, table(given, above=[["Key", "", "", *LETTERS[KEY]]], Version=["A", "B"] * 10))
-    assert "to form B" in str(question(paths))
+    with pytest.raises(AmbiguousLayout, match="to form B"):
+        settled(paths, "Each form has its own order")
+
+
+def test_forms_take_their_keys_and_skills_from_the_map(tmp_path):
+    keys = {"A": KEY, "B": KEY[::-1]}
+    paths = files(tmp_path, table(letters(np.tile(list(keys.values()), (10, 1))), Version=["A", "B"] * 10))
+    rows = [
+        [f"{item} form {form}", "ABCD"[key[at]], f"Skill {key[at]}"]
+        for form, key in keys.items()
+        for at, item in enumerate(ITEMS)
+    ]
+    q = write(tmp_path, text([["Item", "Key", "Skill"], *rows]), "map.csv")
+    project = settled(paths, "Each form has its own order", q=q)
+    assert shares_of(project)["S102"] == [None] * 6 + RIGHT[1].tolist() and project.q.ticks.any(axis=1).all()
 
 
 def test_a_sheet_of_other_pupils_is_no_other_view_though_its_ids_start_again(tmp_path):

@@ -49,7 +49,7 @@ READINGS = {
     "words": ("Name,IEP,Q1,Q2|Ann,Y,TRUE,skipped|Bob,N,incorrect,Correct", PLAIN),
     "two header rows": ("Name,Q1,,Q2,|,Answer,Score,Answer,Score|Ann,A,1,B,0|Bob,C,0,D,1", PLAIN),
     "a column for each student": ("Question,Skill,Max,Ann,Bob|1,Add,2,1,0|2,Divide,4,0,1", HALVES),
-    "a row typed twice": ("Name,Q1,Q2|Ann,1,0|Bob,0,1|Ann,1,0", PLAIN),
+    "a row typed twice": ("ID,Q1,Q2|S1,1,0|S2,0,1|S1,1,0", {"S1": [1, 0], "S2": [0, 1]}),
     "blanks and absences": (
         "Name,Q1,Q2,Notes|Ann,1,,|Bob,abs,,|Cy,0,0,absent|Di",
         {"Ann": [1, None], "Bob": [None, None], "Cy": [None, None], "Di": [None, None]},

@@ -13,6 +13,8 @@ from engine.common.errors import InputError
 from engine.common.progress import silent
 from engine.model.layout import Attempt, Role, RowRole, Shape
 from engine.model.project import Project
+from engine.pipeline.answering import answered
+from engine.pipeline.inputs import Inputs
 from engine.pipeline.open_results import pasted_results
 from engine.reading.ambiguous import AmbiguousLayout
 from engine.reading.cells import phrases
@@ -58,10 +60,8 @@ def check_reading(sources, answers=3):
     try:
         results = read_sources(sources, Project()).results
     except AmbiguousLayout as trouble:
-        for layout in trouble.fixes.values() if answers else ():
-            changed = list(sources)
-            changed[trouble.source] = replace(source, layout=layout)
-            check_reading(changed, answers - 1)
+        for answer in trouble.fixes if answers else ():
+            check_reading(answered(Inputs(tuple(sources)), trouble, answer, Project()).sources, answers - 1)
         return
     assert results.shares.shape == (len(set(results.roster.ids)), len(set(results.items)))
     assert results.shares.size and all(results.roster.ids) and all(results.items)

@@ -19,7 +19,7 @@ from engine.reading.attempts import FINISHED, NOT_THERE, UNFINISHED, has_status
 from engine.reading.cells import DATE, CellKind, read_cell
 from engine.reading.remarking import remarked
 from engine.reading.results.accounting import each_of
-from engine.reading.results.doubts.forms import key_rows
+from engine.reading.results.doubts.forms import keys_by_form
 from engine.reading.results.doubts.numbering import renumbered, shift_for
 from engine.reading.results.marks import FULL, Marks, common_scale, from_skill_map, mixed_scales, skipped
 from engine.reading.results.retakes import one_row_each
@@ -55,7 +55,7 @@ def read_grid(source: Source, body: Ints, skill_map: SkillMap | None, progress: 
     check_size(table.title, students=len(rows), items=len(columns))
     keys, places = from_skill_map(list(columns), skill_map, "keys"), list(columns.values())
     side_columns = {(renumbered(use.name, shift), use.role): column for column, use in enumerate(layout.uses)}
-    own_keys = key_rows(source, rows)
+    form_keys = keys_by_form(source, rows, columns, skill_map)
 
     points, maxima = np.empty((len(rows), len(columns))), np.empty(len(columns))
     absent, one_item = np.zeros(len(rows), bool), np.zeros(len(rows), np.intp)
@@ -66,9 +66,9 @@ def read_grid(source: Source, body: Ints, skill_map: SkillMap | None, progress: 
         if is_answer:
             key_column = side_columns.get((name, Role.KEY))
             key = (
-                _key(table, layout, rows, name, column, key_column, keys.get(name, ""))
-                if own_keys is None or name in layout.keys
-                else table.columns[column].take(own_keys)
+                form_keys[name]
+                if name in form_keys and name not in layout.keys
+                else _key(table, layout, rows, name, column, key_column, keys.get(name, ""))
             )
             answers[name] = ItemAnswers(table.columns[column].take(rows).narrowed(), key.narrowed())
             scored = mark_answers(layout, answers[name].given, key)

@@ -10,7 +10,7 @@ from engine.model.source import Source
 from engine.reading.ambiguous import AmbiguousLayout
 from engine.reading.results.accounting import account_notes, account_of
 from engine.reading.results.doubts import cells
-from engine.reading.results.doubts.forms import by_form
+from engine.reading.results.doubts.forms import ask_about_forms, by_form
 from engine.reading.results.doubts.keys import ask_about_key
 from engine.reading.results.doubts.scores import ask_about_gaps
 from engine.reading.results.grid import read_grid
@@ -31,6 +31,7 @@ def read_marks(
     even = cells.without_uneven_rows(source, body)
     cells.ask_open_questions(source, body)
     cells.ask_about_hidden_items(source, body)
+    ask_about_forms(source, body)
 
     reader = read_log if source.layout.shape is Shape.LOG else read_grid
     marks = without_worthless(reader(even, body, skill_map, portion(progress, 0, 0.8)), source)

@@ -29,8 +29,7 @@ def ask_open_questions(source: Source, body: Ints) -> None:
     table, layout = source.table, source.layout
     settled = set(uneven_rows(source, body).tolist()) if layout.questions else set()
     for question in layout.questions:
-        is_about_forms = question.rule == "forms" or (question.rule == "several_keys" and question.rows)
-        if is_about_forms or (question.rows and settled.issuperset(question.rows)):
+        if question.rows and settled.issuperset(question.rows):
             continue
         fixes: dict[str, Fix] = {
             answer.text: Remedy.TURN if answer.turns else layout.answered(question, answer)

@@ -1,6 +1,7 @@
 """Forms of one test, which may each have their own key and their own order."""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,12 +10,14 @@ from engine.common.arrays import Ints
 from engine.common.limits import check_size
 from engine.common.names import folded
 from engine.common.words import listed, natural_order
-from engine.model.layout import Role, RowRole
+from engine.model.layout import Role, RowRole, Shape
+from engine.model.qmatrix import SkillMap
 from engine.model.results import ItemAnswers
 from engine.model.source import Source
-from engine.model.text_column import TextColumn
+from engine.model.text_column import TextColumn, joined
 from engine.reading.ambiguous import AmbiguousLayout, Fix, quoted
-from engine.reading.results.marks import Marks, with_answers
+from engine.reading.results.marks import Marks, from_skill_map, with_answers
+from engine.reading.students import student_ids
 from engine.reading.vocabulary import FORM_WORDS, HeaderKind, word_for
 
 BEFORE_FORM = re.compile(r"^(answer |key |version |form |test |variant |[-:(] ?)+|\)$")
@@ -51,7 +54,16 @@ def sitters(source: Source, rows: Ints) -> dict[str, Ints]:
     return {name: np.flatnonzero(forms.each(name.__eq__)) for name in names}
 
 
-def key_rows(source: Source, rows: Ints) -> Ints | None:
+def keys_by_form(
+    source: Source, rows: Ints, columns: Mapping[str, int], skill_map: SkillMap | None
+) -> dict[str, TextColumn]:
+    """Each student's key for each item, where the file or else the skill map has one for each form."""
+    if (own := _key_rows(source, rows)) is None:
+        return _mapped_keys(source, rows, list(columns), skill_map)
+    return {item: source.table.columns[column].take(own).narrowed() for item, column in columns.items()}
+
+
+def _key_rows(source: Source, rows: Ints) -> Ints | None:
     """For each student, the row that holds their form's key. None where one key serves everyone."""
     table, layout = source.table, source.layout
     answers = layout.columns(Role.ANSWER)
@@ -85,28 +97,63 @@ def _several_keys(source: Source, rows: list[int], trouble: str) -> AmbiguousLay
     return AmbiguousLayout(f"{message} {trouble}", fixes, (rows[0], 0), rows=rows)
 
 
-def by_form(marks: Marks, source: Source, rows: Ints) -> Marks:
-    """Asks whether the forms share their order. If not, each has its own items. `rows` are the students'."""
-    if (column := form_column(source, rows)) is None:
-        return marks
-    table, rulings, forms = source.table, source.rulings, forms_of(source, column, rows)
-    names = sorted(filter(None, forms.texts), key=natural_order)
-    if len(names) > 1 and "forms" not in rulings.answers:
+def ask_about_forms(source: Source, body: Ints) -> None:
+    rulings = source.rulings
+    if "forms" in rulings.answers or (column := form_column(source, body)) is None:
+        return
+    if len(names := list(sitters(source, body))) > 1 and not _is_part_of_test(source, body, column):
         fixes: dict[str, Fix] = {
             "Every form has the same order": rulings,
             "Each form has its own order": replace(rulings, forms_differ=True),
         }
         message = (
-            f"{table.title} has forms {listed(names)}, going by {quoted(source.layout.uses[column].name)}. "
-            f"Is {marks.items[0]} the same question on each? If not, the skill map must list each form's "
-            f"items, such as “{marks.items[0]} form {names[0]}”."
+            f"{source.table.title} has forms {listed(names)}, going by "
+            f"{quoted(source.layout.uses[column].name)}. Are the questions in the same order on each? "
+            f"If not, the skill map must list each form's items, such as “{own_item('Q1', names[0])}”."
         )
-        raise AmbiguousLayout(
-            message, fixes, (int(rows[0]), column), rule="forms", lasts=True, columns=[column]
+        cell = int(body[0]), column
+        raise AmbiguousLayout(message, fixes, cell, rule="forms", lasts=True, columns=[column])
+
+
+def _is_part_of_test(source: Source, body: Ints, column: int) -> bool:
+    """Nobody sits two forms, but in a log most students have both of two papers."""
+    if source.layout.shape is Shape.GRID:
+        return False
+    ids = student_ids(source.table, source.layout, body)
+    return len(joined([ids, forms_of(source, column, body)], " ").texts) > 1.5 * len(ids.texts)
+
+
+def own_item(item: str, form: str) -> str:
+    return f"{item} form {form}"
+
+
+def _mapped_keys(
+    source: Source, rows: Ints, items: Sequence[str], skill_map: SkillMap | None
+) -> dict[str, TextColumn]:
+    """Each student's key, for the items that the skill map has a key for on every form."""
+    if not source.rulings.forms_differ or (column := form_column(source, rows)) is None:
+        return {}
+    forms = forms_of(source, column, rows)
+    names = list(filter(None, forms.texts))
+    keys = from_skill_map([own_item(item, form) for item in items for form in names], skill_map, "keys")
+    return {
+        item: TextColumn(
+            forms.codes, np.array([keys.get(own_item(item, form), "") for form in forms.texts], object)
         )
-    if not rulings.forms_differ:
+        for item in items
+        if all(own_item(item, form) in keys for form in names)
+    }
+
+
+def by_form(marks: Marks, source: Source, rows: Ints) -> Marks:
+    """Where forms differ in their order, each has its own items. `rows` are the students'."""
+    if not source.rulings.forms_differ or (column := form_column(source, rows)) is None:
         return marks
-    if (unplaced := ~forms.filled() & (marks.points > 0).any(axis=1)).any():
+    table, forms = source.table, forms_of(source, column, rows)
+    sat = np.any(
+        [(marks.points > 0).any(axis=1), *(each.given.filled() for each in marks.answers.values())], 0
+    )
+    if (unplaced := sat & ~forms.filled()).any():
         cell = int(rows[unplaced.argmax()]), column
         raise AmbiguousLayout(f"{table.place(*cell)}: the student's form is missing. Fill it in.", None, cell)
     parted = _parted(marks, sitters(source, rows), table.title)
@@ -124,10 +171,10 @@ def _parted(marks: Marks, forms: dict[str, Ints], title: str) -> Marks:
         points[own, place * width : (place + 1) * width] = marks.points[own]
         for item, all_given in marks.answers.items():
             given = ItemAnswers(all_given.given.take(own), all_given.key.take(own))
-            answers[f"{item} form {form}"] = with_answers(None, students, own, given)
+            answers[own_item(item, form)] = with_answers(None, students, own, given)
     return replace(
         marks,
-        items=tuple(f"{item} form {form}" for form in forms for item in marks.items),
+        items=tuple(own_item(item, form) for form in forms for item in marks.items),
         points=points,
         maxima=np.tile(marks.maxima, len(forms)),
         answers=answers,
