@@ -11,8 +11,8 @@ from gui.help.browser import Browser
 
 # In the order of the work, then any page that is not named here, then the pages for programmers.
 FIRST = (
-    "walkthrough", "results-files", "q-matrix", "empty-k-means", "refinement", "subspace",
-    "breakdown", "year", "exports", "studies",
+    "walkthrough", "results-files", "q-matrix", "prerequisites", "empty-k-means", "refinement",
+    "subspace", "breakdown", "year", "exports", "studies",
 )  # fmt: skip
 LAST = ("project-file", "performance", "building", "architecture")
 

@@ -16,6 +16,7 @@ USUAL = (
     "every_action",
     "peers",
     "many_skills",
+    "prerequisites",
     "subspace",
     "reading",
     "accuracy",
