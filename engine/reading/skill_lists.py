@@ -12,6 +12,7 @@ from engine.common.progress import Progress, silent
 from engine.model.expected import ExpectedProfile
 from engine.model.skill_graph import Link
 from engine.model.source_table import SourceTable
+from engine.reading.cells import number
 from engine.reading.formats.open_tables import read_tables
 
 Entry = TypeVar("Entry")
@@ -141,7 +142,7 @@ def is_ticked(table: SourceTable, row: int, column: int) -> bool:
 
 
 def plain_mark(cell: str) -> str:
-    return re.sub(r"[.,]0+$", "", folded(cell))
+    return folded(cell) if (value := number(cell)) is None else f"{value:g}"
 
 
 def rows_below(table: SourceTable, top: int, naming: int) -> Iterator[tuple[int, list[str]]]:
@@ -151,7 +152,7 @@ def rows_below(table: SourceTable, top: int, naming: int) -> Iterator[tuple[int,
     above, headings = "", table.row(top)
     for row in range(top + 1, table.height):
         cells = table.row(row)
-        if any(cells) and cells != headings:
+        if any(map(str.isalnum, "".join(cells))) and cells != headings:
             above = cells[naming] = cells[naming] or above
             if not above:
                 raise InputError(f"{table.place(row, naming)} needs a name.")

@@ -142,9 +142,8 @@ def by_skill(
     grouping: Grouping, plan: TeachingPlan, students: Ints, among: Bools | bool = True
 ) -> ClassGroups:
     skills, needed = planned_skills(grouping, plan), is_needed(grouping.levels[students]) & among
-    return {
-        grouping.skills[k]: np.sort(students[needed[:, k]]) for k in skills[needed[:, skills].any(axis=0)]
-    }
+    taught = grouping.scores.prerequisites.in_teaching_order(skills[needed[:, skills].any(axis=0)].tolist())
+    return {grouping.skills[k]: np.sort(students[needed[:, k]]) for k in taught}
 
 
 def evenly(

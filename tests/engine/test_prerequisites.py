@@ -2,6 +2,7 @@
 
 import csv
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -70,7 +71,7 @@ def test_one_holds_through_a_skill_that_the_test_lacks(project):
 
 
 def test_a_change_makes_the_result_stale_and_removing_all_restores_it(free, project):
-    before, ruled = analyse(free), analyse(project)
+    before, ruled = replace(analyse(free), is_handed_out=True), analyse(project)
     assert not before.holds_for(project) and not ruled.holds_for(free)
     assert (analyse(project, earlier=[before]).grouping.levels == ruled.grouping.levels).all()
     assert (before.grouping.levels != ruled.grouping.levels).any()
@@ -97,6 +98,11 @@ def test_every_method_lists_needs_in_teaching_order(project, how):
     assert grouping.describe(grouping.groups.labels[weakest]) == needs
     assert ready_words(grouping, weakest) == "Multiples; Area"
     assert next(g for g in analysis.teaching.groups if weakest in g.members).first_lesson in SKILLS[2:]
+
+
+def test_groups_for_one_skill_each_come_in_teaching_order(project):
+    groups = analyse(project.edited(teaching=TeachingPlan("skill"))).teaching.groups
+    assert [group.name for group in groups] == ["Multiples", "Denominators", "Adding fractions", "Area"]
 
 
 @settings(max_examples=150, deadline=None, derandomize=True)

@@ -8,6 +8,7 @@ from engine.export.catalogue import EXPORTS, write_export
 from engine.model.levels import is_needed
 from engine.model.skill import Skill
 from engine.pipeline.analysis import analyse
+from engine.qmatrix.prerequisites import add_links
 from engine.tables.handout import hand_out
 from engine.tables.level_reasons import reason
 from tests.browser import IS_AVAILABLE, Browser
@@ -92,3 +93,11 @@ def test_users_text_stays_text_and_nothing_else_is_loaded(browser, tmp_path):
     assert browser.texts("dt")[0].endswith(f"<b> ({odd})") and browser.value("document.images.length") == 0
     assert [sent["request"]["url"] for sent in browser.heard("Network.requestWillBeSent")] == [path.as_uri()]
     assert not browser.heard("Runtime.exceptionThrown") and not browser.heard("Log.entryAdded")
+
+
+def test_a_students_needs_are_in_teaching_order_with_what_they_are_ready_for(browser, tmp_path):
+    project = project_of([[0, 0, 1]], [[1, 0, 0], [0, 1, 0], [0, 0, 1]], ("Add", "Count", "Shape"))
+    browser.open(written(tmp_path, hand_out(analyse(add_links(project, [("Add", "Count")])))))
+    browser.click(NAMES)
+    assert browser.texts("#ready") == ["Ready to learn next: Count"]
+    assert [text.split("yet")[-1].strip() for text in browser.texts("dt")[:2]] == ["Count", "Add"]

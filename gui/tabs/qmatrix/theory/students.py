@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, Qt
-from PySide6.QtWidgets import QListView, QWidget
+from PySide6.QtWidgets import QTableView, QWidget
 
 from engine.common.arrays import NOBODY, Ints
 from engine.common.words import counted
@@ -33,7 +33,12 @@ class StudentList(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document, self.lines, self.title = document, Lines(), heading(scale=1, wrap=False)
-        self.view = QListView(uniformItemSizes=True, layoutMode=QListView.LayoutMode.Batched)
+        self.view = QTableView(showGrid=False, wordWrap=False)  # quick at any length
+        self.view.setTabKeyNavigation(False)
+        self.view.horizontalHeader().setStretchLastSection(True)
+        self.view.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        for header in (self.view.horizontalHeader(), self.view.verticalHeader()):
+            header.hide()
         self.view.setAccessibleName("Students who do not fit")
         self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.view.setModel(self.lines)
