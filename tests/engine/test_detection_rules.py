@@ -44,6 +44,7 @@ def test_a_note_or_a_word_in_a_name_loses_no_student(name):
     [
         (NAMES_ONLY.format("Max Marks,1,0,0"), "unclear_row"),
         (CLASS + "|S6,Kaikki,7A,3,3,4", "unclear_row"),
+        (CLASS.replace("S1,Ann,7A,1,0,1", ",Enintään,,1,2,2"), "unclear_row"),
         (CLASS.replace("Cy,7A", "Cy"), "short_row"),
         ("7|1,1,1,1,1,1,1,1,1,0|2|0,1|3|0,1,1|4|1,0,1,1", "no_table"),
         ("ID,,Q1,Q2|S0,Total points,2,2|" + "|".join(f"S{n},,2,{n % 3}" for n in range(1, 9)), "stray_row"),

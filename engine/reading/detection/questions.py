@@ -97,18 +97,12 @@ def second_table(columns: Columns) -> Asked:
 
 def mixed_tests(columns: Columns) -> Asked:
     answered = {column.heading.family for column in columns.all if column.heading.part is HeaderKind.ANSWER}
-    for column in (
-        column
-        for column in columns.all
-        if len(column.texts) > 1 and column not in columns.with_role(Role.ID)[:1]
-    ):
-        if column.word is HeaderKind.TEST and not column.is_scores:
+    for column in (column for column in columns.all if len(column.texts) > 1 and not column.is_scores):
+        if column.word is HeaderKind.TEST:
             yield ask(f"It seems to hold several tests, since {columns.name(column)} varies.", at=[column])
-        elif column.heading.part is None and column.heading.family in answered and not column.is_scores:
+        elif column.heading.part is None and column.heading.family in answered:
             text = f"Students had the questions in different orders: {columns.name(column)} varies. "
-            yield ask(
-                text + "Export the results with a row for each student and question instead.", at=[column]
-            )
+            yield ask(text + "Export a row for each student and question instead.", at=[column])
 
 
 def unsure_code(columns: Columns) -> Asked:

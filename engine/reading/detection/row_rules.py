@@ -184,6 +184,21 @@ def footers(rows: Rows) -> Findings:
             yield Finding(row, None, "Its scores could be a student's.")
 
 
+def highest_without_id(rows: Rows) -> Findings:
+    """Maxima under a label that we do not know would pass for a student, and turn the ids down."""
+    ends = rows.ordinary[[0, -1]].tolist() if rows.ids and len(rows.ordinary) > 3 else []
+    for row in ends:
+        is_alone = all(c.cells.count("") < 2 for c in rows.columns if c.place in rows.ids)
+        if (
+            is_alone
+            and not any(rows.cells(row, rows.ids))
+            and any(rows.cells(row, rows.identities))
+            and rows.is_highest(row)
+        ):
+            yield Finding(row, RowRole.MAXIMA, "It alone has no id, and nobody scores above it.")
+            yield Finding(row, None, "Its scores could be a student's.")
+
+
 def titles(rows: Rows) -> Findings:
     above = (row for row in range(rows.start - 1) if any(rows.table.row(row)))
     return each(above, RowRole.SKIP, "It stands above the headings.")
@@ -197,6 +212,7 @@ GRID_ROW_RULES = (
     [labelled, named_like_a_label],
     [arithmetic],
     [footers],
+    [highest_without_id],
     [titles],
 )
 LOG_ROW_RULES: Tiers[Rows] = ([repeated_headings, partial(lone_cells, is_log=True)], [titles])

@@ -59,7 +59,8 @@ def repeated_headings(rows: MapRows) -> Findings:
 
 
 def labelled_totals(rows: MapRows) -> Findings:
-    return each(rows.where(is_total), RowRole.SKIP, "It is a total.")
+    totals = rows.where(lambda row: is_total(row) or is_total([row[rows.item]]))
+    return each(totals, RowRole.SKIP, "It is a total.")
 
 
 def list_dividers(rows: MapRows) -> Findings:
