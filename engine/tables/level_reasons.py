@@ -9,7 +9,7 @@ import numpy as np
 from engine.common.arrays import Bools
 from engine.common.words import counted, listed
 from engine.methods.subspace.wording import percent, percent_range_words
-from engine.model.fitted import BandsModel
+from engine.model.fitted import BandsModel, NamedCentres
 from engine.model.grouping import Grouping
 from engine.model.levels import NEAR_THE_LINE, ROUNDING, Level
 from engine.model.results import points_text
@@ -134,7 +134,7 @@ def by_pattern(grouping: Grouping, student: int, skill: int, own: Points) -> str
     scores, mark, level = grouping.scores, grouping.pass_marks[skill], grouping.levels[student, skill]
     lacking = grouping.calls[student] != Level.MASTERED
     has_it, lacking[skill] = not lacking[skill], False
-    like = f"the answers as a whole are like those of students who {'have' if has_it else 'lack'} the skill"
+    like = what_decided(grouping, skill, has_it, lacking)
     if level == Level.PARTLY and own.reach(mark):
         return f"Reached the pass mark, but not securely: {own}, but {like}."
     if level == Level.PARTLY:
@@ -152,6 +152,16 @@ def by_pattern(grouping: Grouping, student: int, skill: int, own: Points) -> str
     elif fair.items <= 1:
         sentences.append("That is little to go on.")
     return " ".join(sentences)
+
+
+def what_decided(grouping: Grouping, skill: int, has_it: bool, lacking: Bools) -> str:
+    """Where the skill's own questions point the other way."""
+    prerequisites = grouping.scores.prerequisites
+    if prerequisites and not isinstance(grouping.model, NamedCentres):
+        linked = prerequisites.needs[:, skill] & ~lacking if has_it else prerequisites.needs[skill] & lacking
+        if names := listed(list(compress(grouping.skills, linked)), MOST_SKILLS_NAMED):
+            return f"it is needed for {names}, which the student has" if has_it else f"it needs {names} first"
+    return f"the answers as a whole are like those of students who {'have' if has_it else 'lack'} the skill"
 
 
 def fair_evidence(own: Points, fair: Points, missing: list[str]) -> str:

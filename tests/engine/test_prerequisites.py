@@ -28,6 +28,7 @@ from engine.qmatrix.matching import with_skill_map
 from engine.qmatrix.prerequisites import add_links, links_of, prerequisites_of, remove_links, untested_note
 from engine.reading.skill_lists import read_prerequisites
 from engine.reading.skill_maps.open_map import read_skill_maps
+from engine.tables.level_reasons import reason
 from engine.teaching.order import lessons_in_order, ready_words
 from tests.samples import outside_sample, project_of, scores_of, students_keeping_to, with_pairs
 
@@ -134,6 +135,16 @@ def test_a_wrong_prerequisite_is_noticed_even_where_it_is_obeyed(free, project, 
     truth = students_keeping_to(PAIRS, 200, 4)[2]
     really = np.flatnonzero(truth[:, 3] & ~truth[:, 0])
     assert np.isin(check.students, really).mean() > 0.9 and np.isin(really, check.students).mean() > 0.5
+
+
+def test_a_level_that_a_prerequisite_decided_says_so():
+    shares = [[0, 0, 0, 0, 1, 1, 1, 0], [1, 0, 0, 0, 1, 1, 1, 1]]
+    project = project_of(shares, np.repeat(np.eye(2), 4, axis=0), ("Count", "Add"))
+    grouping = analyse(
+        add_links(project, [("Add", "Count")]).edited(settings=Settings(refine=False))
+    ).grouping
+    assert "3 of 4 points, but it needs Count first" in reason(grouping, 0, 1)
+    assert "it is needed for Add, which the student has" in reason(grouping, 1, 0)
 
 
 def test_chance_is_hypergeometric():
