@@ -5,7 +5,7 @@ import pytest
 
 from engine.model.layout import CHOSEN, Role, RowRole
 from engine.reading.detection.rules import Finding, decide
-from tests.reading_samples import read, shares_of, sources_of
+from tests.reading_samples import read, refusal, shares_of, sources_of
 
 ROWS = ["S1,Ann,7A,1,0,1", "S2,Bob,7A,0,1,1", "S3,Cy,7A,1,1,0", "S4,Di,7A,0,0,1", "S5,Ed,7A,1,1,1"]
 CLASS = "|".join(["ID,Name,Class,Q1,Q2,Q3", *ROWS])
@@ -44,7 +44,7 @@ def test_a_note_or_a_word_in_a_name_loses_no_student(name):
     [
         (NAMES_ONLY.format("Max Marks,1,0,0"), "unclear_row"),
         (CLASS + "|S6,Kaikki,7A,3,3,4", "unclear_row"),
-        (CLASS.replace("S1,Ann,7A,1,0,1", ",Enintään,,1,2,2"), "unclear_row"),
+        (CLASS.replace("S1,Ann,7A,1,0,1", ",Enintään,,2,1,2"), "unclear_row"),
         (CLASS.replace("Cy,7A", "Cy"), "short_row"),
         ("7|1,1,1,1,1,1,1,1,1,0|2|0,1|3|0,1,1|4|1,0,1,1", "no_table"),
         ("ID,,Q1,Q2|S0,Total points,2,2|" + "|".join(f"S{n},,2,{n % 3}" for n in range(1, 9)), "stray_row"),
@@ -114,6 +114,11 @@ def test_a_grade_that_starts_from_1_is_known_by_its_arithmetic():
 
 def test_an_estimate_beside_unnumbered_marks_is_asked_about():
     assert layout_of("add,halve,theta|1,0,0.207|0,1,0.004|1,1,0.911").column(Role.UNDECIDED) == 2
+
+
+def test_ragged_lines_are_refused_before_anything_is_asked():
+    trouble = refusal(sources_of("|".join(["7", "1,1,1,1,1,1,1,1,1,0", *["0,1"] * 3, "0,1,1", "1,0,1,1"])))
+    assert "not a table" in str(trouble) and not trouble.fixes
 
 
 def test_a_reason_is_no_change():

@@ -28,6 +28,8 @@ def read_marks(
     cells.ask_about_sheet(source)
     if not len(body):
         raise AmbiguousLayout(f"{source.table.title} has no students below its headings.")
+    for refusal in (question for question in source.layout.questions if not question.answers):
+        raise AmbiguousLayout(f"{source.table.title}: {refusal.text}")
     even = cells.without_uneven_rows(source, body)
     cells.ask_open_questions(source, body)
     cells.ask_about_hidden_items(source, body)
