@@ -10,7 +10,8 @@ from engine.cli.answers import add_answer_option
 from engine.cli.export import OUT_HELP, check_out, roster_column, write_out
 from engine.common.errors import InputError
 from engine.common.files import replacing
-from engine.common.overwriting import refuse_overwriting
+from engine.common.overwriting import refuse_overwriting, refuse_project
+from engine.common.paths import PROJECT_SUFFIX
 from engine.common.words import counted
 from engine.methods.catalogue import MAIN_METHODS
 from engine.methods.subspace import WITHIN
@@ -114,6 +115,14 @@ def check_options(options: argparse.Namespace) -> None:
     for number, path in enumerate(outputs):
         refuse_overwriting(path, [*inputs, *outputs[:number]])
     check_out(options.out, inputs)
+    if options.summary:
+        refuse_project(options.summary)
+    if options.save and options.save.suffix.lower() != PROJECT_SUFFIX:
+        raise InputError(f"{options.save} was not written. A project's name must end in {PROJECT_SUFFIX}.")
+    if options.save and options.save.exists():
+        raise InputError(
+            f"{options.save} is there already, and would be lost. Choose another name, or use add or late."
+        )
 
 
 def execute(options: argparse.Namespace) -> None:

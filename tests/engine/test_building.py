@@ -197,6 +197,8 @@ def test_run_saves_a_named_project_with_its_roster_or_changes_nothing(tmp_path):
     ]
     assert run_command([*words, "--out", str(tmp_path / "gone" / "groups.csv")]) == 2 and not saved.exists()
     assert run_command([*words, "--out", str(tmp_path / "groups.csv")]) == 0
+    first = saved.read_bytes()
+    assert run_command([*words, "--out", str(tmp_path / "groups.csv")]) == 2 and saved.read_bytes() == first
     project, (analysis,) = load_project(saved)
     assert (project.assessment.title, str(project.assessment.date)) == ("Autumn", "2026-10-05")
     assert analysis.holds_for(project) and project.results.roster.ids == ("1", "2")
