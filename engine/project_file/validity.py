@@ -70,6 +70,12 @@ def of_named(named: NamedCentres) -> Facts:
 def of_assessment(assessment: Assessment) -> Facts:
     results, q = assessment.results, assessment.q
     yield q is None or (results and results.items == q.items), "its Q-matrix does not match its items"
+    tables = {source.id: source.table for source in assessment.sources}
+    for account in results.accounts if results else ():
+        if table := tables.get(account.source_id):
+            for parts, count in ((account.rows, table.height), (account.columns, table.width)):
+                fits = all(part.noun and is_between(part.places, 0, count - 1) for part in parts)
+                yield fits, "the account of a table does not match it"
     if assessment.id == STANDING:
         yield results and len(assessment.taken_from) == len(results.items), "its standing has no dates"
 
@@ -105,6 +111,7 @@ def of_column(column: TextColumn) -> Facts:
 
 def of_table(table: SourceTable) -> Facts:
     yield len(set(map(len, table.columns))) == 1, "a table's columns differ in length"
+    yield table.cell_counts is None or table.turned or len(table.cell_counts) == table.height, "a table's rows are miscounted"
 
 
 def of_source(source: Source) -> Facts:

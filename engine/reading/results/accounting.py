@@ -141,9 +141,8 @@ def account_notes(source: Source, account: Account, body: Ints) -> list[Note]:
     left_out = sorted((*layout.columns(Role.IGNORE), *_worthless(account, source)))
     notes += naming("Columns left out:", [layout.uses[column].name for column in left_out], "column")
     notes += naming("Sheets not read:", list(account.sheets), "sheet")
-    if hidden := [
-        table.row_name(row) for row in np.intersect1d(table.hidden_rows, body).astype(int).tolist()
-    ]:
+    hidden_rows = body[np.isin(body, table.hidden_rows)].tolist() if table.hidden_rows else []
+    if hidden := [table.row_name(row) for row in hidden_rows]:
         notes.append(Note(f"Hidden in the sheet, but read: {each_of(hidden, 'row')}."))
     if table.strays:
         notes.append(Note(f"Left out, as far from the table: {each_of(table.strays, 'cell')}."))
