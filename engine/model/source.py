@@ -33,6 +33,11 @@ class Source:
     folder: str = ""  # its name, which tells classes apart where their files share theirs
     sheet_reasons: Mapping[str, str] = field(default_factory=dict)  # why other sheets hold no results
     doubt: str = ""  # why this sheet is not read unless the user says so
+    # The rules of the questions that other tables of the test raised. It may be too small to show as much.
+    precedents: frozenset[str] = field(default=frozenset(), metadata={"saved": False})
+
+    def has_precedent(self, rule: str) -> bool:
+        return rule in self.precedents or rule in self.rulings.answers
 
     def origins(self, rows: Ints) -> Ints:
         """A number for each row that no row of another source has."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from engine.common.names import folded
 from engine.common.progress import Progress, silent
+from engine.model.assessment import Assessment
 from engine.model.layout import Layout
 from engine.model.project import Project
 from engine.model.rulings import Rulings
@@ -73,6 +74,15 @@ def known_answer(question: AmbiguousLayout, inputs: Inputs, project: Project) ->
     remembered = {**earlier, **lasting_answers(inputs.sources)}
     answer = remembered.get(_key(source, question.rule), "")
     return answer if answer in question.fixes and not isinstance(question.fixes[answer], Remedy) else ""
+
+
+def with_precedents(source: Source, inputs: Inputs, before: Assessment) -> Source:
+    """A few late students cannot show what a whole class did, so they are asked about on less evidence."""
+    rules = {rule for other in inputs.sources for rule in other.rulings.answers}
+    if before.reading.answers and all(source.id != old.id for old in before.sources):
+        start = _key(source, "")
+        rules |= {key.removeprefix(start) for key in before.reading.answers if key.startswith(start)}
+    return replace(source, precedents=frozenset(rules))
 
 
 def lasting_answers(sources: Iterable[Source]) -> dict[str, str]:

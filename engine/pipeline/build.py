@@ -10,10 +10,9 @@ from engine.common.words import listed
 from engine.history.matching import earlier_ids
 from engine.model.assessment import Assessment
 from engine.model.project import Project
-from engine.model.qmatrix import SkillMap
 from engine.model.results import Results, Unmatched
 from engine.model.source import Source
-from engine.pipeline.answering import answered, known_answer, lasting_answers
+from engine.pipeline.answering import answered, known_answer, lasting_answers, with_precedents
 from engine.pipeline.assessments import (
     check_cells,
     settled_in,
@@ -93,7 +92,7 @@ def later_inputs(inputs: Inputs, before: Assessment) -> Inputs:
 def build_chosen(inputs: Inputs, project: Project, progress: Progress) -> Project:
     before = project.assessment
     added = tuple(roster for roster in inputs.rosters if roster not in before.rosters)
-    marks = marks_of(inputs, inputs.new_map or before.skill_map, portion(progress, 0, 0.85))
+    marks = marks_of(inputs, before, portion(progress, 0, 0.85))
     marks, unmatched = joined_to_rosters(marks, inputs.rosters, added, project)
     edited = remapped(replace(before, corrections=inputs.corrections), marks, inputs.sources)
     marks, as_read = corrected(marks, edited.corrections)
@@ -156,12 +155,13 @@ def shares_a_file(sources: tuple[Source, ...], before: tuple[Source, ...]) -> bo
     )
 
 
-def marks_of(inputs: Inputs, skill_map: SkillMap | None, progress: Progress) -> Marks:
-    parts, count = [], len(inputs.sources)
+def marks_of(inputs: Inputs, before: Assessment, progress: Progress) -> Marks:
+    parts, count, skill_map = [], len(inputs.sources), inputs.new_map or before.skill_map
     for number, source in enumerate(inputs.sources):
         try:
             step = portion(progress, 0.9 * number / count, 0.9 * (number + 1) / count)
-            parts.append(read_marks(source, skill_map, sheets_accounted_for(source, inputs), step))
+            sheets = sheets_accounted_for(source, inputs)
+            parts.append(read_marks(with_precedents(source, inputs, before), skill_map, sheets, step))
         except AmbiguousLayout as question:
             raise question.about(number) from None
     if count == 1:

@@ -111,7 +111,10 @@ def of_column(column: TextColumn) -> Facts:
 
 def of_table(table: SourceTable) -> Facts:
     yield len(set(map(len, table.columns))) == 1, "a table's columns differ in length"
-    yield table.cell_counts is None or table.turned or len(table.cell_counts) == table.height, "a table's rows are miscounted"
+    yield (
+        table.cell_counts is None or table.turned or len(table.cell_counts) == table.height,
+        "a table's rows are miscounted",
+    )
 
 
 def of_source(source: Source) -> Facts:

@@ -377,3 +377,21 @@ def test_a_roster_with_a_sheet_for_each_class_and_ids_that_have_become_decimals(
     results = open_files([write(tmp_path, "ID,Q1,Q2|1,1,0|2,0,1")], Project(), None, roster).results
     assert results.roster.columns == {"Name": ("Ann", "Bob"), "Class": ("7A", "7B")}
     assert any("“Notes”" in note.text for note in results.notes)
+
+
+@pytest.mark.parametrize("name", ["only the wrong marked", "2 for wrong", "2 for right", "1 for full marks"])
+def test_one_late_student_is_read_as_the_class_was(tmp_path, name):
+    rows, answer, expected = SCORES[name]
+    first, late = files(tmp_path, rows[:-1], [rows[0], rows[-1]])
+    project = settled([first], answer)
+    project = build(more_results([late], project), project)
+    assert holds(project, expected) and holds(build(inputs_of(project), project), expected)
+
+
+def test_late_takes_a_later_test_only_to_say_how_to_add_it(tmp_path, capsys):
+    first, second = files(tmp_path, table(), table(OTHER))
+    saved = tmp_path / "work.skillprofile"
+    save_project(saved, open_files([first], Project(), skill_map(tmp_path)), [])
+    before = saved.read_bytes()
+    assert run_command(["late", str(saved), str(second), "--answer", LATER]) == 2
+    assert "`add`" in capsys.readouterr().err and saved.read_bytes() == before

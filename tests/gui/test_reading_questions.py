@@ -60,3 +60,12 @@ def test_a_class_that_repeats_the_students_becomes_a_later_test(window, opened, 
     click_button(tab, "This is a later test")
     assert shares(window)["S101"] == [1, 1, 0]
     assert [each.results is first for each in window.document.project.assessments] == [True, False]
+
+
+def test_a_skill_map_that_raises_a_question_brings_it_to_the_data_tab(window, opened, tmp_path):
+    tab = opened(marks("1,0,1", "0,1,1"))
+    open_tab(window, "Q-matrix")
+    drop_files(window, write(tmp_path, "Item,Points,Skill|Q1,4,Add|Q2,4,Add|Q3,4,Divide", "map.csv"))
+    settle(window)
+    click_button(tab, "1 means full marks")
+    assert shares(window)["S101"] == [1, 0, 1] and window.document.project.q.skills == ("Add", "Divide")

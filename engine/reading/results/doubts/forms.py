@@ -101,7 +101,8 @@ def ask_about_forms(source: Source, body: Ints) -> None:
     rulings = source.rulings
     if "forms" in rulings.answers or (column := form_column(source, body)) is None:
         return
-    if len(names := list(sitters(source, body))) > 1 and not _is_part_of_test(source, body, column):
+    names = list(sitters(source, body))
+    if (len(names) > 1 or source.has_precedent("forms")) and not _is_part_of_test(source, body, column):
         fixes: dict[str, Fix] = {
             "Every form has the same order": rulings,
             "Each form has its own order": replace(rulings, forms_differ=True),

@@ -16,6 +16,7 @@ SAMPLE_CELLS = 500_000
 HARDLY_ANY = 0.05  # of the filled cells
 ENOUGH_STUDENTS, ENOUGH_SCORES, MOST_OPTIONS = 10, 40, 9
 MOST_TYPED_UNASKED = 10
+ALL_LOW, SOME_LOW = "nobody_above_1", "nobody_above_1_on_some"
 
 
 def sample_of(points: Floats) -> Floats:
@@ -44,6 +45,8 @@ def ask_about_gaps(marks: Marks, source: Source) -> None:
     wrong, right = int((points == 0).sum()), int((points > 0).sum())
     rarer = min(wrong, right)
     is_widespread = is_gap.any(axis=1).sum() > max(2, len(points) / 5)
+    if source.has_precedent("no_right_answers") and not right:
+        is_gap, is_widespread = np.isnan(points), True
     if not is_widespread or rarer > HARDLY_ANY * (wrong + right) or 4 * rarer >= is_gap.sum():
         return
     fixes: dict[str, Fix] = (
@@ -68,15 +71,12 @@ def with_zeros(marks: Marks, source: Source, hinted: Floats) -> None:
             points[points == rulings.right_score] = FULL
     sample = sample_of(marks.points)[:, unstated]
     scores = sample[np.isfinite(sample)]
-    if "no_zero" in rulings.answers or len(scores) < ENOUGH_SCORES or unstated.sum() < 3 or scores.min() < 1:
+    if "no_zero" in rulings.answers or not len(scores) or scores.min() < 1 or (scores % 1).any():
         return
-    top, bottom = np.percentile(scores, 90, method="lower"), scores.min()
-    if (
-        not bottom < top <= MOST_OPTIONS
-        or bottom > 1
-        or (scores % 1).any()
-        or (hinted[unstated] >= top).all()
-    ):
+    top = max(np.percentile(scores, 90, method="lower"), 2 * source.has_precedent("no_zero"))
+    is_telling = len(scores) >= ENOUGH_SCORES and unstated.sum() >= 3 and scores.min() == 1
+    is_telling = is_telling and not (hinted[unstated] >= top).all()
+    if not (1 < top <= MOST_OPTIONS and (is_telling or source.has_precedent("no_zero"))):
         return
     fixes: dict[str, Fix] = {}
     if top == 2:
@@ -91,30 +91,37 @@ def with_zeros(marks: Marks, source: Source, hinted: Floats) -> None:
 
 def with_full_ones(marks: Marks, source: Source, known: Floats, highest: Floats) -> Marks:
     """Where nobody is above 1 on an item that is worth more, 1 may mean right. The points change in place."""
-    low = _low_items(marks, source, known, highest)
+    low, rule = _low_items(marks, source, known, highest)
     if not low.any():
         return marks
-    if "nobody_above_1" not in source.rulings.answers:
+    if rule not in source.rulings.answers:
         fixes: dict[str, Fix] = {
             "1 means full marks": replace(source.rulings, ones_are_full=True),
-            "1 means one point": source.rulings,
+            "1 means one point": replace(source.rulings, ones_are_full=False),
         }
         items = listed([f"{marks.items[item]} (worth {known[item]:g})" for item in np.flatnonzero(low)])
         text = f"has nobody above 1 on {items}. What does a 1 mean there?"
-        raise _question(marks, source, low, text, fixes, "nobody_above_1")
+        question = _question(marks, source, low, text, fixes, rule)
+        question.lasts = rule == ALL_LOW
+        raise question
     if source.rulings.ones_are_full:
         np.multiply(marks.points, np.where(low, known, 1), out=marks.points)
     return replace(marks, maxima=np.where(low, known, marks.maxima))
 
 
-def _low_items(marks: Marks, source: Source, known: Floats, highest: Floats) -> Bools:
+def _low_items(marks: Marks, source: Source, known: Floats, highest: Floats) -> tuple[Bools, str]:
     typed = np.array([source.layout.maxima.get(item, np.inf) for item in marks.items])
     worth_more = (known > 1) & (highest > 0) & (typed >= MOST_TYPED_UNASKED)
     low = worth_more & (highest <= 1)
+    are_all = (low == worth_more).all()
+    has_precedent = source.has_precedent(SOME_LOW) or (are_all and source.has_precedent(ALL_LOW))
+    fewest = 1 if has_precedent else ENOUGH_STUDENTS
     for item in np.flatnonzero(low).tolist():
         points = marks.points[:, item]
         row, column = marks.cell_of(int((points == highest[item]).argmax()), item)
         says_out_of = read_cell(source.table.columns[column][row]).out_of >= 0
-        low[item] = np.isfinite(points).sum() >= ENOUGH_STUDENTS and not says_out_of and FULL not in points
+        low[item] = np.isfinite(points).sum() >= fewest and not says_out_of and FULL not in points
     # Among items that use their range, one worth 2 may simply be hard.
-    return low if low.sum() == worth_more.sum() > 1 else low & (known > 2)
+    if low.sum() == worth_more.sum() and (low.sum() > 1 or has_precedent):
+        return low, ALL_LOW
+    return low & (known > 2), ALL_LOW if are_all else SOME_LOW
