@@ -6,6 +6,7 @@ from pathlib import Path
 
 from engine.cli.answers import add_answer_option
 from engine.cli.export import with_assessment_named
+from engine.common.errors import InputError
 from engine.common.seen_files import SeenFiles
 from engine.common.words import counted
 from engine.pipeline.analysis import analyse, with_groups_kept
@@ -30,6 +31,8 @@ def execute(options: argparse.Namespace) -> None:
     before = analyse(project, earlier=analyses)
     project = with_groups_kept(project, before)
     project = build(replace(more_results(options.results, project), answers=tuple(options.answers)), project)
+    if project.chosen != before.project.chosen:
+        raise InputError("`late` is for more students of the same test. For a later test, use `add`.")
     after = analyse(project, earlier=[before])
     seen.save(
         options.project,

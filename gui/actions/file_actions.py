@@ -40,6 +40,15 @@ class FileActions:
         """`go_to` takes a tab's title and, optionally, one of its parts."""
         self.window, self.document, self.go_to = window, document, go_to
         self.seen_files = SeenFiles()  # of the open work
+        self._draft_shown: object = None
+        document.changed.connect(self._show_question)
+
+    def _show_question(self) -> None:
+        """A skill map or a roster can raise one while another tab is open."""
+        draft, shown = self.document.draft, self._draft_shown
+        self._draft_shown = draft
+        if draft is not None and draft is not shown:
+            self.go_to("Data")
 
     def _finish_typing(self) -> None:
         """A box takes what was typed when the keyboard leaves it, which a shortcut does not make it do."""

@@ -73,7 +73,7 @@ def with_zeros(marks: Marks, source: Source, hinted: Floats) -> None:
     scores = sample[np.isfinite(sample)]
     if "no_zero" in rulings.answers or not len(scores) or scores.min() < 1 or (scores % 1).any():
         return
-    top = max(np.percentile(scores, 90, method="lower"), 2 * source.has_precedent("no_zero"))
+    top = max(float(np.percentile(scores, 90, method="lower")), 2 * source.has_precedent("no_zero"))
     is_telling = len(scores) >= ENOUGH_SCORES and unstated.sum() >= 3 and scores.min() == 1
     is_telling = is_telling and not (hinted[unstated] >= top).all()
     if not (1 < top <= MOST_OPTIONS and (is_telling or source.has_precedent("no_zero"))):
