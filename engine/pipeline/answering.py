@@ -13,6 +13,7 @@ from engine.model.rulings import Rulings
 from engine.model.source import Source
 from engine.pipeline.inputs import Inputs, as_later_test
 from engine.reading.ambiguous import AmbiguousLayout, Remedy
+from engine.reading.results.doubts.forms import has_other_forms
 from engine.reading.results.redetect import turned_round
 
 ANOTHER_TEST = "You said that it is another test."
@@ -79,6 +80,8 @@ def known_answer(question: AmbiguousLayout, inputs: Inputs, project: Project) ->
 def with_precedents(source: Source, inputs: Inputs, before: Assessment) -> Source:
     """A few late students cannot show what a whole class did, so they are asked about on less evidence."""
     rules = {rule for other in inputs.sources for rule in other.rulings.answers}
+    if has_other_forms(source, inputs.sources):
+        rules.add("forms")
     if before.reading.answers and all(source.id != old.id for old in before.sources):
         start = _key(source, "")
         rules |= {key.removeprefix(start) for key in before.reading.answers if key.startswith(start)}

@@ -14,6 +14,7 @@ from engine.pipeline.build import build, inputs_of
 from engine.pipeline.open_results import more_results, open_files
 from engine.project_file import load_project, save_project
 from engine.reading.ambiguous import AmbiguousLayout
+from engine.reading.skill_maps.open_map import read_skill_maps
 from tests.reading_samples import read, shares_of, write
 
 RIGHT = (np.random.default_rng(3).random((20, 6)) < 0.7).astype(int)
@@ -395,3 +396,18 @@ def test_late_takes_a_later_test_only_to_say_how_to_add_it(tmp_path, capsys):
     before = saved.read_bytes()
     assert run_command(["late", str(saved), str(second), "--answer", LATER]) == 2
     assert "`add`" in capsys.readouterr().err and saved.read_bytes() == before
+
+
+def test_two_classes_that_each_had_one_form(tmp_path):
+    others = {"Student ID": [f"T{who}" for who in IDS]}
+    paths = files(tmp_path, table(Version=["A"] * 20), table(OTHER, Version=["B"] * 20, **others))
+    assert holds(settled(paths, "Every form has the same order"), np.vstack([RIGHT, OTHER]))
+    assert shares_of(settled(paths, "Each form has its own order"))["TS101"] == [None] * 6 + OTHER[0].tolist()
+
+
+def test_a_hidden_sheet_is_not_the_skill_map_where_another_is(tmp_path):
+    now, old = (
+        [["Item", "Skill"], *([item, f"{name} {at % 2}"] for at, item in enumerate(ITEMS))] for name in "AB"
+    )
+    (q,) = workbook(tmp_path, {"Now": now, "Old": old}, lambda book: book.worksheets()[1].hide())
+    assert [each.skills for each in read_skill_maps(q)] == [("A 0", "A 1")]

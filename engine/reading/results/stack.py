@@ -38,7 +38,8 @@ class Stack:
         if source.rulings.own_part and match_names(part.items, self.items):
             part = _prefixed(part, source)
         ids, matches = self._ids(source, part), match_names(part.items, self.items)
-        if self.parts and not matches and self.students.keys().isdisjoint(ids):
+        is_explained = source.rulings.forms_differ or source.rulings.own_part
+        if self.parts and not (matches or is_explained) and self.students.keys().isdisjoint(ids):
             raise unrelated(source, part, self.sources[0], self.items)
         rows = self._rows(source, part, ids)
         columns = self._columns(part, matches)

@@ -44,7 +44,8 @@ def read_skill_maps(
     results = [table for table in tables if holds_results(table.rows(HEADER_DEPTH))]
     for table in tables:
         try:
-            if table not in results:
+            # A hidden sheet is mostly an old draft, so it serves only where no other does.
+            if table not in results and not (table.is_hidden and (found or errors)):
                 found += maps_in_table(table, items, portion(progress, 0.3, 0.9))
         except InputError as error:
             errors.append(error)

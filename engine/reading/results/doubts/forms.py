@@ -10,14 +10,14 @@ from engine.common.arrays import Ints
 from engine.common.limits import check_size
 from engine.common.names import folded
 from engine.common.words import listed, natural_order
-from engine.model.layout import Role, RowRole, Shape
+from engine.model.layout import ColumnSpec, Role, RowRole, Shape
 from engine.model.qmatrix import SkillMap
 from engine.model.results import ItemAnswers
 from engine.model.source import Source
 from engine.model.text_column import TextColumn, joined
 from engine.reading.ambiguous import AmbiguousLayout, Fix, quoted
 from engine.reading.results.marks import Marks, from_skill_map, with_answers
-from engine.reading.students import student_ids
+from engine.reading.students import body_rows, student_ids
 from engine.reading.vocabulary import FORM_WORDS, HeaderKind, word_for
 
 BEFORE_FORM = re.compile(r"^(answer |key |version |form |test |variant |[-:(] ?)+|\)$")
@@ -29,13 +29,17 @@ def form_name(text: str) -> str:
     return BEFORE_FORM.sub("", folded(text)).upper()
 
 
+def _may_name_forms(use: ColumnSpec) -> bool:
+    is_named_so = word_for(use.name) is HeaderKind.VERSION or FORM_WORDS.fullmatch(use.name)
+    return use.role in (Role.DETAIL, Role.IGNORE) and bool(is_named_so)
+
+
 def form_column(source: Source, rows: Ints) -> int | None:
     """In Britain a form is a class, but is then named by more than a letter."""
-    for column in source.layout.columns(Role.DETAIL, Role.IGNORE):
-        name = source.layout.uses[column].name
-        is_version = word_for(name) is HeaderKind.VERSION and source.layout.uses[column].role is Role.DETAIL
-        if is_version or FORM_WORDS.fullmatch(name):
+    for column, use in enumerate(source.layout.uses):
+        if _may_name_forms(use):
             forms = set(filter(None, forms_of(source, column, rows).texts))
+            is_version = word_for(use.name) is HeaderKind.VERSION and use.role is Role.DETAIL
             if 0 < len(forms) <= MOST_FORMS and (is_version or max(map(len, forms)) == 1):
                 return column
     return None
@@ -97,6 +101,17 @@ def _several_keys(source: Source, rows: list[int], trouble: str) -> AmbiguousLay
     return AmbiguousLayout(f"{message} {trouble}", fixes, (rows[0], 0), rows=rows)
 
 
+def has_other_forms(source: Source, stack: Sequence[Source]) -> bool:
+    """Each class may have had one form, and another class another."""
+
+    def forms(one: Source) -> set[str]:
+        has_column = any(_may_name_forms(use) for use in one.layout.uses)
+        return set(sitters(one, body_rows(one.table, one.layout))) if has_column else set()
+
+    own = forms(source) if len(stack) > 1 else set()
+    return bool(own) and any(forms(other) - own for other in stack)
+
+
 def ask_about_forms(source: Source, body: Ints) -> None:
     rulings = source.rulings
     if "forms" in rulings.answers or (column := form_column(source, body)) is None:
@@ -108,8 +123,8 @@ def ask_about_forms(source: Source, body: Ints) -> None:
             "Each form has its own order": replace(rulings, forms_differ=True),
         }
         message = (
-            f"{source.table.title} has forms {listed(names)}, going by "
-            f"{quoted(source.layout.uses[column].name)}. Are the questions in the same order on each? "
+            f"{source.table.title} has form{'s' * (len(names) > 1)} {listed(names)}, going by "
+            f"{quoted(source.layout.uses[column].name)}. Are the questions in the same order on every form? "
             f"If not, the skill map must list each form's items, such as “{own_item('Q1', names[0])}”."
         )
         cell = int(body[0]), column

@@ -112,7 +112,11 @@ def unrelated(source: Source, part: Marks, first: Source, items: Sequence[str]) 
         f"{source.table.title} shares no item or student with {first.table.title}. "
         f"It has {listed(part.items)}, not {listed(items)}."
     )
-    return AmbiguousLayout(message, {**leaving_out(source), "It is another test": Remedy.LATER_TEST})
+    fixes: dict[str, Fix] = {
+        "It is another test": Remedy.LATER_TEST,
+        "It is another form of this test": replace(source.rulings, own_part=True),
+    }
+    return AmbiguousLayout(message, leaving_out(source) | fixes, rule="unrelated")
 
 
 def ask_about_scale(source: Source, part: Marks, tops: Floats, earlier_tops: Floats, unstated: Bools) -> None:
