@@ -4,6 +4,7 @@ import secrets
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 import numpy as np
 
@@ -32,9 +33,23 @@ class Mismatches:
     new_rows: list[int]  # those of them who are in no earlier one
     missing: list[tuple[int, int]]  # for each whom it lacks: the place and row where they were last seen
     by_hand: list[Pair]  # those of the two whom the user has already matched
-    new_skills: list[str]
-    missing_skills: list[str]
     are_numbered: bool  # it has no ids, so nobody is matched unasked
+    skills: tuple[str, ...] = ()  # its own
+    earlier_skills: tuple[str, ...] = ()
+
+    def with_skills_of(self, project: Project) -> "Mismatches":
+        """The students take a while to match, and a change to a Q-matrix leaves them as they were."""
+        earlier = takewhile(lambda each: each.id != project.chosen, project.assessments)
+        known = dict.fromkeys(skill for each in earlier if each.q for skill in each.q.skills)
+        return replace(self, skills=project.q.skills if project.q else (), earlier_skills=tuple(known))
+
+    @property
+    def new_skills(self) -> list[str]:
+        return [skill for skill in self.skills if skill not in self.earlier_skills]
+
+    @property
+    def missing_skills(self) -> list[str]:
+        return [skill for skill in self.earlier_skills if skill not in self.skills]
 
     @property
     def summary(self) -> str:
@@ -47,8 +62,7 @@ class Mismatches:
     @property
     def needs_a_look(self) -> bool:
         """A student is new while another has gone, or no skill is known, so some may be the same."""
-        q = self.people.assessments[self.place].q
-        return bool((self.new_rows and self.missing) or (q and len(self.new_skills) == len(q.skills)))
+        return bool((self.new_rows and self.missing) or 0 < len(self.new_skills) == len(self.skills))
 
     @property
     def rosters(self) -> list[Roster]:
@@ -104,8 +118,6 @@ def mismatches(project: Project, undoing_hand_matches: bool = False) -> Mismatch
     # Those from before this assessment have the same numbers with or without its matches.
     entry = {person: n for n, person in enumerate(missing.tolist())}
     matched = enumerate(as_matched.of_rows[place][new_rows].tolist())
-    earlier = dict.fromkeys(skill for each in people.assessments[:place] if each.q for skill in each.q.skills)
-    own = chosen.q.skills if chosen.q else ()
     return Mismatches(
         people,
         place,
@@ -113,10 +125,8 @@ def mismatches(project: Project, undoing_hand_matches: bool = False) -> Mismatch
         new_rows.tolist(),
         list(zip(places[missing].tolist(), rows[missing].tolist(), strict=True)),
         [(n, entry[person]) for n, person in matched if person in entry],
-        [skill for skill in own if skill not in earlier],
-        [skill for skill in earlier if skill not in own],
         not has_own_id(chosen).any(),
-    )
+    ).with_skills_of(project)
 
 
 def with_pairs(project: Project, found: Mismatches, pairs: Iterable[Pair]) -> Project:

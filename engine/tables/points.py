@@ -26,6 +26,8 @@ class Points:
         return np.where(known, shares, 0) @ self.worth, known @ self.worth
 
     def totals_in_words(self, students: Ints, joint: str = "/") -> list[str]:
+        if self.grouping.is_standing:  # its items come from several tests, and nobody sat them as one
+            return [""] * len(students)
         earned, offered = (points.tolist() for points in self.totals(students))
         return [
             f"{points_text(some)}{joint}{points_text(most)}" if most else ""

@@ -31,7 +31,9 @@ def slip_of(line: Line, wording: PageWording) -> Slip:
     if not wording.grouping.scores.tested[line.student]:
         return Slip(line.name, "", (Entry("No result yet", "We have no answers for this test."),))
     return Slip(
-        line.name, f"Total: {line.total.replace('/', ' out of ')}", tuple(entries(line.student, wording))
+        line.name,
+        line.total and f"Total: {line.total.replace('/', ' out of ')}",
+        tuple(entries(line.student, wording)),
     )
 
 

@@ -43,6 +43,7 @@ class Picker(QWidget):
         self._entries: list[tuple[str, int]] = []
         self._same_paper: Assessment | None = None
         self._matched_for: object = None
+        self._found: Mismatches | None = None
         self.hide()
         self.document.jobs.stopped_by_user.connect(self._refresh)
         self.document.changed.connect(self._refresh)
@@ -51,7 +52,7 @@ class Picker(QWidget):
         document, project = self.document, self.document.project
         self.setVisible(len(project.assessments) > 1)
         if len(project.assessments) == 1:
-            self._matched_for = self._same_paper = None
+            self._matched_for = self._found = self._same_paper = None
             return
         entries = [(self._words(project.choosing(each.id)), each.id) for each in project.assessments]
         entries.append(("Current standing: every skill so far", STANDING))
@@ -85,18 +86,20 @@ class Picker(QWidget):
     def _follow_matches(self, project: Project) -> None:
         from engine.history.matching import mismatches
 
-        facts = project.chosen, [(each.results, each.q, each.known_as) for each in project.assessments]
+        facts = project.chosen, [(each.results, each.known_as) for each in project.assessments]
         if facts == self._matched_for:
+            if self._found:
+                self._show_matches(self._found)
             return
-        self._matched_for = facts
+        self._matched_for, self._found = facts, None
         self.matched.setText("")
         self.match.hide()
         self.document.jobs.cancel(MATCHING)
         if project.chosen not in (STANDING, project.assessments[0].id):
-            work = lambda _: mismatches(project)  # noqa: E731
-            self.document.jobs.start(MATCHING, "Matching the students", work, self._show_matches)
+            self.document.jobs.start(MATCHING, "Matching", lambda _: mismatches(project), self._show_matches)
 
     def _show_matches(self, found: Mismatches) -> None:
+        self._found = found = found.with_skills_of(self.document.project)
         self.matched.setText(found.summary)
         set_role(self.matched, "warning" if found.needs_a_look else "muted")
         self.match.show()

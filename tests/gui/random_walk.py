@@ -50,13 +50,14 @@ class Walker(QObject):
         self.window, self.document, self.folder = window, window.document, folder
         self.random = random.Random(seed)
         self.projects = [*(example.project() for example in EXAMPLES), *awkward_projects().values()]
+        self.projects.append(EXAMPLES[1].project(tests=3))
         self.stray_windows = []
         for name, text in FILES.items():
             (folder / name).write_text(text)
         self.moves = {
             self.use_a_control: 50, self.switch_tab: 10, self.choose_from_a_menu: 8, self.undo_or_redo: 6,
             self.wait: 14, self.load: 2, self.drop_a_file: 1, self.cancel: 1, self.delete_a_skill: 1,
-            self.close_during_an_export: 0.5,
+            self.close_during_an_export: 0.5, self.choose_an_assessment: 3,
         }  # fmt: skip
 
     def walk(self, steps):
@@ -74,6 +75,11 @@ class Walker(QObject):
             answering.stop()
         self.document.jobs.stop()
         settle(self.window)
+
+    def choose_an_assessment(self):
+        if self.window.picker.isVisible():
+            picker = self.window.picker.choice
+            self.document.choose(picker.itemData(self.random.randrange(picker.count())))
 
     def let_events_run(self):
         QApplication.processEvents()
