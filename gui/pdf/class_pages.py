@@ -147,7 +147,8 @@ class ClassTable:
         canvas, columns = self.canvas, self.columns
         columns.draw(top)
         bottom = top + columns.height
-        canvas.text(columns.left - PAD, bottom - NUMBERS_HEIGHT + 0.5, "Total", SMALL_STRONG, align=1)
+        if not self.report.wording.grouping.is_standing:
+            canvas.text(columns.left - PAD, bottom - NUMBERS_HEIGHT + 0.5, "Total", SMALL_STRONG, align=1)
         canvas.rule(0, bottom, WIDTH, bottom)
         canvas.text(columns.left - PAD, bottom + 2.5, "Students who need it", SMALL_NOTE, align=1)
         columns.write(bottom + 2.5, map(str, self.page.counts.needing[self.grid.skills].tolist()), SMALL)
