@@ -48,9 +48,9 @@ SPELLINGS = {
     HeaderKind.SCHOOL_ID: """sisid sisuserid studentsisid sid studentid studentnumber studentno
         studentnum studentcode studentidnumber idnumber idno pupilid pupilnumber learnerid localid
         stateid ssid upn admissionnumber admissionno admno candidatenumber candidateno candidateid
-        rollno rollnumber matric matricule matrikelnummer anonstudentid stuid childid examineeid
-        personid participantid idstud externalid externalreference customid uniqueuserid orgdefinedid
-        学号 學號""",
+        rollno rollnumber matric matricula matricule matrikelnummer anonstudentid stuid childid
+        examineeid personid participantid idstud externalid externalreference customid uniqueuserid
+        orgdefinedid 学号 學號""",
     HeaderKind.ID: "id userid zipgradeid identifier identifiant",
     HeaderKind.STUDENT: """student students pupil pupils learner child candidate participant player players
         examinee user person respondent eleve etudiant schuler schulerin alumno estudiante aluno leerling""",
@@ -78,7 +78,7 @@ SPELLINGS = {
         incorrect wrong unattempted correctanswers incorrectanswers numberofcorrect
         numberofcorrectanswers numquestions totalquestions numberofincorrect summe gesamt
         gesamtpunktzahl prozent moyenne somme suma promedio totaal totale bewertung calificacion
-        cijfer answered pass passed puntaje nota 合計 总分 總分""",
+        cijfer answered pass passed puntaje nota acertos 合計 总分 總分""",
     HeaderKind.SCORE: """score points pts earnedpoints earnedpts earnedpt pointsearned pointsreceived
         pointsawarded autoscore itemscore questionscore questionpoints marks mark marksawarded marksobtained
         awarded earned credit value punkte punktzahl puntos puntuacion punten pontos""",
@@ -92,7 +92,7 @@ SPELLINGS = {
     HeaderKind.ANSWER: """answer response stu choice selected chosen answertext givenanswer selectedanswer
         answergiven resp useranswer""",
     HeaderKind.KEY: """key answerkey correctanswer rightanswer correctresponse prikey answers solution
-        solutions 正確答案 正确答案 正解""",
+        solutions gabarito kunci 正確答案 正确答案 正解""",
     HeaderKind.ITEM_ID: """problemid itemid questionid questionnumber questionno itemnumber itemno question#
         item# qid taskid q# contentid exerciseid questionkey questioncode itemcode itemkey questionref
         questionidentifier""",

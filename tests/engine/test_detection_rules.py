@@ -45,6 +45,8 @@ def test_a_note_or_a_word_in_a_name_loses_no_student(name):
         (NAMES_ONLY.format("Max Marks,1,0,0"), "unclear_row"),
         (CLASS + "|S6,Kaikki,7A,3,3,4", "unclear_row"),
         (CLASS.replace("S1,Ann,7A,1,0,1", ",Enintään,,2,1,2"), "unclear_row"),
+        (NAMES_ONLY.format("GIRLS"), "unclear_row"),
+        (NAMES_ONLY.format("Fay") + "||Reteach on Monday", "unclear_row"),
         (CLASS.replace("Cy,7A", "Cy"), "short_row"),
         ("7|1,1,1,1,1,1,1,1,1,0|2|0,1|3|0,1,1|4|1,0,1,1", "no_table"),
         ("ID,,Q1,Q2|S0,Total points,2,2|" + "|".join(f"S{n},,2,{n % 3}" for n in range(1, 9)), "stray_row"),
@@ -89,6 +91,8 @@ def test_a_log_under_unknown_headings_is_one_answer_away():
 @pytest.mark.parametrize(
     "text",
     [
+        "id,Item1_correct,Item1_secs,Item2_correct,Item2_secs|E41,1,9,0,12|E52,0,4,1,7",
+        "id,Q1,Q1 [tid],Q2,Q2 [tid]|E41,1,39,0,72|E52,0,44,1,70",
         "id i1 i2|E41 1 0|E52 0 1",
         "ID,Q1,Q2,Gender,Bilingual|E41,1,0,F,yes|E52,0,1,M,no",
         "ID,Grade.2.00,Q1..1.00,Q2..1.00|E41,1,1,-|E52,1,-,1",

@@ -17,6 +17,8 @@ SIDES = {
     HeaderKind.SKILL: Role.SKILL,
     HeaderKind.KEY: Role.KEY,
 }
+MARKS = (HeaderKind.SCORE, HeaderKind.VERDICT)
+MOST_UNSTATED_POINTS = 20  # under a word that we do not know, more is likelier to be a time
 Group = dict[HeaderKind | None, Column]
 
 
@@ -36,7 +38,13 @@ def name_repeating_parts(columns: list[Column]) -> None:
         ):
             continue
         parts = [series[0].heading.part or _part_by_cells(series) for series in zip(*groups, strict=True)]
-        if parts.count(HeaderKind.SCORE) == 1 and parts.count(HeaderKind.ANSWER) < 2 and len(parts) > 1:
+        if HeaderKind.VERDICT in parts:  # a number under an unknown word does not outrank it
+            parts = [c.heading.part or HeaderKind.OTHER for c in groups[0]]
+        if (
+            sum(part in MARKS for part in parts) == 1
+            and parts.count(HeaderKind.ANSWER) < 2
+            and len(parts) > 1
+        ):
             for group in groups:
                 item = next((c.heading.item for c in group if c.heading.part), numbers[group[0]])
                 for column, part in zip(group, parts, strict=True):
@@ -52,7 +60,8 @@ def _part_by_cells(series: tuple[Column, ...]) -> HeaderKind:
         return HeaderKind.KEY if is_fixed else HeaderKind.ANSWER
     if is_fixed or not any(column.texts for column in series):
         return HeaderKind.MAXIMUM if any(column.texts for column in series) else HeaderKind.OTHER
-    return HeaderKind.SCORE
+    is_timed = max(column.highest for column in series) > MOST_UNSTATED_POINTS
+    return HeaderKind.OTHER if is_timed else HeaderKind.SCORE
 
 
 def repeating_groups(columns: Columns) -> Findings:
@@ -75,7 +84,8 @@ def _part(column: Column) -> HeaderKind | None:
     """The cells count for more than the heading."""
     part = column.heading.part
     if part is HeaderKind.NONE:
-        return HeaderKind.SCORE if column.is_scores and column.texts else HeaderKind.OTHER
+        is_points = column.is_scores and (column.has_maximum or column.highest <= MOST_UNSTATED_POINTS)
+        return HeaderKind.SCORE if is_points and column.texts else HeaderKind.OTHER
     if part in (HeaderKind.SCORE, HeaderKind.VERDICT) and column.is_letters and not column.is_scores:
         return HeaderKind.VERDICT if column.is_all("[cx]") else HeaderKind.KEY
     return part

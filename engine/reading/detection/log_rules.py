@@ -10,10 +10,11 @@ from engine.model.layout import Attempt, Role
 from engine.model.source_table import SourceTable
 from engine.reading.detection import identity
 from engine.reading.detection.evidence import Column, Columns, places
+from engine.reading.detection.header import ITEM_WORDS
+from engine.reading.detection.item_groups import MARKS
 from engine.reading.detection.rules import Finding, Findings, each
 from engine.reading.vocabulary import HeaderKind, spelling_of, word_for
 
-ITEMS, MARKS = (HeaderKind.ITEM, HeaderKind.ITEM_ID), (HeaderKind.SCORE, HeaderKind.VERDICT)
 TOTAL = re.compile(r"total( (points|marks|items|questions))?", re.IGNORECASE)
 TUTOR_HEADINGS = re.compile(r"hint|opportunity|problem|step|tutor|\bkc\b", re.IGNORECASE)
 
@@ -28,14 +29,16 @@ def is_log(table: SourceTable, texts: list[str]) -> bool:
     if (
         numbered > 1
         or len(set(marks)) < len(marks)
-        or {*ITEMS, HeaderKind.STEP, HeaderKind.SKILL}.isdisjoint(words)
+        or {*ITEM_WORDS, HeaderKind.STEP, HeaderKind.SKILL}.isdisjoint(words)
     ):
         return False
     if not students or not (marks or has_grade or HeaderKind.ANSWER in words):
         return False
     # Under "question" in a spelling test there are only marks.
     starts = (
-        set(column.texts[:10]) for column, word in zip(table.columns, words, strict=True) if word in ITEMS
+        set(column.texts[:10])
+        for column, word in zip(table.columns, words, strict=True)
+        if word in ITEM_WORDS
     )
     names_items = any("0" not in start or len(start - {"", "0", "1"}) > 1 for start in starts)
     is_repeated = students[0].filled().sum() > 1.5 * len(students[0].texts)

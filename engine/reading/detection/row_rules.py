@@ -52,6 +52,21 @@ def lone_cells(rows: Rows, is_log: bool = False) -> Findings:
                 yield Finding(row, RowRole.SKIP, "It is a title, a divider or a footnote.")
 
 
+def lone_words(rows: Rows) -> Findings:
+    """An absent student's name would not be in capitals among others that are not, nor below a gap."""
+    names = rows.columns[0]
+    if rows.table.width > 2 and names.word.is_identity and not names.is_scores:
+        are_capitals = 2 * sum(text.isupper() for text in names.cells) > len(names.cells)
+        lone = np.intersect1d(rows.empty_from(1), rows.ordinary)
+        gaps, last = rows.empty_from(0), np.setdiff1d(rows.ordinary, lone).max(initial=0)
+        for row in (row for row in lone[:100].tolist() if last and not rows.has_usual_id(row)):
+            if (rows.table.columns[0][row].isupper() and not are_capitals) or (
+                (last < gaps) & (gaps < row)
+            ).any():
+                yield Finding(row, RowRole.SKIP, "It stands alone, like a divider or a note.")
+                yield Finding(row, None, "It could be an absent student's name.")
+
+
 def made_up_by_tool(rows: Rows) -> Findings:
     if name := rows.tool.dummy:
         dummies = np.flatnonzero(rows.table.columns[0].each(name.__eq__)).tolist()
@@ -185,7 +200,7 @@ def footers(rows: Rows) -> Findings:
 
 
 def highest_without_id(rows: Rows) -> Findings:
-    """Maxima under a label that we do not know would pass for a student, and turn the ids down."""
+    """Maxima or a key under a label that we do not know would pass for a student, and spoil the ids."""
     ends = rows.ordinary[[0, -1]].tolist() if rows.ids and len(rows.ordinary) > 3 else []
     for row in ends:
         is_alone = all(c.cells.count("") < 2 for c in rows.columns if c.place in rows.ids)
@@ -195,7 +210,8 @@ def highest_without_id(rows: Rows) -> Findings:
             and any(rows.cells(row, rows.identities))
             and rows.is_highest(row)
         ):
-            yield Finding(row, RowRole.MAXIMA, "It alone has no id, and nobody scores above it.")
+            role = unlabelled_role(list(rows.marks(row).values()))
+            yield Finding(row, role, "It alone has no id, and could be the maxima or the key.")
             yield Finding(row, None, "Its scores could be a student's.")
 
 
@@ -212,7 +228,7 @@ GRID_ROW_RULES = (
     [labelled, named_like_a_label],
     [arithmetic],
     [footers],
-    [highest_without_id],
+    [highest_without_id, lone_words],
     [titles],
 )
 LOG_ROW_RULES: Tiers[Rows] = ([repeated_headings, partial(lone_cells, is_log=True)], [titles])
