@@ -5,6 +5,7 @@
 #   scripts/wine.sh set-up          only prepare the work folder
 #   scripts/wine.sh build           make the executables in dist/windows/
 #   scripts/wine.sh check           self-test both, offline, in a fresh Wine prefix
+#   scripts/wine.sh test [ARGS]     run pytest with the Windows Python
 #   scripts/wine.sh run FILE [ARGS] run a Windows program from the work folder, on $DISPLAY
 #
 # Needs debootstrap and micromamba. The work folder, $WINE_WORK, takes about 3 GB and is used again.
@@ -82,11 +83,17 @@ set_up() {
     install_packages
 }
 
+copy_project() {
+    rm -rf "${WORK:?}$1"
+    mkdir "$WORK$1"
+    (cd "$PROJECT" && cp -r main.py build.spec pyproject.toml README.md engine gui resources docs scripts tests "$WORK$1")
+}
+
 build() {
     set_up
-    rm -rf "$WORK/source" "$OUT"
-    mkdir -p "$WORK/source" "$OUT"
-    (cd "$PROJECT" && cp -r main.py build.spec engine gui resources docs scripts "$WORK/source")
+    rm -rf "$OUT"
+    mkdir -p "$OUT"
+    copy_project /source
     in_wine /build-prefix env --chdir=/source WINEPATH="$PYTHON_PATH" PYTHONUTF8=1 \
         wine /python/python.exe -m PyInstaller --noconfirm build.spec
     cp -r "$WORK/source/dist/." "$OUT"
@@ -96,6 +103,15 @@ build() {
 check() {
     new_prefix /fresh-prefix
     in_wine /fresh-prefix env --chdir=/source WINEPATH="$PYTHON_PATH" wine /python/python.exe scripts/check_build.py
+}
+
+run_tests() {
+    set_up
+    [ -d "$WORK/test-prefix" ] || new_prefix /test-prefix
+    copy_project /tested
+    # Off screen, Qt for Windows has no fonts.
+    in_wine /test-prefix env --chdir=/tested WINEPATH="$PYTHON_PATH" QT_QPA_PLATFORM=windows \
+        wine /python/python.exe -m pytest "$@"
 }
 
 run() {
@@ -108,6 +124,7 @@ case "${1:-all}" in
     set-up) set_up ;;
     build) build ;;
     check) check ;;
+    test) shift; run_tests "$@" ;;
     run) shift; run "$@" ;;
-    *) sed -n '2,10s/^# \?//p' "$0"; exit 2 ;;
+    *) sed -n '2,11s/^# \?//p' "$0"; exit 2 ;;
 esac

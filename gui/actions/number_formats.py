@@ -7,13 +7,14 @@ from PySide6.QtCore import QLocale, QSettings
 from engine.tables.number_format import COMMA, POINT, NumberFormat
 
 SETTING = "decimal mark"
+REGION = r"HKEY_CURRENT_USER\Control Panel\International"
 
 
 def own_format() -> NumberFormat:
     usual = COMMA if QLocale.system().decimalPoint() == "," else POINT
     if sys.platform == "win32":
         # Excel splits at the list separator, which is ";" in Switzerland although the mark is a point.
-        region = QSettings(r"HKEY_CURRENT_USER\Control Panel\International", QSettings.Format.NativeFormat)
+        region = QSettings(REGION, QSettings.Format.NativeFormat)
         usual = usual._replace(separator=";") if region.value("sList") == ";" else usual
     return usual
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QTabBar, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLineEdit, QTabBar, QWidget
 
 from engine.model.project import Project
 from engine.pipeline.analysis import Analysis
@@ -33,8 +33,7 @@ class Driver:
     def __init__(self, window: MainWindow, folder: Path) -> None:
         self.window, self.document, self.folder = window, window.document, folder
         self.problems: list[str] = []  # whatever went wrong out of a step's own sight
-        self._expects_dialog = False
-        self._dialog_seen = False
+        self._answers: list[str | None] = []  # the button to press in each dialog that is expected
         self.document.problem.connect(lambda text: self.problems.append(f"The window said: {text}"))
         self._doorman = QTimer(window, interval=20)
         self._doorman.timeout.connect(self._dismiss_dialog)
@@ -67,17 +66,15 @@ class Driver:
         self.window.go_to("Data")
         self.settle()
 
+    def open_file(self, path: Path) -> None:
+        self.close_work()
+        self.window.files.open_paths([path])
+        self.settle()
+
     def click(self, name: str, wait: bool = True) -> None:
-        """Of those that begin with `name`, the shortest."""
-        for button in sorted(self.window.findChildren(QAbstractButton), key=lambda each: len(each.text())):
-            if button.isVisible() and matches(button.text() or button.accessibleName(), name):
-                require(button.isEnabled(), f"The button {name!r} is disabled.")
-                # Near the left edge, where a tick box has its box.
-                QTest.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))
-                if wait:
-                    self.settle()
-                return
-        raise Failure(f"There is no button {name!r}.")
+        press(self.window, name)
+        if wait:
+            self.settle()
 
     def turn_to(self, *titles: str) -> None:
         """Clicks a tab, then any tabs within it."""
@@ -96,6 +93,12 @@ class Driver:
         require(bar.currentIndex() == place, f"The tab {bar.tabText(place)!r} did not open.")
         self.settle()
 
+    def type_into(self, box: QLineEdit, text: str) -> None:
+        box.selectAll()
+        QTest.keyClicks(box, text)
+        QTest.keyClick(box, Qt.Key.Key_Return)
+        self.settle()
+
     def drag(self, widget: QWidget, start: QPoint, end: QPoint) -> None:
         QTest.mousePress(widget, LEFT, pos=start)
         QTest.mouseMove(widget, (start + end) / 2)
@@ -103,25 +106,43 @@ class Driver:
         QTest.mouseRelease(widget, LEFT, pos=end)
         self.settle()
 
-    def open_and_cancel(self, open_dialog: Callable[[], object]) -> None:
-        self._expects_dialog, self._dialog_seen = True, False
+    def answer_dialog(self, open_dialog: Callable[[], object], button: str | None = None) -> None:
+        """With no `button`, it is cancelled."""
+        self._answers = [button]
         try:
             open_dialog()
+            self.settle()
             self._dismiss_dialog()
+            require(not self._answers, "No dialog opened.")
         finally:
-            self._expects_dialog = False
-        require(self._dialog_seen, "No dialog opened.")
+            self._answers = []
         self.settle()
 
     def _dismiss_dialog(self) -> None:
         """Nobody is there to answer one, so none may stay open."""
         dialog = QApplication.activeModalWidget()
-        if isinstance(dialog, QDialog):
-            self._dialog_seen = True
-            if not self._expects_dialog:
-                self.problems.append(f"A dialog opened unasked: {dialog.windowTitle()}")
-            dialog.grab()
-            dialog.reject()
+        if not isinstance(dialog, QDialog):
+            return
+        dialog.grab()
+        try:
+            require(self._answers, f"A dialog opened unasked: {dialog.windowTitle()}")
+            if button := self._answers.pop():
+                press(dialog, button)
+                return
+        except Failure as failure:
+            self.problems.append(str(failure))
+        dialog.reject()
+
+
+def press(parent: QWidget, name: str) -> None:
+    """Of the buttons that begin with `name`, the shortest."""
+    for button in sorted(parent.findChildren(QAbstractButton), key=lambda each: len(each.text())):
+        if button.isVisible() and matches(button.text() or button.accessibleName(), name):
+            require(button.isEnabled(), f"The button {name!r} is disabled.")
+            # Near the left edge, where a tick box has its box.
+            QTest.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))
+            return
+    raise Failure(f"There is no button {name!r}.")
 
 
 def tab_bars(parent: QWidget) -> list[QTabBar]:

@@ -1,18 +1,23 @@
 """The steps that read and write files."""
 
 import csv
+import shutil
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QImage
-
+from engine.common.leftovers import NOTE, clear_if_abandoned, scratch_folder
 from engine.common.paths import PROJECT_SUFFIX
 from engine.common.progress import silent
 from engine.export.csv_file import clipboard_text, write_table
 from engine.reading.formats.delimited import BLOCK_BYTES
 from engine.tables.groups_table import groups_table
 from engine.tables.handout import hand_out, usual_class_column
+from gui.actions.recovery import Recovery
+from gui.app.recovery_copies import abandoned_copies
 from gui.self_test.driver import Driver, require
 
 # Invented students. Two have each pattern of skills, and answer as it says.
@@ -66,7 +71,7 @@ def every_export(driver: Driver) -> None:
     from gui.actions.export_dialog import write_one_file
     from gui.pdf.report import write_pdf
 
-    driver.open_and_cancel(driver.window.files.export)
+    driver.answer_dialog(driver.window.files.export)
     analysis = driver.analysis()
     by_class = hand_out(analysis, hide_names=True, class_column=usual_class_column(analysis))
     for each in EXPORTS.values():
@@ -81,34 +86,30 @@ def every_export(driver: Driver) -> None:
             write_each_class(each, class_paths, by_class, write_pdf)
             for path in class_paths:
                 require_sound(path)
+    handed_out = [path.name.lower() for path in driver.folder.glob("*hand-outs/**/*")]
+    for ending in ("student slips.pdf", "web page.html"):
+        require(any(name.endswith(ending) for name in handed_out), f"The folder has no {ending}.")
     students = [
         row["student"] for row in read_text_table(driver.folder / EXPORTS["students"].name_for(analysis, CSV))
     ]
     require(students == list(analysis.results.roster.ids), "The table of students is incomplete.")
 
 
-def copy_print_and_picture(driver: Driver) -> None:
+def copy_and_print(driver: Driver) -> None:
     from PySide6.QtPrintSupport import QPrinter
 
     from gui.pdf.report import draw_report
-    from gui.plots.pictures import save_picture
 
     analysis = driver.analysis()
     # The clipboard itself is the user's, and is left alone.
     copied = clipboard_text(groups_table(hand_out(analysis)), silent)
     require(analysis.results.roster.ids[-1] in copied, "The text to copy is incomplete.")
 
-    driver.open_and_cancel(driver.window.files.print_report)
+    driver.answer_dialog(driver.window.files.print_report)
     printer, printed = QPrinter(QPrinter.PrinterMode.HighResolution), driver.folder / "printed.pdf"
     printer.setOutputFileName(str(printed))
     draw_report(printer, hand_out(analysis), silent)
     require_sound(printed)
-
-    picture, drawing = driver.folder / "picture.png", driver.folder / "picture.svg"
-    for path in (picture, drawing):
-        save_picture(driver.window.tabs, path)
-    require(b"</svg>" in drawing.read_bytes(), "The drawing is incomplete.")
-    require(not QImage(str(picture)).isNull(), "The picture cannot be read.")
 
 
 def exported_groups(driver: Driver) -> list[dict[str, str]]:
@@ -117,24 +118,65 @@ def exported_groups(driver: Driver) -> list[dict[str, str]]:
     return read_text_table(path)
 
 
+def save(driver: Driver, path: Path) -> None:
+    # With a path, Save asks nothing.
+    driver.document.path = path
+    driver.window.files.save()
+    driver.settle()
+    require(not driver.document.has_unsaved_work, "The project was not saved.")
+
+
 def save_and_reopen(driver: Driver) -> None:
     document, path = driver.document, driver.folder / f"Year 7 ü{PROJECT_SUFFIX}"
     before, settings = exported_groups(driver), document.project.settings
-    # With a path, Save asks nothing.
-    document.path = path
-    driver.window.files.save()
-    driver.settle()
-    require(not document.has_unsaved_work, "The project was not saved.")
-    driver.close_work()
-    driver.window.files.open_paths([path])
+    save(driver, path)
+    driver.open_file(path)
     require(exported_groups(driver) == before, "The groups came back different.")
     require(document.project.settings == settings, "The settings came back different.")
 
 
-def open_and_group(driver: Driver, results: Path) -> None:
+@contextmanager
+def recovering(driver: Driver) -> Iterator[Recovery]:
+    """With a folder of its own in place of the user's. It ends as in a crash, and leaves its copy."""
+    recovery = Recovery(driver.window.files, driver.folder / "recovery")
+    try:
+        yield recovery
+    finally:
+        recovery.finish()
+        recovery.copy.release()
+        recovery.deleteLater()
+        driver.settle()
+
+
+def recover(driver: Driver) -> None:
+    document = driver.document
+    with recovering(driver) as first:
+        first.timer.setInterval(0)
+        document.edit("Change the pass mark", replace(document.project, pass_mark=0.6))
+        before = exported_groups(driver)
+        driver.wait_until(lambda: not (first.timer.isActive() or first.jobs.active), "the recovery copy")
+        require(not any(abandoned_copies(first.root)), "The copy of a window that is open was offered.")
     driver.close_work()
-    driver.window.files.open_paths([results])
-    driver.settle()
+    with recovering(driver) as second:
+        driver.answer_dialog(second.offer, "Recover")
+    require(exported_groups(driver) == before, "The work came back different.")
+
+
+def clear_after_a_kill(driver: Driver) -> None:
+    """A save's lock is taken by another call on each system."""
+    with scratch_folder() as in_use:
+        abandoned = driver.folder / "abandoned"
+        abandoned.mkdir()
+        shutil.copy(in_use / NOTE, abandoned)
+        clear_if_abandoned(abandoned)
+        with suppress(OSError):
+            clear_if_abandoned(in_use)
+        require((in_use / NOTE).exists(), "The files of a save were cleared away while it ran.")
+    require(not abandoned.exists() and not in_use.exists(), "Temporary files were left behind.")
+
+
+def open_and_group(driver: Driver, results: Path) -> None:
+    driver.open_file(results)
     require(driver.document.project.results, f"{results.name} was not read.")
     driver.window.files.open_q(write_text_table(driver.folder / "skills.csv", SKILL_MAP))
     driver.settle()

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QPoint
+from PySide6.QtGui import QImage
 
 from engine.methods.catalogue import METHODS
 from engine.methods.subspace import WITHIN
@@ -97,6 +98,23 @@ def every_tab(driver: Driver) -> None:
             for place in reversed(range(bar.count())):
                 if bar.isTabVisible(place) and bar.isTabEnabled(place):
                     driver.click_tab(bar, place)
+
+
+def breakdown(driver: Driver) -> None:
+    from gui.plots.pictures import save_picture
+    from gui.tabs.breakdown.tab import BreakdownTab
+
+    driver.turn_to("Breakdown")
+    [tab] = driver.window.findChildren(BreakdownTab)
+    for number, (title, part) in enumerate(tab.parts.items()):
+        tab.show_part(title)
+        driver.settle()
+        require(part.grid.content.rows, f"The page {title!r} is empty.")
+        picture, drawing = (driver.folder / f"slide {number}{suffix}" for suffix in (".png", ".svg"))
+        for path in (picture, drawing):
+            save_picture(part.grid, path)
+        require(not QImage(str(picture)).isNull(), "The picture cannot be read.")
+        require(b"</text>" in drawing.read_bytes(), "The drawing has no text.")
 
 
 def whole_year(driver: Driver) -> None:

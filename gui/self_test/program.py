@@ -2,9 +2,11 @@
 
 import io
 import pkgutil
+import sys
 import time
 from contextlib import redirect_stdout
 from importlib import import_module
+from subprocess import PIPE, STDOUT, Popen
 
 from PySide6.QtGui import QAction, QImage, QKeySequence
 from PySide6.QtWidgets import QApplication
@@ -12,11 +14,13 @@ from PySide6.QtWidgets import QApplication
 import engine
 import gui
 from engine.cli.commands import run_command
-from gui.app.bundled import MANUAL
+from engine.common.paths import PROJECT_SUFFIX
+from gui.app.bundled import MANUAL, ROOT
 from gui.help.about import About
 from gui.help.browser import Browser
 from gui.help.manual import Manual
 from gui.help.menu import show_about
+from gui.self_test.corrections import LATE, ON_TIME, answer_sheet
 from gui.self_test.driver import Driver, require
 from gui.self_test.files import GRID, SKILL_MAP, require_sound, write_text_table
 from gui.startup.crash import CrashReporter
@@ -39,6 +43,30 @@ def command_line(driver: Driver) -> None:
         require_sound(out)
 
 
+def year_of_commands(driver: Driver) -> None:
+    """Each in a process of its own, as a script starts them: a PDF is then drawn with no window."""
+    program = [sys.executable] if getattr(sys, "frozen", False) else [sys.executable, str(ROOT / "main.py")]
+    folder, project = driver.folder / "commands", f"année 成績{PROJECT_SUFFIX}"
+    folder.mkdir()
+    answer_sheet(folder / "first.csv", ON_TIME)
+    answer_sheet(folder / "late.csv", LATE)
+    answer_sheet(folder / "second.csv", [*ON_TIME, *LATE], sitting=2)
+    for command in (
+        ["run", "first.csv", "--teach", "3", "--out", "groups.csv", "--save", project],
+        ["late", project, "late.csv"],
+        ["add", project, "second.csv"],
+        ["export", project, "--what", "folder", "--out", "hand-outs"],
+    ):
+        with Popen([*program, *command], cwd=folder, stdin=PIPE, stdout=PIPE, stderr=STDOUT) as process:
+            said = process.communicate()[0].decode(errors="replace")
+        require(process.returncode == 0, f"The command {command[0]} failed: {said}")
+        driver.settle()
+    require_sound(folder / "hand-outs")
+    driver.open_file(folder / project)
+    sizes = [len(each.results.roster) for each in driver.document.project.assessments if each.results]
+    require(sizes == [len(ON_TIME) + len(LATE)] * 2, f"The project's tests have {sizes} students.")
+
+
 def read_every_page(browser: Browser) -> None:
     for place, path in enumerate(browser.paths):
         browser.contents.setCurrentRow(place)
@@ -56,7 +84,7 @@ def help_and_about(driver: Driver) -> None:
     manual.close()
     for picture in MANUAL.rglob("*.png"):
         require(not QImage(str(picture)).isNull(), f"{picture.name} cannot be shown.")
-    driver.open_and_cancel(lambda: show_about(window))
+    driver.answer_dialog(lambda: show_about(window))
     [about] = window.findChildren(About)
     read_every_page(about.licences)
     require(any(path.stem == "LGPL-3" for path in about.licences.paths), "Qt's licence is missing.")
@@ -70,7 +98,7 @@ def crash_dialog(driver: Driver) -> None:
         reporter.catch(KeyError("a student's name"))
         QApplication.processEvents()
 
-    driver.open_and_cancel(go_wrong)
+    driver.answer_dialog(go_wrong)
     logged = log.read_text(encoding="utf-8")
     require("KeyError" in logged and "student's" not in logged, "The log is wrong.")
 

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 
 from engine.common.errors import InputError
 from engine.common.files import replacing
-from gui.self_test import files, groups, program
+from gui.self_test import corrections, files, groups, program
 from gui.self_test.driver import Driver, Failure
 from gui.startup.application import open_window, prepare
 from gui.startup.crash import surviving_faults, versions
@@ -30,16 +30,25 @@ STEPS: dict[str, Step] = {
     "Move a cutpoint, undo and redo": groups.move_cutpoint,
     "Teaching groups": groups.teaching_groups,
     "Every tab": groups.every_tab,
+    "Breakdown, saved as PNG and SVG": groups.breakdown,
     "Every export": files.every_export,
-    "Copy, print and save a picture": files.copy_print_and_picture,
+    "Copy and print": files.copy_and_print,
     "Save and reopen the project": files.save_and_reopen,
     "Read a Windows-1252 file and a Q-matrix": files.read_windows_1252,
     "Read a workbook": files.read_workbook,
     "Read a large log of answers with dates": files.read_log,
+    "Answer a question about a file": corrections.reading_question,
+    "Both models and a pass mark": corrections.models_and_pass_mark,
+    "A prerequisite": corrections.prerequisites,
+    "Late students and Regroup": corrections.late_students_and_regroup,
+    "Reopen, type a correction and save over the project": corrections.correct_after_reopening,
+    "Recover unsaved work": files.recover,
+    "Clear away what a killed save left": files.clear_after_a_kill,
     "Progress and the current standing": groups.whole_year,
     "Look for wrong ticks": groups.suggestions,
     "Compare methods, check a test and start a study": groups.compare,
     "The command line": program.command_line,
+    "The commands run, late, add and export": program.year_of_commands,
     "Help and About": program.help_and_about,
     "The dialog for unexpected errors": program.crash_dialog,
     "Load every part of the program": program.load_everything,
@@ -61,7 +70,7 @@ def self_test(report: Path) -> int:
 
 
 def run_apart(folder: Path, report: Path) -> bool:
-    """Leaves the user's settings and recent files as they were."""
+    """Leaves the user's settings, recent files and recovery copies as they were."""
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
     driver = Driver(open_window(), folder)
