@@ -5,10 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.common.arrays import Bools, Floats, Ints, row_blocks
+from engine.model.estimate import Estimate
 from engine.model.levels import NEAR_THE_LINE, ROUNDING, Level, is_needed
 from engine.model.scores import Scores
 
 LEAST_FAIR_SCORE = 0.5
+POINTS_ROUNDING = 1e-4
 NEXT_LESSONS = 2  # as many as a teaching group's title names
 
 
@@ -21,20 +23,46 @@ def reaches(shares: Floats, marks: Sequence[float] | Floats) -> Bools:
 
 
 def settle_levels(
-    calls: Ints, scores: Scores, pass_marks: Sequence[float], exempt: Bools | None = None
+    calls: Ints,
+    scores: Scores,
+    pass_marks: Sequence[float],
+    exempt: Bools | None = None,
+    basis: Estimate | None = None,
 ) -> Ints:
     """(students, skills) levels. Calls on the `exempt` skills are by the user's own rule, and stand."""
     mastered, own = calls == Level.MASTERED, scores.capability
     least = np.minimum(pass_marks, LEAST_FAIR_SCORE)
-    weak = ~reaches(fair_scores(mastered, scores), least) | (own <= ROUNDING)
+    fair = fair_scores(mastered, scores)
+    weak = ~reaches(fair, least) | (own <= ROUNDING)
+    if basis and basis.expected is not None:
+        # A model that expects more than half of the points cannot rest that on half of them.
+        weak |= (fair <= LEAST_FAIR_SCORE + ROUNDING) & ~reaches(fair, pass_marks)
     weak |= on_one_item(mastered & ~reaches(own, least) & ~weak, mastered, scores)
     levels = calls.astype(np.int8)
     levels[(calls == Level.NOT_YET) & reaches(own, pass_marks)] = Level.PARTLY
     levels[np.where(mastered, weak, own >= 1 - ROUNDING)] = Level.UNCLEAR
+    if basis and basis.spreads is not None:
+        levels[against_the_paper(mastered, scores, pass_marks)] = Level.UNCLEAR
     if exempt is not None:
         levels[:, exempt] = calls[:, exempt]
     levels[scores.answered == 0] = Level.NO_EVIDENCE
     return levels
+
+
+def against_the_paper(mastered: Bools, scores: Scores, pass_marks: Sequence[float]) -> Bools:
+    """The calls that neither the student's score on the skill nor that on the rest of the test bears out."""
+    found, points = (
+        np.zeros_like(mastered),
+        (scores.points * scores.q.any(axis=1)).astype(scores.shares.dtype),
+    )
+    for rows in row_blocks(*scores.shares.shape):
+        shares, own, offered = scores.shares[rows], scores.capability[rows], scores.offered[rows]
+        earned_elsewhere = (np.fmax(shares, 0) @ points)[:, None] - own * offered
+        offered_elsewhere = (~np.isnan(shares) @ points)[:, None] - offered
+        rest_reaches = earned_elsewhere >= np.multiply(pass_marks, offered_elsewhere) - POINTS_ROUNDING
+        both_differ = (reaches(own, pass_marks) != mastered[rows]) & (rest_reaches != mastered[rows])
+        found[rows] = both_differ & (offered_elsewhere > POINTS_ROUNDING)
+    return found
 
 
 def on_one_item(asked: Bools, mastered: Bools, scores: Scores) -> Bools:

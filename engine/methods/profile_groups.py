@@ -22,7 +22,7 @@ def build_grouping(
 ) -> Grouping:
     """With `kept_labels`, the groups are those, and are not ranked again."""
     model, called = estimate.model, calls_of(estimate, scores, pass_marks)
-    levels = settle_levels(called.calls, scores, pass_marks, called.exempt)
+    levels = settle_levels(called.calls, scores, pass_marks, called.exempt, estimate)
     labels = kept_labels
     if labels is None:
         labels = by_size(

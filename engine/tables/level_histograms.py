@@ -69,7 +69,7 @@ def stack_levels(
     scores, levels, stacks = grouping.scores, grouping.levels, []
     if grouping.basis and pass_marks != grouping.pass_marks:
         called = calls_of(grouping.basis, scores, pass_marks)
-        levels = settle_levels(called.calls, scores, pass_marks, called.exempt)
+        levels = settle_levels(called.calls, scores, pass_marks, called.exempt, grouping.basis)
     for skill, histogram in enumerate(histograms):
         progress(skill / len(histograms), "")
         bars, count = band_of(scores.capability[students, skill], histogram.starts), len(histogram.bins)

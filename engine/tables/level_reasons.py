@@ -19,8 +19,6 @@ from engine.model.settings import GRADUAL, OWN_SCORE
 MOST_SKILLS_NAMED = 2
 CLOSE = " Too close to the pass mark to be sure."
 SETTLE = "A few more questions would settle it."
-MAY_NOT_HOLD = "most students found these questions hard, so it may not hold"
-SLIPPED = "most students found these questions easy, so the misses may be slips"
 
 
 @dataclass(frozen=True)
@@ -118,9 +116,10 @@ def by_degrees(grouping: Grouping, student: int, skill: int, own: Points) -> str
         evidence = f"{own} here" + f", and {elsewhere}" * bool(elsewhere)
     elif rest.items and rest.reach(mark) == has_it:
         evidence = f"{own} here, but {elsewhere}"
+    elif rest.items:
+        evidence = f"{own} here and {elsewhere}, but on this test such answers point to {expected}"
     else:
-        # Neither score accounts for it: the estimate was drawn towards how others did on these questions.
-        evidence = f"{own} here, but {SLIPPED if has_it else MAY_NOT_HOLD}"
+        evidence = f"{own} here, but a short test can mislead, and the estimate allows for that"
     if level == Level.UNCLEAR:
         return f"{evidence}. {SETTLE}"
     if level == Level.PARTLY:

@@ -3,6 +3,7 @@ import pytest
 from numpy import nan
 
 from engine.methods.levels import calls_from_profiles, needs_checking, settle_levels, worth_checking
+from engine.model.estimate import Estimate
 from engine.model.levels import LEVEL_WORDS, Level, is_needed
 from tests.samples import scores_of
 
@@ -25,6 +26,30 @@ def level_word(call, answers, q, exempt=None, other="mastered", mark=0.7, points
 )
 def test_a_call_that_the_answers_refute_is_hedged(call, by_items_right):
     assert [level_word(call, np.arange(5) < right, TESTED_ALONE) for right in range(6)] == by_items_right
+
+
+@pytest.mark.parametrize(
+    ("call", "here", "elsewhere", "by_degrees", "all_or_nothing"),
+    [
+        ("mastered", 5, 10, "unclear", "unclear"),
+        ("mastered", 6, 7, "mastered", "mastered"),
+        ("mastered", 6, 6, "unclear", "mastered"),
+        ("mastered", 7, 2, "mastered", "mastered"),
+        ("not yet", 9, 6, "partly", "partly"),
+        ("not yet", 9, 7, "unclear", "partly"),
+        ("not yet", 6, 9, "not yet", "not yet"),
+    ],
+)
+def test_a_models_call_needs_something_on_the_paper_to_bear_it_out(
+    call, here, elsewhere, by_degrees, all_or_nothing
+):
+    scores = scores_of(
+        [np.append(np.arange(10) < here, np.arange(10) < elsewhere)], np.repeat(np.eye(2), 10, axis=0)
+    )
+    calls, some = np.array([[LEVEL_WORDS.index(call), Level.MASTERED]]), np.ones((1, 2))
+    bases = Estimate(None, expected=some, spreads=some), Estimate(None, expected=some, chances=some)
+    levels = [LEVEL_WORDS[settle_levels(calls, scores, (0.7, 0.7), None, basis)[0, 0]] for basis in bases]
+    assert levels == [by_degrees, all_or_nothing]
 
 
 def test_items_that_need_a_missing_skill_are_not_held_against_a_student():
