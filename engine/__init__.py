@@ -5,4 +5,4 @@ import os
 # The matrix products here are small. More threads gain little, and their busy waiting starves the window.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
