@@ -51,11 +51,14 @@ def run(*command: object, folder: Path = ROOT) -> None:
 
 
 def system_packages(task: str) -> list[str]:
-    packages = [] if task == "uv" else list(QT_PACKAGES)
+    # Printed pages are set in Arial, whose widths Liberation Sans shares.
+    packages = [] if task == "uv" else [*QT_PACKAGES, "fonts-liberation"]
     # Debian's own Python comes in pieces.
     python = f"python{sys.version_info.major}.{sys.version_info.minor}"
     if find_spec("ensurepip") is None:
         packages += [f"{python}-venv", "ca-certificates"]
+    if task == "test":
+        packages += ["poppler-utils"]  # reads the PDFs back
     if task == "build":
         packages += ["binutils", f"lib{python}"] if sys.base_prefix == "/usr" else ["binutils"]
     if task == "check-build":

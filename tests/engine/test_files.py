@@ -1,4 +1,4 @@
-"""Writing files safely. Windows' own calls are played by stand-ins that fail as its documentation says."""
+"""Writing files safely. Stand-ins for Windows' own calls fail as its documentation says."""
 
 import os
 import subprocess
@@ -85,12 +85,33 @@ def test_a_file_that_stays_held_is_left_whole(windows, target, code):
     assert contents(target.parent) == ["old"] and target.exists()
 
 
+@pytest.mark.skipif(sys.platform != "win32", reason="needs Windows' own calls")
+def test_a_file_that_is_really_open_is_left_whole_and_replaced_once_it_is_closed(target, monkeypatch):
+    monkeypatch.setattr(windows_files, "PAUSES", (0, 0))
+    with target.open() as held:
+        with pytest.raises(InputError, match="open in another program"):
+            write(target)
+        assert contents(target.parent) == ["old"] and target.exists()
+        monkeypatch.setattr(windows_files.time, "sleep", lambda _: held.close())
+        write(target)
+    assert contents(target.parent) == ["new"] and target.exists()
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="needs Windows' own calls")
+def test_replace_file_w_keeps_the_old_file_as_the_backup(target):
+    replacement = Replacement(target.rename(target.with_name("Zoë 成績.csv")))
+    replacement.scratch.write_text("new")
+    windows_files.replace_file_w(replacement)
+    assert (replacement.target.read_text(), replacement.backup.read_text()) == ("new", "old")
+
+
 @pytest.mark.skipif(sys.platform != "win32", reason="needs Windows' access lists")
 def test_windows_keeps_the_old_files_permissions(target):
     def permissions(*change):
         return subprocess.run(["icacls", target, *change], capture_output=True, check=True).stdout
 
-    inherited = permissions()
+    if not (inherited := permissions()):
+        pytest.skip("Wine's icacls does nothing")
     permissions("/grant", "*S-1-5-32-546:R")
     before = permissions()
     write(target)
