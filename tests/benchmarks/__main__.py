@@ -32,6 +32,7 @@ def main():
     parser.add_argument("--students", type=int, nargs="+", default=[30, 3_000, 100_000])
     parser.add_argument("--skills", type=int, nargs="+", default=[4, 15, 40])
     parser.add_argument("--kinds", nargs="+", choices=KINDS, default=list(KINDS))
+    parser.add_argument("--parts", nargs="+", choices=every_action.PARTS, default=every_action.PARTS)
     options = parser.parse_args()
     if "DISPLAY" not in os.environ:
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -40,7 +41,7 @@ def main():
     for name in options.names or USUAL:
         print(f"\n== {name}", flush=True)
         if name == "every_action":
-            failed = every_action.main(options.students, options.skills, options.kinds)
+            failed = every_action.main(options.students, options.skills, options.kinds, options.parts)
         else:
             failed = subprocess.call([sys.executable, "-m", f"tests.benchmarks.{name}"])
         missed += [name] if failed else []

@@ -11,11 +11,14 @@ from itertools import product
 from math import log10
 from pathlib import Path
 
-from tests.benchmarks.cases import design_of, write_files
+from tests.benchmarks.cases import design_of, write_year
 from tests.benchmarks.meter import Figure
 from tests.samples import ROOT
 
 MOST_STALL_MS, MOST_CANCEL_SECONDS = 100, 0.5
+MOST_PEAK_MB, MOST_AGAINST_XLSXWRITER = 1024, 1.3
+# All but the last are methods of `window_actions.Actions`, and run in this order in one window.
+PARTS = ("one_test", "long_exports", "changes", "the_year", "commands")
 RUNS = {
     "run": [],
     "run --no-refine": ["--no-refine"],
@@ -24,8 +27,8 @@ RUNS = {
 }
 
 
-def through_the_window(folder):
-    command = [sys.executable, "-m", "tests.benchmarks.window_actions", folder]
+def through_the_window(folder, parts):
+    command = [sys.executable, "-m", "tests.benchmarks.window_actions", folder, *parts]
     lines = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout
     return [Figure(**json.loads(line)) for line in lines.splitlines()]
 
@@ -43,12 +46,13 @@ def through_the_command_line(results, q):
         yield Figure(f"command: {name}", time.perf_counter() - started, usage.ru_maxrss / 1024)
 
 
-def measure_case(students, skills, kind):
+def measure_case(students, skills, kind, parts):
     with tempfile.TemporaryDirectory() as folder:
         # In a process of its own, since a child's peak memory starts from its parent's.
         with ProcessPoolExecutor(1) as writer:
-            files = writer.submit(write_files, design_of(students, skills, kind), Path(folder), True).result()
-        return [*through_the_window(folder), *through_the_command_line(*files)]
+            files = writer.submit(write_year, design_of(students, skills, kind), Path(folder)).result()
+        figures = through_the_window(folder, [part for part in PARTS[:-1] if part in parts])
+        return [*figures, *(through_the_command_line(*files) if "commands" in parts else ())]
 
 
 def describe(figure):
@@ -57,10 +61,10 @@ def describe(figure):
     return f"{seconds:>8} s {stall:>7} {figure.peak_mb:5.0f} MB"
 
 
-def main(sizes, skill_counts, kinds):
+def main(sizes, skill_counts, kinds, parts):
     figures = []
     for kind, skills in product(kinds, skill_counts):
-        columns = [measure_case(students, skills, kind) for students in sizes]
+        columns = [measure_case(students, skills, kind, parts) for students in sizes]
         print(
             f"\n{f'{skills} skills, {kind}':34}",
             *(f"{f'{students:,} students':>27}" for students in sizes),
@@ -75,9 +79,25 @@ def main(sizes, skill_counts, kinds):
             )
             print(f"{row[0].action:34}", *map(describe, row), f"{growth:5.1f}x", flush=True)
             figures += row
-    stall = max(figures, key=lambda figure: figure.stall_ms or 0)
-    cancel = max(figures, key=lambda figure: figure.cancel_seconds or 0)
     print("\n~ cancelled, and projected from its progress. Growth is the cost of ten times the students.")
-    print(f"Longest stall {stall.stall_ms:.0f} ms, on {stall.action} (target {MOST_STALL_MS})")
-    print(f"Slowest Cancel {cancel.cancel_seconds or 0:.2f} s (target {MOST_CANCEL_SECONDS})")
-    return stall.stall_ms > MOST_STALL_MS or (cancel.cancel_seconds or 0) > MOST_CANCEL_SECONDS
+    return any([misses(*target) for target in against_targets(figures)])
+
+
+def against_targets(figures):
+    stall = max(figures, key=lambda figure: figure.stall_ms or 0)
+    yield f"Longest stall in ms, on {stall.action}", stall.stall_ms, MOST_STALL_MS
+    cancel = max(figures, key=lambda figure: figure.cancel_seconds or 0)
+    yield f"Slowest Cancel in seconds, on {cancel.action}", cancel.cancel_seconds or 0, MOST_CANCEL_SECONDS
+    if peaks := [figure.peak_mb for figure in figures if figure.action == "reopen"]:
+        yield "Peak MB for one test", max(peaks), MOST_PEAK_MB
+    ours, bare = (
+        max((figure.seconds for figure in figures if figure.action == action), default=0)
+        for action in ("to the end: Workbook", "bare XlsxWriter")
+    )
+    if bare:
+        yield "The longest workbook, against bare XlsxWriter", ours / bare, MOST_AGAINST_XLSXWRITER
+
+
+def misses(words, measured, most):
+    print(f"{words}: {measured:,.2f} (target {most:,})")
+    return measured > most
