@@ -1,7 +1,7 @@
 """Every export, for the window and the command line alike. A new table is one more row of EXPORTS."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from engine.common.errors import InputError
@@ -185,7 +185,7 @@ def write_export(
     """The suffix of `path` is one of `export.suffixes`, and chooses the format."""
     if obstacle := export.obstacle(handout.analysis):
         raise InputError(obstacle)
-    suffix = path.suffix.lower()
+    suffix, handout = path.suffix.lower(), replace(handout, progress=portion(progress, 0, 0))
     if FOLDER in export.suffixes:
         from engine.export.folder import write_folder
 

@@ -24,7 +24,7 @@ from engine.model.results import Results
 from engine.model.roster import Roster
 from engine.model.scores import Scores
 
-TITLE = "Current standing"
+TITLE, GATHERING = "Current standing", "Gathering the latest answers"
 NOTE = (
     "Each score is from the latest test of the skill. Where the method gives probabilities, "
     "a level weighs the earlier tests too."
@@ -38,7 +38,7 @@ class LatestItem:
     place: int
     item: int
     ticks: Bools  # (skills of the year,)
-    rows: Ints  # of its own assessment
+    rows: Bools  # of its own assessment
     is_part: bool  # it counts for other skills in another column, or no longer does
 
 
@@ -57,12 +57,12 @@ def short_labels(people: People) -> list[str]:
 
 def standing_assessment(project: Project, year: Year, track: Track, progress: Progress) -> Assessment:
     """Its rows are the year's people. It keeps the teaching plan and hand edits that it had."""
-    people, latest = year.people, list(latest_items(year, track))
+    people, latest = year.people, list(latest_items(year, track, progress))
     check_size("The current standing", students=people.count, items=len(latest), skills=len(year.skills))
     shares = np.full((people.count, len(latest)), np.nan)
     items, maxima, tests = [], [], short_labels(people)
     for column, each in enumerate(latest):
-        progress(column / len(latest), "Gathering the latest answers")
+        progress(column / len(latest), GATHERING)
         results, who = people.assessments[each.place].results, people.of_rows[each.place][each.rows]
         assert results is not None
         parts = [tests[each.place], *compress(year.skills, each.ticks & each.is_part)]
@@ -81,7 +81,7 @@ def standing_assessment(project: Project, year: Year, track: Track, progress: Pr
     return assessment.with_q(QMatrix(tuple(items), year.skills, np.array([e.ticks for e in latest])), {})
 
 
-def latest_items(year: Year, track: Track) -> Iterator[LatestItem]:
+def latest_items(year: Year, track: Track, progress: Progress) -> Iterator[LatestItem]:
     for place, grouping in enumerate(year.groupings):
         if grouping is None:
             continue
@@ -90,10 +90,11 @@ def latest_items(year: Year, track: Track) -> Iterator[LatestItem]:
         superseded = ~is_latest & (grouping.scores.answered > 0)
         _, kinds = np.unique([cells.tobytes().hex() for cells in np.packbits(superseded.T, 1)], False, True)
         for item, needs in enumerate(grouping.scores.q):
+            progress(0, GATHERING)
             known = ~np.isnan(grouping.scores.shares[:, item])
             for kind in dict.fromkeys(kinds[needs].tolist()):
                 together = needs & (kinds == kind)
-                if len(rows := np.flatnonzero(known & is_latest[:, together.argmax()])):
+                if (rows := known & is_latest[:, together.argmax()]).any():
                     ticks = np.isin(np.arange(len(year.skills)), columns[together])
                     yield LatestItem(place, item, ticks, rows, bool((together != needs).any()))
 
@@ -110,14 +111,20 @@ def roster_of_everyone(people: People) -> Roster:
     return Roster(tuple(ids), {header: tuple(cells) for header, cells in details.items()})
 
 
-def standing_grouping(year: Year, track: Track, scores: Scores, pass_marks: tuple[float, ...]) -> Grouping:
+def standing_grouping(
+    year: Year, track: Track, scores: Scores, pass_marks: tuple[float, ...], progress: Progress
+) -> Grouping:
     """`scores` are those of the standing assessment."""
     levels = np.ascontiguousarray(track.now["level"])
     chances = completed(track.now["probability"], track, scores)
+    progress(0.2, GATHERING)
     expected = completed(latest_estimates(year, track), track, scores)
+    progress(0.5, GATHERING)
+    labels = label_rows(levels)
+    progress(0.7, GATHERING)
     return Grouping(
         scores=scores,
-        groups=rank_groups(label_rows(levels), levels, scores, np.ones(len(scores.skills), bool)),
+        groups=rank_groups(labels, levels, scores, np.ones(len(scores.skills), bool)),
         levels=levels,
         check=needs_checking(levels, track.now["probability"]),
         notes=(NOTE,),
@@ -134,7 +141,7 @@ def standing_grouping(year: Year, track: Track, scores: Scores, pass_marks: tupl
 
 def latest_estimates(year: Year, track: Track) -> Floats:
     """Where strengths were followed, they weigh the earlier tests as the probabilities do."""
-    estimates = np.full(track.now["place"].shape, np.nan)
+    estimates = np.full(track.now["place"].shape, np.nan, np.float32)
     for place, grouping in enumerate(year.groupings):
         if grouping and grouping.basis and grouping.basis.expected is not None:
             cells = np.ix_(year.people.of_rows[place], year.columns_of(grouping))

@@ -62,18 +62,21 @@ class Track:
     before: Evidence
 
 
-def follow(year: Year, places: Iterable[int], progress: Progress = silent) -> Track:
-    now, before = (np.full((year.people.count, len(year.skills)), NO_EVIDENCE, order="F") for _ in range(2))
+def follow(year: Year, places: Iterable[int], progress: Progress = silent, with_before: bool = True) -> Track:
+    """The standing needs no `before`, which is as large as `now`."""
+    now = np.full((year.people.count, len(year.skills)), NO_EVIDENCE, order="F")
+    before = now.copy("F") if with_before else np.broadcast_to(NO_EVIDENCE, now.shape)
     for place in places:
         if grouping := year.groupings[place]:
             step = portion(progress, place / len(year.groupings), (place + 1) / len(year.groupings))
             people, found = year.people.of_rows[place], []
-            combined = np.full(grouping.levels.shape, np.nan)
+            combined = np.full(grouping.levels.shape, np.nan, np.float32)
             for own, skill in enumerate(year.columns_of(grouping).tolist()):
                 step(own / len(grouping.skills), "Following the students through the year")
                 rows = np.flatnonzero(grouping.scores.answered[:, own])
                 cells = people[rows], skill
-                before[cells] = now[cells]
+                if with_before:
+                    before[cells] = now[cells]
                 now[cells] = updated(now[cells], evidence_of(grouping, place, rows, own))
                 combined[rows, own] = now["probability"][cells]
                 found.append((cells, rows, own))

@@ -65,3 +65,6 @@ class TeachingGroup:
 class Teaching:
     groups: tuple[TeachingGroup, ...]  # class by class
     untested: Ints  # students with no answers whom nobody has placed by hand
+    # For `KeptGroups`, which every edit makes and which must therefore cost nothing.
+    first_lessons: Mapping[GroupKey, str]
+    moved_in: Mapping[GroupKey, int]

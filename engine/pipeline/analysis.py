@@ -193,8 +193,10 @@ def judge(
     marks, focus = project.pass_marks, project.assessment.focus
     if project.shows_standing:
         year = year_of(project, analyse_each(project, earlier, portion(progress, 0, 0.5)))
-        track = follow(year, range(len(year.groupings)), portion(progress, 0.5, 1))
-        estimate = standing_grouping(year, track, scores or score_project(project), marks)
+        track = follow(year, range(len(year.groupings)), portion(progress, 0.5, 1), with_before=False)
+        estimate = standing_grouping(
+            year, track, scores or score_project(project), marks, portion(progress, 1, 1)
+        )
         return Analysis(project, estimate, focus_on(estimate, focus)), False
     for analysis in earlier:
         if analysis.estimate.basis and analysis.model_holds_for(project):
@@ -283,18 +285,13 @@ def with_groups_kept(project: Project, shown: Analysis | None) -> Project:
     ):
         return project
     assert shown.project.q is not None
-    groups = list(
-        zip(shown.allocation.keys, shown.teaching.groups, shown.allocation.sizes.tolist(), strict=True)
-    )
     kept = KeptGroups(
         plan,
         shown.results,
         shown.project.q,
         shown.estimate.levels,
         shown.allocation,
-        first_lessons={key: group.first_lesson for key, group, _ in groups},
-        moved_in={
-            key: len(group.members) - size for key, group, size in groups if len(group.members) != size
-        },
+        shown.teaching.first_lessons,
+        shown.teaching.moved_in,
     )
     return project.with_assessment(replace(own, kept_groups=kept if own.teaching else None))

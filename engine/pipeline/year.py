@@ -26,12 +26,13 @@ def analyse_standing(
     if not others:
         raise InputError("No assessment has a Q-matrix yet.")
     year = year_of(project, others)
-    track = follow(year, range(len(year.groupings)), portion(progress, 0.4, 0.7))
+    track = follow(year, range(len(year.groupings)), portion(progress, 0.4, 0.7), with_before=False)
     standing = standing_assessment(project, year, track, portion(progress, 0.7, 0.8))
     project = project.with_assessment(standing).choosing(STANDING)
-    grouping = standing_grouping(year, track, score_project(project), project.pass_marks)
+    scores = score_project(project, portion(progress, 0.8, 0.85))
+    grouping = standing_grouping(year, track, scores, project.pass_marks, portion(progress, 0.85, 0.95))
     found = Analysis(project.edited(focus=(), teaching=None), grouping, grouping)
-    return replace(analyse(project, portion(progress, 0.8, 1), [found, *earlier]), others=tuple(others))
+    return replace(analyse(project, portion(progress, 0.95, 1), [found, *earlier]), others=tuple(others))
 
 
 def changes_in(

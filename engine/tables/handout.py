@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.common.arrays import Ints
+from engine.common.progress import Progress, silent
 from engine.model.roster import Roster
 from engine.pipeline.analysis import Analysis
 from engine.tables.filters import conditions_met, filter_words
@@ -31,6 +32,7 @@ class Handout:
     filtered_by: tuple[str, ...] = ()  # the roster columns of the filter that chose the students
     class_name: str = ""  # set when this is one class of a larger handout
     part_name: str = ""  # set when this is one school's or teacher's share of a larger handout
+    progress: Progress = silent  # for a table that is long in the working out, so that it can be cancelled
 
     @property
     def title(self) -> str:

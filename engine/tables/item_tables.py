@@ -25,7 +25,9 @@ def audience_of(handout: Handout) -> Audience:
 
 def report_on_items(handout: Handout) -> ItemReport:
     analysis = handout.analysis
-    return item_report(analysis.results, analysis.project.q, analysis.grouping, audience_of(handout))
+    return item_report(
+        analysis.results, analysis.project.q, analysis.grouping, audience_of(handout), handout.progress
+    )
 
 
 def items_table(handout: Handout) -> Table:

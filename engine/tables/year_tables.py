@@ -21,11 +21,13 @@ from engine.tables.table import Column, ColumnKind, Table, array_column, text_co
 
 
 def change_table(handout: Handout) -> Table:
-    analysis, roster = handout.analysis, handout.roster
-    year = year_of(analysis.project, analyse_each(analysis.project, [analysis, *analysis.others]))
+    analysis, roster, progress = handout.analysis, handout.roster, handout.progress
+    year = year_of(analysis.project, analyse_each(analysis.project, [analysis, *analysis.others], progress))
     scope = Scope(analysis, year, np.sort(handout.students), handout.names_hidden)
     rows = [
-        row for each in changes_in(analysis.project, year) for row in scope.rows_by(roster, handout.by, each)
+        row
+        for each in changes_in(analysis.project, year, None, progress)
+        for row in scope.rows_by(roster, handout.by, each, progress)
     ]
     withheld = np.array([row.is_withheld for row in rows], bool)
 
@@ -63,7 +65,7 @@ def standing_table(handout: Handout) -> Table:
     analysis, project = handout.analysis, handout.analysis.project
     if project.shows_standing:
         return groups_table(handout)
-    standing, students = analyse_standing(project, [analysis, *analysis.others]), None
+    standing, students = analyse_standing(project, [analysis, *analysis.others], handout.progress), None
     if len(handout.students) < len(handout.roster):
         people = identify(project.assessments)
         students = people.of_rows[people.place(project.chosen)][handout.students]

@@ -33,7 +33,13 @@ def describe_teaching(
         groups.append(
             TeachingGroup(key, allocation.classes[place], name, title, members, moved[rows], spare, lesson)
         )
-    return Teaching(tuple(groups), np.setdiff1d(np.flatnonzero(~grouping.scores.tested), students[moved]))
+    growth = np.bincount(group_of, minlength=len(keys))[: len(keys)] - allocation.sizes
+    return Teaching(
+        tuple(groups),
+        np.setdiff1d(np.flatnonzero(~grouping.scores.tested), students[moved]),
+        {key: group.first_lesson for key, group in zip(keys, groups, strict=True)},
+        {keys[place]: int(growth[place]) for place in np.flatnonzero(growth)},
+    )
 
 
 def apply_moves(

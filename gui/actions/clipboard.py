@@ -1,11 +1,12 @@
 """Copying a table, to paste into a spreadsheet or an e-mail."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtGui import QGuiApplication
 
-from engine.common.progress import Progress
+from engine.common.progress import Progress, portion
 from engine.common.words import counted
 from engine.export.csv_file import clipboard_text
 from engine.tables.groups_table import groups_table
@@ -33,7 +34,7 @@ def copy_table(
     numbers = number_format()
 
     def work(progress: Progress) -> tuple[str, int]:
-        table = make(handout())
+        table = make(replace(handout(), progress=portion(progress, 0, 0)))
         return clipboard_text(table, progress, numbers), len(table.rows)
 
     def done(copied: tuple[str, int]) -> None:

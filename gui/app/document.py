@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from engine.common.errors import InputError
 from engine.model.project import STANDING, Project
 from engine.model.settings import Settings
 from gui.app.jobs import JobRunner
+from gui.app.undo import Edit, UndoHistory
 from gui.app.year import YearKeeper
 
 # These load NumPy, which an empty document does without, so that the window opens sooner.
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 
 INDEXING, SCORING, ANALYSING = "indexing", "scoring", "analysing"
 GATHERING = "gathering the standing"
-UNDO_STEPS = 200
 
 
 class Document(QObject):
@@ -55,8 +54,7 @@ class Document(QObject):
         self.analyses: dict[tuple[int, str], Analysis] = {}
         self.failure = ""  # why the project as it is now could not be analysed
         self.names_hidden = False
-        self.undo_stack = QUndoStack(self)
-        self.undo_stack.setUndoLimit(UNDO_STEPS)
+        self.undo_stack = UndoHistory(self, self._restore)
         self.jobs = JobRunner(self)
         self.jobs.problem.connect(self.problem)
         self.jobs.stopped_by_user.connect(self._stop_following)
@@ -185,8 +183,20 @@ class Document(QObject):
 
     def edit(self, label: str, project: Project, gesture: object = None) -> None:
         """One undo step. Successive edits with the same `gesture`, such as a slider's moves, share a step."""
-        if project != self.project:
-            self.undo_stack.push(Edit(self, label, project, gesture))
+        from engine.pipeline.analysis import with_groups_kept
+
+        if project == self.project:
+            return
+        shown = self.analysis
+        before, after = (with_groups_kept(each, shown) for each in (self.project, project))
+        # Levels that rest on an earlier fit could not be found again from the project alone.
+        if shown and project.results is self.project.results and not (shown.is_migrated or shown.judged_late):
+            shown = None
+        self.undo_stack.make(Edit(label, before, after, shown and replace(shown, others=()), gesture))
+
+    def _restore(self, project: Project, shown: Analysis | None) -> None:
+        self.remember([shown] if shown else [])
+        self._show(project)
 
     def choose(self, assessment_id: int) -> None:
         """Turns every view to another assessment, or to the STANDING. That is no edit, and is not undone."""
@@ -350,33 +360,3 @@ class Document(QObject):
 
 def key_of(project: Project) -> tuple[int, str]:
     return project.chosen, "" if project.shows_standing else project.settings.method
-
-
-class Edit(QUndoCommand):
-    def __init__(self, document: Document, label: str, project: Project, gesture: object) -> None:
-        from engine.pipeline.analysis import with_groups_kept
-
-        super().__init__(label)
-        self.document, self.gesture = document, gesture
-        shown = document.analysis
-        self.before, self.after = (with_groups_kept(each, shown) for each in (document.project, project))
-        # Levels that rest on an earlier fit could not be found again from the project alone.
-        other_students = project.results is not document.project.results
-        self.shown = shown if shown and (other_students or shown.is_migrated or shown.judged_late) else None
-
-    def redo(self) -> None:
-        self.document._show(self.after)
-
-    def undo(self) -> None:
-        if self.shown:
-            self.document.remember([self.shown])
-        self.document._show(self.before)
-
-    def id(self) -> int:
-        return -1 if self.gesture is None else 1
-
-    def mergeWith(self, other: QUndoCommand) -> bool:
-        if not isinstance(other, Edit) or other.gesture != self.gesture:
-            return False
-        self.after = other.after
-        return True

@@ -15,6 +15,7 @@ from gui.app.bundled import ICON
 from gui.app.recovery_copies import recovery_folder
 from gui.help.menu import add_help_menu
 from gui.main_window import APPLICATION, MainWindow
+from gui.startup.allocator import share_one_heap
 from gui.startup.crash import CrashReporter, log_path, surviving_faults
 from gui.startup.warm_up import warm_up
 from gui.widgets import theme
@@ -38,6 +39,7 @@ def prepare(application: QApplication) -> None:
     # A repaint takes the interpreter's lock many times, and each would wait 5 ms for a busy worker.
     sys.setswitchinterval(0.0002)
     collect_on_gui_thread(application)
+    share_one_heap()
 
 
 def collect_on_gui_thread(application: QApplication) -> None:

@@ -80,7 +80,7 @@ def main(sizes, skill_counts, kinds, parts):
             print(f"{row[0].action:34}", *map(describe, row), f"{growth:5.1f}x", flush=True)
             figures += row
     print("\n~ cancelled, and projected from its progress. Growth is the cost of ten times the students.")
-    return any([misses(*target) for target in against_targets(figures)])
+    return sum(misses(*target) for target in against_targets(figures)) > 0
 
 
 def against_targets(figures):

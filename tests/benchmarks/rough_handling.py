@@ -12,9 +12,9 @@ from engine.study.examples import EXAMPLES
 from gui.startup.application import open_window, prepare
 from gui.startup.crash import surviving_faults
 from tests.gui.driving import load, open_tab
-from tests.gui.random_walk import Walker
+from tests.gui.errands import ErrandWalker
 
-LAPS, STEPS = 10, 1000
+LAPS, STEPS, BASELINE_LAP = 10, 1000, 2
 MOST_GROWTH = 1.1
 
 
@@ -36,15 +36,14 @@ def main(seed=1):
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
         window = open_window()
-        walker, used = Walker(window, Path(folder), seed), []
+        walker, used = ErrandWalker(window, Path(folder), seed), []
         for lap in range(1, LAPS + 1):
             walker.walk(STEPS)
             used.append(memory_at_rest(window))
             print(f"{lap * STEPS:,} steps: {used[-1][0]:.0f} MB, {used[-1][1]:,} Qt objects", flush=True)
         window.document.jobs.shut_down()
-    # Chance takes thousands of steps to visit, and so to build, every page and dialog.
-    growth = used[-1][0] / used[LAPS // 2 - 1][0]
-    print(f"{len(errors)} errors; memory is {growth:.2f} of what it was half way")
+    growth = used[-1][0] / used[BASELINE_LAP - 1][0]
+    print(f"{len(errors)} errors; memory is {growth:.2f} of what it was after {BASELINE_LAP * STEPS:,} steps")
     return bool(errors) or growth > MOST_GROWTH
 
 

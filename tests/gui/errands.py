@@ -65,7 +65,7 @@ class ErrandWalker(Walker):
             self.switch_assessment: 5, self.manage_assessments: 2, self.visit_a_page: 5, self.export: 4,
             self.save_and_reopen: 2, self.undo_and_redo: 2,
         }  # fmt: skip
-        self.moves[self.run_an_errand] = 30
+        self.moves[self.run_an_errand] = 40
 
     def run_an_errand(self):
         if self.random.random() < 0.7:
@@ -121,7 +121,8 @@ class ErrandWalker(Walker):
     def press(self, parent, *texts):
         for button in parent.findChildren(QAbstractButton) if parent else ():
             if button.isVisible() and button.isEnabled() and button.text().replace("&", "").startswith(texts):
-                return click(button)
+                click(button)
+                return
 
     def view(self, title, part=""):
         """None unless the tab has what it needs."""

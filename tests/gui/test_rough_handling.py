@@ -3,12 +3,12 @@ import pytest
 from engine.model.settings import Settings, TeachingPlan
 from tests.gui.awkward import awkward_projects
 from tests.gui.driving import load, open_tab
-from tests.gui.random_walk import Walker
+from tests.gui.errands import ErrandWalker
 
 
 @pytest.mark.parametrize("seed", [1, 2])
 def test_a_random_walk_neither_crashes_nor_shows_a_stale_result(window, tmp_path, seed):
-    walker = Walker(window, tmp_path, seed)
+    walker = ErrandWalker(window, tmp_path, seed)
     walker.load()
     walker.walk(200)
     assert window.isVisible()

@@ -1,0 +1,84 @@
+"""The undo history, which is bounded both in steps and in the scores that only it still holds."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from engine.model.project import Project
+
+if TYPE_CHECKING:
+    from engine.pipeline.analysis import Analysis
+
+MOST_STEPS = 200
+# Even one typed score makes a new table of them all. The latest step is kept whatever it holds.
+MOST_OLD_SCORES = 20_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Edit:
+    label: str
+    before: Project
+    after: Project
+    shown: Analysis | None  # what Undo must bring back with `before`
+    gesture: object
+
+
+class UndoHistory(QUndoStack):
+    def __init__(self, parent: QObject, show: Callable[[Project, Analysis | None], None]) -> None:
+        super().__init__(parent)
+        self.show = show
+        self.setUndoLimit(MOST_STEPS)
+
+    def make(self, edit: Edit) -> None:
+        if not score_tables(edit.before).keys() <= score_tables(edit.after).keys():
+            self._make_room_for(edit)
+        self.push(Step(self.show, edit))
+
+    def _make_room_for(self, edit: Edit) -> None:
+        done = [step.edit for step in map(self.command, range(self.index())) if isinstance(step, Step)]
+        in_use, held = score_tables(edit.after), score_tables(edit.before)
+        for place in reversed(range(len(done))):
+            more = held | score_tables(done[place].before)
+            if more != held and sum(more[table] for table in more.keys() - in_use.keys()) > MOST_OLD_SCORES:
+                # Qt has no call that drops only the oldest steps.
+                self.clear()
+                for kept in done[place + 1 :]:
+                    self.push(Step(self.show, kept, is_made=True))
+                return
+            held = more
+
+
+def score_tables(project: Project) -> dict[int, int]:
+    """The size of each, by its id."""
+    results = (each.results for each in (*project.assessments, project.standing) if each)
+    return {id(each.shares): each.shares.size for each in results if each}
+
+
+class Step(QUndoCommand):
+    def __init__(
+        self, show: Callable[[Project, Analysis | None], None], edit: Edit, is_made: bool = False
+    ) -> None:
+        super().__init__(edit.label)
+        self.show, self.edit, self.is_made = show, edit, is_made
+
+    def redo(self) -> None:
+        if not self.is_made:
+            self.show(self.edit.after, None)
+
+    def undo(self) -> None:
+        self.is_made = False
+        self.show(self.edit.before, self.edit.shown)
+
+    def id(self) -> int:
+        return -1 if self.edit.gesture is None else 1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, Step) or other.edit.gesture != self.edit.gesture:
+            return False
+        self.edit = replace(self.edit, after=other.edit.after)
+        return True
