@@ -13,6 +13,7 @@ from gui.actions.file_actions import FileActions, add_recent
 from gui.app.document import Document
 from gui.app.jobs import WRITING
 from gui.filter_bar import FilterBar
+from gui.key_bar import KeyBar
 from gui.menus import Menus
 from gui.status import Banner, ResultBar
 from gui.tabs.base import View
@@ -56,7 +57,9 @@ class MainWindow(QMainWindow):
         self.tabs.setCornerWidget(panel(corner))
         self.banner, self.result_bar = Banner(document), ResultBar(document)
         self.picker = Picker(AssessmentActions(self.files))
-        self.setCentralWidget(panel(column(self.banner, self.picker, self.filter_bar, self.tabs, spacing=0)))
+        self.key_bar = KeyBar(document)
+        bars = self.banner, self.picker, self.filter_bar
+        self.setCentralWidget(panel(column(*bars, self.tabs, self.key_bar, spacing=0)))
         self.setStatusBar(self.result_bar)
         self.menus = Menus(self, self.files, list(self.views), self.find_groups)
 
@@ -86,10 +89,25 @@ class MainWindow(QMainWindow):
             self.go_to("Cluster")
 
     def _take_next_step(self) -> None:
-        if self.document.project.can_run:
+        if not self.is_on("Data", "Q-matrix"):
+            project = self.document.project
+            self.document.edit("Make teaching groups", project.edited(teaching=project.assessment.usual_plan))
+            self.document.run()
+            self.go_to("Groups", part="Teaching groups")
+        elif self.document.project.can_run:
             self.find_groups()
         else:
             self.go_to("Q-matrix")
+
+    def _offer_next_step(self, is_setting_up: bool) -> None:
+        project = self.document.project
+        skills_are_next = self.is_on("Data") and not project.can_run
+        teaching_is_next = self.is_on("Cluster") and project.can_run and project.assessment.teaching is None
+        step = "choose the skills" if skills_are_next else "see the groups"
+        self.next_step.setText(f"Next: {step if is_setting_up else 'teaching groups'}")
+        is_a_test = project.results is not None and not project.shows_standing
+        self.next_step.setVisible(is_a_test and (is_setting_up or teaching_is_next))
+        self.next_step.setEnabled(project.can_run or skills_are_next)
 
     def _refresh(self) -> None:
         document, project = self.document, self.document.project
@@ -97,12 +115,10 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{name}[*] – {APPLICATION}" if name else f"{APPLICATION}[*]")
         self.setWindowModified(document.has_unsaved_work)
         self.hide_names.setChecked(document.names_hidden)
-        skills_are_next = self.is_on("Data") and not project.can_run
-        self.next_step.setText("Next: choose the skills" if skills_are_next else "Next: see the groups")
-        is_a_test = project.results is not None and not project.shows_standing
-        self.next_step.setVisible(is_a_test and self.is_on("Data", "Q-matrix"))
-        self.next_step.setEnabled(project.can_run or skills_are_next)
-        self.filter.setVisible(project.results is not None and self.next_step.isHidden())
+        is_setting_up = self.is_on("Data", "Q-matrix")
+        self._offer_next_step(is_setting_up)
+        self.filter.setVisible(project.results is not None and not is_setting_up)
+        self.key_bar.follow(document.draft is None and not self.is_on("Q-matrix", "Compare"))
         self.filter_bar.say_whether_it_applies(not self.is_on("Q-matrix", "Compare"))
         self.export.setVisible(project.can_run)
         self.export.setEnabled(document.analysis is not None)

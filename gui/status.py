@@ -96,14 +96,23 @@ class ResultBar(QStatusBar):
             from engine.tables.level_basis import marks_in_brief
 
             marks = marks_in_brief(analysis.grouping)
-            groups = counted(len(analysis.grouping.groups), "profile group")
-            students = counted(len(document.roster), "student")
+            groups, students = len(analysis.grouping.groups), counted(len(document.roster), "student")
+            if document.filter:
+                from engine.tables.group_rows import groups_among
+
+                groups = groups_among(analysis.grouping.groups, document.students)
+                students = f"{len(document.students):,} of {students}"
             origin = (
                 "As an earlier release saved it (F5 runs it again)"
                 if analysis.is_migrated
                 else "Current result"
             )
-            parts = (f"{origin}: {analysis.method_title}", marks, students, groups, analysis.misfit_words)
+            what = (
+                analysis.method_title
+                if document.project.shows_standing
+                else f"{origin}: {analysis.method_title}"
+            )
+            parts = (what, marks, students, counted(groups, "profile group"), analysis.misfit_words)
             self.result.setText(" · ".join(filter(None, parts)))
         elif document.is_updating:
             self.result.setText("Finding groups…")

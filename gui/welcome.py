@@ -33,6 +33,9 @@ class Welcome(QWidget):
         self.examples = [
             tile(example.title, example.blurb, partial(files.open_example, example)) for example in EXAMPLES
         ]
+        year = next(example for example in EXAMPLES if len(example.sittings) > 1)
+        blurb = "The year group after a re-test and a second benchmark"
+        self.examples.append(tile("A year's progress", blurb, partial(files.open_example, year, True)))
         self.recent_heading = heading("Recent")
         self.recent = [button("", partial(self._open_recent, place)) for place in range(SHOWN_RECENT)]
         opening = row(
@@ -45,10 +48,11 @@ class Welcome(QWidget):
         introduction = "Turn test results into groups of students who need the same help."
         steps = row(
             step(
-                "1  Open the results", "A CSV file or a workbook, as your quiz tool or a colleague saved it."
+                "1  Open the results",
+                "As your quiz tool saved them. Choose the blueprint and roster too, if you have them.",
             ),
             step("2  Say what each item tests", "Open a list of standards, or tick the skills by hand."),
-            step("3  Hand over the groups", "A table for Excel, or a printed page for each class."),
+            step("3  Hand over the groups", "Pages for each teacher and principal, or a table for Excel."),
             spacing=24,
         )
         page = panel(

@@ -55,6 +55,10 @@ class Assessment:
     def title(self) -> str:
         return self.name or (self.results.source if self.results else "")
 
+    @property
+    def usual_plan(self) -> TeachingPlan:
+        return TeachingPlan(by=self.results.roster.class_column if self.results else None, skills=self.focus)
+
     def with_q(self, q: QMatrix | None, renamed: Mapping[str, str]) -> Assessment:
         """Choices that name a skill follow it through `renamed`, and go when it goes."""
         present = q.skills if q else ()

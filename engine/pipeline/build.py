@@ -34,6 +34,8 @@ from engine.reading.results.stacking import as_results, stacked
 from engine.reading.results.typed_cells import corrected
 from engine.reading.skill_maps.in_results import tag_candidates
 
+LATE_SHARE = 0.25  # of the first file's rows, which another class would pass
+
 
 def inputs_of(project: Project, progress: Progress = silent) -> Inputs:
     assessment = project.assessment
@@ -115,12 +117,22 @@ def build_chosen(inputs: Inputs, project: Project, progress: Progress) -> Projec
     return replace(
         project, rosters=(*project.rosters, *added), input_paths=project.input_paths | paths
     ).edited(
+        name=lasting_name(before, inputs.sources),
         results=sharing_scores(project.results, before.results),
         sources=inputs.sources,
         rosters=inputs.rosters,
         corrections=edited.corrections,
         reading=replace(choices_in(last.layout), answers=remembered) if last.detected else before.reading,
     )
+
+
+def lasting_name(before: Assessment, sources: Sequence[Source]) -> str:
+    """A test that is called after its one file keeps that name when a few late students join it."""
+    if before.name or not before.results or len(before.sources) != 1 or len(sources) < 2:
+        return before.name
+    first, *added = sources
+    are_few = LATE_SHARE * first.table.height > sum(source.table.height for source in added)
+    return before.title if first.id == before.sources[0].id and are_few else ""
 
 
 def joined_to_rosters(

@@ -24,6 +24,11 @@ class GroupRow:
         return self.groups > 1
 
 
+def groups_among(groups: Groups, students: Ints) -> int:
+    labels = groups.labels[students]
+    return int(np.count_nonzero(np.bincount(labels[labels != UNTESTED])))
+
+
 class GroupRows:
     """Made when they are asked for, since there can be very many. Groups keep their names under a filter."""
 

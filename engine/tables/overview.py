@@ -9,6 +9,7 @@ from engine.model.levels import Level
 
 SMALL_GROUP = 2
 TOO_FEW_TO_FOLD = 5
+MOST_GROUPS_TO_LEAD = 16
 MOST_GROUPS_IN_SIGHT = 100
 
 
@@ -17,6 +18,11 @@ def groups_worth_listing(groups: Groups) -> int:
     small = groups.sizes <= SMALL_GROUP
     scattered = small.sum() > TOO_FEW_TO_FOLD and 2 * groups.sizes[small].sum() > groups.sizes.sum()
     return int((~small).sum()) if scattered else len(groups)
+
+
+def are_many(groups: Groups) -> bool:
+    """Too many to take in, so that the skills by need should come first."""
+    return len(groups) > MOST_GROUPS_TO_LEAD or groups_worth_listing(groups) < len(groups)
 
 
 def headline(grouping: Grouping) -> str:

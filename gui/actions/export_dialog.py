@@ -80,7 +80,9 @@ class ExportDialog(QDialog):
         grid.addWidget(self.purpose, len(self.documents) + 1, 1)
 
         at_risk = changed_by_spreadsheets(analysis)
-        (self.documents["workbook"] if at_risk else self.one_table).setChecked(True)
+        usual = self.documents["workbook"] if at_risk else self.one_table
+        has_teachers = analysis.teaching and len({group.class_name for group in analysis.teaching.groups}) > 1
+        (self.documents["folder"] if has_teachers else usual).setChecked(True)
         self.caution = label(at_risk and CAUTION.format(at_risk), "warning")
         self.options = Options(document, analysis)
         self.copy = button(

@@ -116,10 +116,10 @@ class FileActions:
 
         self.after_saving_work(start)
 
-    def open_example(self, example: Example) -> None:
+    def open_example(self, example: Example, at_years_end: bool = False) -> None:
         def start(project: Project) -> None:
-            self.go_to("Cluster")
-            self.document.start(project)
+            self.go_to("Progress" if at_years_end else "Cluster")
+            self.document.start(project.choosing(project.assessments[-1].id) if at_years_end else project)
 
         make = partial(example.project, tests=len(example.sittings))
         self.after_saving_work(
@@ -148,7 +148,7 @@ class FileActions:
         from gui.actions.results import read_draft_with_map
         from gui.actions.skill_maps import open_q_file
 
-        if (draft := self.document.draft) and (draft.edit is None or draft.inputs.is_later_test):
+        if (draft := self.document.draft) and draft.takes_a_map:
             read_draft_with_map(self.document, path)
             self.go_to("Data")
         else:

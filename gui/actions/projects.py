@@ -124,4 +124,6 @@ def after_saving_work(
 def work_name(document: Document) -> str:
     if document.path:
         return document.path.stem
-    return file_stem(document.project.assessment.title) if document.project.results else "project"
+    project = document.project
+    test = project.assessments[0] if project.shows_standing else project.assessment
+    return file_stem(test.title) if test.results else "project"

@@ -17,6 +17,14 @@ def cut_short(text: str) -> str:
     return text[:LONGEST] + "…" * (len(text) > LONGEST)
 
 
+def remark_words(item: str, suspect: SuspectKey) -> str:
+    return f"Re-mark {cut_short(item)} with {cut_short(suspect.answer)}"
+
+
+def remark(document: Document, item: str, answer: str) -> None:
+    start_reading(document, literal(f"Re-mark {item}"), partial(with_key, item, answer))
+
+
 class RemarkButton(QPushButton):
     """Hidden while it has nothing to offer."""
 
@@ -32,10 +40,9 @@ class RemarkButton(QPushButton):
         self.setVisible(suspect is not None and suspect.can_remark)
         if suspect:
             self._item, self._answer, self._offered_for = item, suspect.answer, self.document.project.results
-            self.setText(literal(f"Re-mark {cut_short(item)} with {cut_short(suspect.answer)}"))
+            self.setText(literal(remark_words(item, suspect)))
             self.setToolTip(tooltip(f"Make {suspect.answer} the right answer to {item}. Undo takes it back."))
 
     def _remark(self) -> None:
         if self._offered_for is self.document.project.results:
-            prepare = partial(with_key, self._item, self._answer)
-            start_reading(self.document, literal(f"Re-mark {self._item}"), prepare)
+            remark(self.document, self._item, self._answer)

@@ -6,12 +6,14 @@ from functools import partial
 from pathlib import Path
 
 from engine.common.progress import Progress, portion
+from engine.model.layout import Role
 from engine.model.project import Project
 from engine.model.qmatrix import SkillMap
 from engine.model.source import Source
 from engine.pipeline.assessments import with_empty_assessment
 from engine.pipeline.build import Inputs, build
-from engine.pipeline.open_results import another_roster, more_results, new_results, pasted_results
+from engine.pipeline.mixed_files import mixed_files
+from engine.pipeline.open_results import another_roster, more_results, pasted_results
 from engine.reading.ambiguous import AmbiguousLayout
 from engine.reading.results.redetect import items_in
 from engine.reading.skill_maps.open_map import holds_skill_map, read_skill_maps
@@ -35,6 +37,15 @@ class Draft:
     @property
     def troubled(self) -> Source:
         return self.inputs.sources[self.trouble.source]
+
+    @property
+    def needs_key(self) -> bool:
+        cell = self.trouble.cell
+        return bool(cell and self.troubled.layout.uses[cell[1]].role is Role.ANSWER and not self.trouble.rows)
+
+    @property
+    def takes_a_map(self) -> bool:
+        return self.edit is None or self.inputs.is_later_test
 
 
 def start_reading(
@@ -74,7 +85,7 @@ def start_reading(
 
 
 def open_results_files(document: Document, paths: list[Path], set_up: Project | None = None) -> None:
-    start_reading(document, None, partial(new_results, paths), set_up)
+    start_reading(document, None, partial(mixed_files, paths), set_up)
 
 
 def paste_results(document: Document, text: str, is_later_test: bool = False) -> None:
@@ -102,7 +113,7 @@ def add_later_test(document: Document, prepare: Prepare) -> None:
 
 
 def add_later_files(document: Document, paths: list[Path]) -> None:
-    add_later_test(document, partial(new_results, paths))
+    add_later_test(document, partial(mixed_files, paths))
 
 
 def read_draft_with_map(document: Document, path: Path) -> None:

@@ -12,6 +12,7 @@ from engine.common.arrays import Floats, Ints
 from engine.model.project import Project
 from engine.qmatrix.descriptions import descriptions_of
 from engine.tables.browsing import in_order
+from engine.tables.skill_labels import SkillLabels
 from gui.grids.cells import Cell, paint_cell
 from gui.grids.model import GridModel, Index, Inks
 from gui.grids.slide import draw_grid
@@ -34,6 +35,7 @@ class Grid(QTableView):
         self.title_width = 0  # of the vertical header, where that always shows
         self._fitted_width = 0
         self._descriptions: dict[str, str] = {}
+        self._reworded: Callable[[str], str] = str
         self.focused_cell: tuple[int, int] | None = None
         self.header = SkillHeader(self)
         self.header.setVisible(header)
@@ -58,7 +60,7 @@ class Grid(QTableView):
         same_columns, across = model.headers == self.content.headers, self.horizontalScrollBar().value()
         old_selection, old_header_selection = self.selectionModel(), self.header.selectionModel()
         old, self.content = self.content, model
-        model.descriptions = self._descriptions
+        model.descriptions, model.reworded = self._descriptions, self._reworded
         model.setParent(self)
         self.setModel(model)
         for replaced in (old, old_selection, old_header_selection):
@@ -74,6 +76,7 @@ class Grid(QTableView):
         descriptions = descriptions_of(project)
         if descriptions != self._descriptions:
             self.content.descriptions = self._descriptions = descriptions
+            self.content.reworded = self._reworded = SkillLabels(project, tuple(descriptions)).reworded
             self._fit_columns()
             self.header.viewport().update()
             self.viewport().update()
@@ -131,15 +134,18 @@ class Grid(QTableView):
         if self.width() != self._fitted_width:
             self._fit_columns()
 
+    def make_room(self, lacking: int) -> int:
+        """A grid may hide columns where the skills lack that much width. Returns the width freed."""
+        return 0
+
     def _fit_columns(self) -> None:
         self._fitted_width = self.width()
         widths = self.content.widths
         skills = range(len(widths), len(self.content.headers))
         # The scroll bar's room is always set aside: the header's height depends on it, and it on that height.
-        room = (
-            self.contentsRect().width() - self.verticalScrollBar().sizeHint().width() - sum(map(abs, widths))
-        )
-        room -= self.title_width
+        room = self.contentsRect().width() - self.verticalScrollBar().sizeHint().width() - self.title_width
+        room -= sum(map(abs, widths))
+        room += self.make_room(len(skills) * self.header.narrowest - room)
         self.header.setStretchLastSection(not skills)
         self.header.first_skill = len(widths)
         self.header.share_out(room)

@@ -29,9 +29,15 @@ class GroupsModel(GridModel):
             return f"{line.groups:,} groups of one or two"
         if line.first == UNTESTED:
             return "Not tested"
-        return (
-            f"{self.grouping.groups.name(line.first)} · {self.grouping.describe(line.first, with_count=True)}"
-        )
+        needs = self.reworded(self.grouping.describe(line.first, with_count=True))
+        return f"{self.grouping.groups.name(line.first)} · {needs}"
+
+    def short_title(self, row: int) -> str:
+        """Beside a heat map, whose cells say which skills they are."""
+        line, groups = self.lines[row], self.grouping.groups
+        is_group = not line.is_folded and line.first != UNTESTED
+        count = int(groups.shared_needs(line.first).sum()) if is_group and self.heat_map else 0
+        return f"{groups.name(line.first)} · Needs {count} skills" if count > 2 else self.group_title(row)
 
     def cell(self, row: int, column: int) -> Cell:
         line, groups = self.lines[row], self.grouping.groups
@@ -39,7 +45,7 @@ class GroupsModel(GridModel):
         if column == 0:
             bar = [(line.size / self.lines.largest, theme.accent() if is_group else theme.line())]
             return Cell(
-                self.group_title(row), f"{line.size:,}", bar=bar, ink=None if is_group else theme.muted()
+                self.short_title(row), f"{line.size:,}", bar=bar, ink=None if is_group else theme.muted()
             )
         if not is_group:
             return Cell()

@@ -1,6 +1,6 @@
 """A table model that describes each cell in one call."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
@@ -37,6 +37,7 @@ class GridModel(QAbstractTableModel):
         self.rows, self.headers, self.widths = rows, headers, widths
         self.inks = Inks()
         self.descriptions: Mapping[str, str] = {}  # by skill
+        self.reworded: Callable[[str], str] = str  # puts descriptions for the codes in a list of skills
 
     def cell(self, row: int, column: int) -> Cell:
         raise NotImplementedError

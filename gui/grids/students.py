@@ -30,6 +30,10 @@ class TextColumn:
     order: Callable[[], Ints | Floats]
     width: int = 0  # 0 fits the text
 
+    @property
+    def lists_skills(self) -> bool:
+        return self.width < 0
+
 
 def needs_words(grouping: Grouping, student: int) -> str:
     return grouping.skill_words(is_needed(grouping.levels[student]))
@@ -39,15 +43,17 @@ def check_words(grouping: Grouping, student: int) -> str:
     return grouping.skill_words(grouping.check[student])
 
 
-def student_in_full(grouping: Grouping, roster: Roster, student: int) -> str:
+def student_in_full(
+    grouping: Grouping, roster: Roster, student: int, reworded: Callable[[str], str] = str
+) -> str:
     lines = [roster.name(student), grouping.groups.name(int(grouping.groups.labels[student]))]
     if grouping.scores.tested[student]:
         needs, check = needs_words(grouping, student), check_words(grouping, student)
         ready = ready_words(grouping, student)
         lines += [
-            f"Needs: {needs}" if needs else "No clear need",
-            ready and f"Ready to learn next: {ready}",
-            check and f"Check: {check}",
+            f"Needs: {reworded(needs)}" if needs else "No clear need",
+            ready and f"Ready to learn next: {reworded(ready)}",
+            check and f"Check: {reworded(check)}",
         ]
     return "\n".join(filter(None, lines))
 
@@ -107,7 +113,8 @@ class StudentsModel(GridModel):
     def cell(self, row: int, column: int) -> Cell:
         student, skill = int(self.students[row]), column - len(self.columns)
         if skill < 0:
-            return Cell(self.columns[column].text(student))
+            text = self.columns[column].text(student)
+            return Cell(self.reworded(text) if self.columns[column].lists_skills else text)
         level = int(self.grouping.levels[student, skill])
         near_the_line = level < UNCLEAR and is_close(self.grouping, student, skill)
         return Cell(LEVEL_MARKS[level] + "?" * bool(near_the_line), fill=self.inks.levels[level])
@@ -119,7 +126,7 @@ class StudentsModel(GridModel):
                 f"{self.in_full(self.grouping.skills[skill])}\n{level_in_full(self.grouping, student, skill)}"
             )
         if column == 0:
-            return student_in_full(self.grouping, self.roster, student)
+            return student_in_full(self.grouping, self.roster, student, self.reworded)
         return super().explain(row, column)
 
     def row_title(self, row: int) -> str:
@@ -141,6 +148,7 @@ class StudentGrid(Grid):
     def __init__(self, name: str, jobs: JobRunner, with_levels: bool) -> None:
         super().__init__(name)
         self.jobs, self.with_levels = jobs, with_levels
+        self._beside_card = False
         self._known_order: tuple[object, Ints | Floats] | None = None
         self.make_sortable(self._sort)
         self.verticalHeader().setFixedWidth(NAMES_WIDTH)
@@ -154,9 +162,37 @@ class StudentGrid(Grid):
         model = StudentsModel(self, grouping, roster, students)
         sorted_by = self.header.sortIndicatorSection() if model.headers == self.content.headers else -1
         self.bring_forward(None)
+        for place in range(self.header.first_skill):
+            self.showColumn(place)
         self.show_model(model)
         self.header.setSortIndicator(sorted_by, self.header.sortIndicatorOrder())
         self._sort()
+
+    def stand_beside_card(self, is_open: bool) -> None:
+        """A student's card has their roster cells, so those columns can give way to the skills."""
+        if is_open != self._beside_card:
+            self._beside_card = is_open
+            self._fit_columns()
+
+    def make_room(self, lacking: int) -> int:
+        model, freed = self.content, 0
+        if not isinstance(model, StudentsModel):
+            return 0
+        roster = model.roster
+        details = [
+            place for place, header in enumerate(roster.columns, 1) if header not in roster.name_columns
+        ]
+        # The last first, but the class after the other details, and then the id where names stand beside it.
+        details.sort(key=lambda place: (model.headers[place] == roster.class_column, -place))
+        spare = [*details, len(model.columns) - 1, *[0] * bool(roster.name_columns)]
+        hidden = set()
+        for place in spare:
+            if self._beside_card and freed < lacking:
+                hidden.add(place)
+                freed += model.widths[place]
+        for place in range(len(model.columns)):
+            self.setColumnHidden(place, place in hidden)
+        return freed
 
     def bring_forward(self, skill: int | None) -> None:
         """Puts one skill's column before the other skills', or with None puts it back."""

@@ -24,4 +24,5 @@ class SelectedStudents(View):
     def show_selection(self) -> None:
         if grouping := self.document.grouping:
             self.heading.setText(f"{counted(self.document.selected_count, 'student')} selected")
+            self.grid.describe_skills(self.document.project)
             self.grid.show_students(grouping, self.document.roster, self.document.selection)

@@ -133,7 +133,8 @@ def test_a_skill_map_that_is_dropped_as_results_can_become_the_q_matrix(window, 
     for paths in [(skills, results)] if together else [(results,), (skills,)]:
         drop_files(window, *paths)
         settle(window)
-    click_button(window, "Use it as the Q-matrix")
+    if window.document.draft or not together:
+        click_button(window, "Use it as the Q-matrix")
     assert shares(window) == {"Ann Lee": [1, None], "Bob Ray": [0, 1]}
     q = window.document.project.q
     assert (q.skills, q.ticks.tolist()) == (("Add", "Divide"), [[True, False], [False, True]])

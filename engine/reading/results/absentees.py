@@ -36,7 +36,7 @@ def with_rosters(marks: Marks, sources: Sequence[Source], added: Sequence[Source
             headers = listed([use.name for use in source.layout.uses])
             raise InputError(f"{title} has no column that holds the students' ids. It has {headers}.")
         if match is None:
-            notes.append(Note(f"The roster {title} has none of these students.", private=(title,)))
+            notes.append(Note(f"{title} lists none of these students.", private=(title,)))
             continue
         matched.append(source)
         notes += naming("Sheets of the roster that were not read:", list(source.sheet_reasons), "sheet")
@@ -47,9 +47,7 @@ def with_rosters(marks: Marks, sources: Sequence[Source], added: Sequence[Source
         unmatched = Unmatched(strangers, tuple(match.theirs.ids[place] for place in match.missing))
         found = counted(len(roster) - len(strangers), "student")
         private = (title,) if word_for(match.by).is_identity else (title, f"by {match.by}")
-        notes.append(
-            Note(f"The roster {title} matched {found} of {len(roster):,}, by {match.by}.", private=private)
-        )
+        notes.append(Note(f"{title} matched {found} of {len(roster):,}, by {match.by}.", private=private))
 
     present = set(roster.ids)
     absentees = list(

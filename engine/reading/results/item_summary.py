@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from engine.model.layout import Role, Shape
 from engine.model.results import Results
 from engine.model.source import Source
+from engine.qmatrix.wrong_keys import only_key
 from engine.reading.results.grid import item_columns, key_in_rows
 
 
@@ -24,6 +25,9 @@ def item_summaries(
     typed = source.layout.maxima if source else {}
     names = results.items if results else draft_items
     keys = _keys(source, names) if source else {}
+    for name, answers in results.answers.items() if results else ():
+        if keys.get(name) == "":  # the skill map's
+            keys[name] = only_key(answers.key)
     summaries = []
     for item, name in enumerate(names):
         if name in typed or results is None:

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabWidget
 
 from engine.common.words import counted
-from engine.model.layout import Role
 from engine.model.results import Results, Unmatched
 from engine.qmatrix.matching import points_by_item
+from engine.reading.results.accounting import sum_note
 from engine.reading.results.item_summary import item_summaries
 from engine.reading.results.redetect import unanswered
 from engine.tables.corrections import list_corrections
@@ -59,7 +59,7 @@ class DataTab(View):
             button("Add a roster…", files.choose_roster, tip="Names and classes, matched by id"),
         )
         opener = button("Open other results…", files.choose_results)
-        self.trouble = TroubleBar(corrector, files.open_q)
+        self.trouble = TroubleBar(corrector, files.open_q, files.choose_q)
 
         self.scores, self.preview = ScoresPage(corrector), Preview(corrector)
         self.items, self.unmatched = ItemsPage(corrector), UnmatchedPage()
@@ -176,12 +176,7 @@ class DataTab(View):
         self.counts.setText(f"Answer the question, or correct how the file is read.{unchanged}")
         self.trouble.show_draft(draft)
         if self._draft is None:
-            cell = draft.trouble.cell
-            needs_key = (
-                cell is not None
-                and source.layout.uses[cell[1]].role is Role.ANSWER
-                and not draft.trouble.rows
-            )
+            needs_key = draft.needs_key
             if needs_key or self.pages.currentWidget() is not self.items or draft.edit is None:
                 self.pages.setCurrentWidget(self.items if needs_key else self.preview)
             if needs_key:
@@ -189,7 +184,7 @@ class DataTab(View):
 
     def _show_results(self, results: Results) -> None:
         self.scores.show_results(results, self.document.roster)
-        if self._draft and self._draft.edit is None:
+        if self._draft and self._draft.takes_a_map:
             self.pages.setCurrentWidget(self.scores)
         document = self.document
         self.title.setText(document.title)
@@ -199,6 +194,8 @@ class DataTab(View):
         ]
         size = f"{counted(len(results.roster), 'student')} and {counted(len(results.items), 'item')}."
         sums = [f"The file has {account.sum_of_rows}." for account in results.accounts]
+        if len(sums) == 1:
+            notes = [note for note in notes if note != sum_note(results.accounts[0])]
         self.counts.setText(f"{size} {sums[0]}" if len(sums) == 1 else size)
         self.ask_again.setVisible(any(source.rulings.answers for source in self.corrector.sources))
         warnings = [f"Warning: {note.text}" for note in notes if note.is_warning]

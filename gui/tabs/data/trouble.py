@@ -17,7 +17,9 @@ MOST_FIXES, FIXES_IN_LINE = 8, 4
 
 
 class TroubleBar(QFrame):
-    def __init__(self, corrector: Corrector, open_q: Callable[[Path], None]) -> None:
+    def __init__(
+        self, corrector: Corrector, open_q: Callable[[Path], None], choose_q: Callable[[], None]
+    ) -> None:
         super().__init__()
         self.corrector, self._open_q = corrector, open_q
         self.setProperty("role", "banner")
@@ -28,7 +30,8 @@ class TroubleBar(QFrame):
         ]
         self.discard = button("", corrector.discard_draft)
         self.as_q = button("Use it as the Q-matrix", self._use_as_q, "primary")
-        first = row(self.as_q, *self.fixes[:FIXES_IN_LINE], STRETCH, self.discard)
+        self.open_key = button("Open a blueprint with the key…", choose_q, "primary")
+        first = row(self.as_q, self.open_key, *self.fixes[:FIXES_IN_LINE], STRETCH, self.discard)
         self.setLayout(column(self.message, first, row(*self.fixes[FIXES_IN_LINE:], STRETCH), margin=10))
 
     def show_draft(self, draft: Draft) -> None:
@@ -42,6 +45,7 @@ class TroubleBar(QFrame):
             message = f"This may be a list of items and their skills, and not results.{advice}\n{message}"
         self.message.setText(message)
         self.as_q.setVisible(draft.map_path is not None and has_results)
+        self.open_key.setVisible(draft.needs_key and draft.takes_a_map and not draft.map_path)
         answers = list(draft.trouble.fixes)
         for place, fix in enumerate(self.fixes):
             fix.setText(literal(answers[place]) if place < len(answers) else "")

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QLineEdit
 from engine.common.arrays import Ints
 from engine.common.words import counted
 from engine.model.grouping import SKILL_SEPARATOR, Grouping
+from engine.model.project import Project
 from engine.model.roster import Roster
 from engine.model.teaching import TeachingGroup
 from gui.grids.grid import Cell, Grid, GridModel
@@ -37,7 +38,7 @@ class MembersModel(GridModel):
         return Cell(self.roster.name(student), " ".join(filter(None, marks)))
 
     def explain(self, row: int, column: int) -> str:
-        text = student_in_full(self.grouping, self.roster, int(self.group.members[row]))
+        text = student_in_full(self.grouping, self.roster, int(self.group.members[row]), self.reworded)
         text += "\nMoved here by hand" * bool(self.group.moved[row])
         return text + "\nDoes not need this group's first lesson" * bool(self.group.spare[row])
 
@@ -109,19 +110,20 @@ class GroupCard(QFrame):
     def group(self) -> TeachingGroup:
         return self.members.content.group
 
-    def show_group(self, group: TeachingGroup, grouping: Grouping, roster: Roster) -> None:
+    def show_group(self, group: TeachingGroup, grouping: Grouping, roster: Roster, project: Project) -> None:
         self.name.setText(group.name)
         self.name.setCursorPosition(0)
         self.name.setReadOnly(not group.key)
         self.size_label.setText(counted(len(group.members), "student"))
-        lines = group.title.split(SKILL_SEPARATOR)
+        self.members.describe_skills(project)
+        self.members.show_model(MembersModel(group, grouping, roster))
+        lines = list(map(self.members.content.reworded, group.title.split(SKILL_SEPARATOR)))
         half = LONGEST_LINE // 2
         self.title.setText(
             "\n".join(t if len(t) <= LONGEST_LINE else f"{t[:half]}…{t[-half:]}" for t in lines)
         )
         self.title.setStyleSheet(f"color: {(theme.accent() if group.key else theme.muted()).name()}")
         self.members.setAccessibleName(f"Members of {group.name}")
-        self.members.show_model(MembersModel(group, grouping, roster))
         rows = min(max(len(group.members), 1), MOST_ROWS)
         self.members.setFixedHeight(rows * self.members.verticalHeader().defaultSectionSize() + 2)
 

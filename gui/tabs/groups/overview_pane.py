@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
 from engine.common.arrays import Ints
 from engine.model.grouping import Grouping
-from engine.tables.overview import groups_worth_listing
+from engine.tables.overview import are_many, groups_worth_listing
 from gui.app.document import Document
 from gui.grids.groups import GroupGrid
 from gui.grids.skills import SkillGrid
@@ -49,12 +49,12 @@ class OverviewPane(View):
 
     def refresh(self) -> None:
         grouping, among = self.document.grouping, self.finder.students
-        self.skills.describe_skills(self.document.project)
+        for grid in (self.skills, self.groups):
+            grid.describe_skills(self.document.project)
         if grouping is None or (grouping is self.grouping and among is self._among):
             return
         if grouping is not self.grouping:
-            scattered = groups_worth_listing(grouping.groups) < len(grouping.groups)
-            self._boxes.insertWidget(0, self._skills_box if scattered else self._groups_box)
+            self._boxes.insertWidget(0, self._skills_box if are_many(grouping.groups) else self._groups_box)
             # Each list gets room for its rows, within reason.
             self._boxes.setStretchFactor(
                 self._groups_box, 2 + min(groups_worth_listing(grouping.groups) + 1, 12)

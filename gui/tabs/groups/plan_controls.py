@@ -50,7 +50,7 @@ class PlanControls(View):
         project = self.document.project
         if project.assessment.teaching:
             return project.assessment.teaching
-        usual = TeachingPlan(by=self.document.roster.class_column, skills=project.assessment.focus)
+        usual = project.assessment.usual_plan
         return project.edited(teaching=self._draft or usual).with_q(project.q).assessment.teaching or usual
 
     def refresh(self) -> None:

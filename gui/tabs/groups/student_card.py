@@ -1,5 +1,6 @@
 """One student's levels, and the answers behind each."""
 
+from collections.abc import Callable
 from html import escape
 
 from PySide6.QtWidgets import QTextBrowser
@@ -36,6 +37,7 @@ class StudentCard(QTextBrowser):
         items: tuple[str, ...],
         student: int,
         descriptions: dict[str, str],
+        reworded: Callable[[str], str],
         over_time: dict[str, list[Moment]],
     ) -> None:
         muted = f"color: {theme.muted().name()}"
@@ -57,7 +59,7 @@ class StudentCard(QTextBrowser):
                 ("Ready to learn next", ready_words),
                 ("Check", check_words),
             ):
-                if skills := words(grouping, student):
+                if skills := reworded(words(grouping, student)):
                     parts.append(f"<div style='margin-top: 6px'><b>{title}:</b> {escape(skills)}</div>")
             parts.append("<hr>")
             parts += [

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from engine.qmatrix.descriptions import descriptions_of
+from engine.tables.skill_labels import SkillLabels
 from engine.tables.year_tables import skills_over_time
 from gui.actions.file_actions import FileActions
 from gui.app.document import Document
@@ -50,6 +51,7 @@ class GroupsTab(View):
         if document.grouping is None or results is None:
             return
         self.card.setVisible(len(document.selection) == 1)
+        self.students.grid.stand_beside_card(len(document.selection) == 1)
         if len(document.selection) == 1:
             student, project = int(document.selection[0]), document.project
             year = document.year.get() if len(project.assessments) > 1 else None
@@ -59,6 +61,7 @@ class GroupsTab(View):
                 results.items,
                 student,
                 descriptions_of(project),
+                SkillLabels(project, document.grouping.skills).reworded,
                 skills_over_time(project, year, student) if year else {},
             )
 

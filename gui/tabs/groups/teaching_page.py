@@ -75,8 +75,9 @@ class TeachingPage(View):
             return  # a move or a new name is on its way
         teaching = analysis.teaching if analysis else None
         self.analysis = analysis if teaching else None
-        if analysis and teaching and (teaching, document.roster, document.filter) != self._shown:
-            self._shown = teaching, document.roster, document.filter
+        wanted = teaching, document.roster, document.filter, document.project.skills
+        if analysis and teaching and wanted != self._shown:
+            self._shown = wanted
             pages = class_pages(analysis, document.names_hidden, document.students)
             self.pages = PagesModel(pages, max(0, min(self.pages.current, len(pages) - 1)))
             self.classes.show_model(self.pages)
@@ -114,7 +115,7 @@ class TeachingPage(View):
         while len(self.cards) < len(groups):
             self._add_card()
         for card, group in zip(self.cards, groups, strict=False):
-            card.show_group(group, self.analysis.grouping, self.document.roster)
+            card.show_group(group, self.analysis.grouping, self.document.roster, self.document.project)
         for place, card in enumerate(self.cards):
             card.setVisible(place < len(groups))
 
