@@ -1,4 +1,4 @@
-"""A likely wrong key, said above the results that it spoils, until it is corrected or confirmed."""
+"""A likely wrong key, said beside the results that it spoils, until it is corrected or confirmed."""
 
 from __future__ import annotations
 

@@ -94,6 +94,7 @@ class MainWindow(QMainWindow):
             self.document.edit("Make teaching groups", project.edited(teaching=project.assessment.usual_plan))
             self.document.run()
             self.go_to("Groups", part="Teaching groups")
+            self.tabs.setFocus()  # and not whatever follows this button, which a stray key would press
         elif self.document.project.can_run:
             self.find_groups()
         else:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from engine.common.errors import InputError
 from engine.common.progress import Progress, portion
 from engine.export.file_names import distinct_names
@@ -82,5 +84,22 @@ def named_parts(handout: Handout, column: str | None) -> list[tuple[str, Handout
 
 def files_of(folder: Path, name: str, handout: Handout, files: dict[str, str]) -> Iterator[Planned]:
     for key, ending in files.items():
-        if key != "web" or len(handout.students) <= MOST_STUDENTS:
-            yield folder / (f"{name} - {ending}" if name else ending.capitalize()), key, handout
+        path = folder / (f"{name} - {ending}" if name else ending.capitalize())
+        parts = web_pages(handout) if key == "web" else [handout]
+        for number, part in enumerate(parts, 1):
+            yield path.with_stem(path.stem + f" {number} of {len(parts)}" * (len(parts) > 1)), key, part
+
+
+def web_pages(handout: Handout) -> list[Handout]:
+    """As many as the students need. A class is parted only if it is too large for one page."""
+    if len(handout.students) <= MOST_STUDENTS:
+        return [handout]
+    pages: list[list[int]] = [[]]
+    for each in handout.classes:
+        for start in range(0, len(each.students), MOST_STUDENTS):
+            students = each.students[start : start + MOST_STUDENTS].tolist()
+            if len(pages[-1]) + len(students) > MOST_STUDENTS:
+                pages.append([])
+            pages[-1] += students
+    everyone = handout.students
+    return [replace(handout, students=everyone[np.isin(everyone, page)]) for page in pages]

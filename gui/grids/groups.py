@@ -37,7 +37,7 @@ class GroupsModel(GridModel):
         line, groups = self.lines[row], self.grouping.groups
         is_group = not line.is_folded and line.first != UNTESTED
         count = int(groups.shared_needs(line.first).sum()) if is_group and self.heat_map else 0
-        return f"{groups.name(line.first)} · Needs {count} skills" if count > 2 else self.group_title(row)
+        return f"{groups.name(line.first)} · Needs {count} skills" if count > 1 else self.group_title(row)
 
     def cell(self, row: int, column: int) -> Cell:
         line, groups = self.lines[row], self.grouping.groups

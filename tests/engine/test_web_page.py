@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from engine.common.errors import InputError
-from engine.export import web_page
+from engine.export import folder, web_page
 from engine.export.catalogue import EXPORTS, write_export
 from engine.model.levels import is_needed
 from engine.model.skill import Skill
@@ -51,6 +51,16 @@ def test_too_many_students_are_refused_with_advice(tmp_path, handout, monkeypatc
     monkeypatch.setattr(web_page, "MOST_STUDENTS", 23)
     with pytest.raises(InputError, match="Export the folder"):
         written(tmp_path, handout)
+
+
+@pytest.mark.parametrize("most", [5, 13])
+def test_the_folder_shares_a_large_school_between_web_pages(handout, monkeypatch, most):
+    monkeypatch.setattr(folder, "MOST_STUDENTS", most)
+    pages = [(path, part) for path, key, part in folder.plan_folder(handout) if key == "web"]
+    of_school = [part.students.tolist() for path, part in pages if len(path.parts) == len(pages[0][0].parts)]
+    assert len({path for path, _ in pages}) == len(pages) and " 1 of " in pages[0][0].name
+    assert max(len(part.students) for _, part in pages) <= most
+    assert sorted(student for page in of_school for student in page) == sorted(handout.students)
 
 
 def test_a_click_on_a_count_lists_those_who_need_the_skill(browser, tmp_path, handout):

@@ -129,7 +129,7 @@ def test_the_blue_button_leads_past_a_wrong_key_to_the_hand_outs(opened):
     click_button(opened, "Next: teaching groups")
     settle(opened)
     board = opened.views["Groups"].view.teaching
-    assert board.isVisible() and board.pages.rows == 8
+    assert board.isVisible() and board.pages.rows == 8 and opened.tabs.tabBar().hasFocus()
     assert board.shown_cards[0].title.text().startswith("Lesson on topic")
     offered = []
     with answering(lambda dialog: (offered.append(dialog.chosen.key), dialog.reject())):

@@ -208,9 +208,26 @@ def read_items_down(sheet: MapSheet, items: Sequence[str], progress: Progress) -
         is_named,
         maxima={item: most for item, cell in points.items() if (most := words.points_in(cell))},
         keys={item: key for item, key in keys.items() if key},
+        descriptions=descriptions_among(
+            [body.rows[row - 1] for row in sorted(skipped)], skills, skill_columns
+        ),
         notes=(f"Not read as skills, since they hold no ticks: {listed(unknown)}.",) * bool(unknown)
         + left_out(body, found),
     )
+
+
+def descriptions_among(rows: list[list[str]], skills: Sequence[str], columns: list[int]) -> dict[str, str]:
+    """From a row that says so, or one with no label and other words for each skill: a domain's repeat."""
+    for row in rows:
+        texts = {
+            skill: tidy(row[column]) for skill, column in zip(skills, columns, strict=True) if row[column]
+        }
+        is_unlabelled = not row[0] and len(set(texts.values())) == len(skills)
+        if is_prose(set(texts.values())) and (
+            is_unlabelled or words.DESCRIPTION.search(words.heading(row[0]))
+        ):
+            return texts
+    return {}
 
 
 def is_skill_column(sheet: MapSheet, column: int) -> bool:
