@@ -35,14 +35,16 @@ def mixed_files(paths: Sequence[Path], project: Project, progress: Progress = si
     items = items_in(results[0])
     maps = {path: found for path in lists if (found := only_map(path, files[path][0], items))}
     maps = maps if len(maps) == 1 else {}
-    rosters = {path: found for path in bare if (found := roster_of(path, results))}
+    rosters = {path: roster for path in bare if (roster := roster_of(path, results))}
     inputs = replace(
         inputs,
         sources=tuple(source for source in inputs.sources if source.path not in (*maps, *rosters)),
         rosters=(*inputs.rosters, *rosters.values()),
         paths=frozenset(maps),
     )
-    return inputs.with_map(*maps.values(), progress=portion(progress, 0.8, 1)) if maps else inputs
+    for skill_map in maps.values():
+        inputs = inputs.with_map(skill_map, portion(progress, 0.8, 1))
+    return inputs
 
 
 def only_map(path: Path, as_results: Source, items: Sequence[str]) -> SkillMap | None:

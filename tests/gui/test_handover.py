@@ -143,6 +143,7 @@ def test_the_workbook_comes_first_only_where_excel_would_change_a_cell(planned, 
         assert "would change" not in visible_text(dialog)
         click_button(dialog, "Export")
 
+    load(planned, school())  # with teaching groups, the folder would come first
     export(planned, look, type_path(tmp_path / "one"))
     assert (tmp_path / "one.xlsx").read_bytes().startswith(b"PK")
     load(planned, project_of([[1, 0]], [[1], [1]]))
