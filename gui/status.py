@@ -112,7 +112,8 @@ class ResultBar(QStatusBar):
                 if document.project.shows_standing
                 else f"{origin}: {analysis.method_title}"
             )
-            parts = (what, marks, students, counted(groups, "profile group"), analysis.misfit_words)
+            misfits = analysis.misfits_among(document.students if document.filter else None)
+            parts = (what, marks, students, counted(groups, "profile group"), misfits)
             self.result.setText(" · ".join(filter(None, parts)))
         elif document.is_updating:
             self.result.setText("Finding groups…")

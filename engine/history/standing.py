@@ -10,6 +10,7 @@ import numpy as np
 from engine.common.arrays import Bools, Floats, Ints, label_rows
 from engine.common.limits import check_size
 from engine.common.progress import Progress
+from engine.common.words import TABLE_SUFFIX
 from engine.history.people import UNKNOWN, People, latest_details, roster_of
 from engine.history.track import Track, Year
 from engine.methods.levels import needs_checking
@@ -49,10 +50,12 @@ def label_of(people: People, place: int) -> str:
 
 
 def short_labels(people: People) -> list[str]:
-    """The days, if they tell the assessments apart."""
+    """The days, or else the names without ".csv", if those tell the assessments apart."""
     days = [f"{each.date.day} {each.date:%b}" for each in people.assessments if each.date]
     count = len(people.assessments)
-    return days if len(set(days)) == count else [label_of(people, place) for place in range(count)]
+    labels = [label_of(people, place) for place in range(count)]
+    bare = [TABLE_SUFFIX.sub("", label) for label in labels]
+    return next((each for each in (days, bare) if len(set(each)) == count), labels)
 
 
 def standing_assessment(project: Project, year: Year, track: Track, progress: Progress) -> Assessment:

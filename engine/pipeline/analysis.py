@@ -62,7 +62,11 @@ class Analysis:
 
     @property
     def misfit_words(self) -> str:
-        count = len(self.allocation.misfits) if self.allocation else 0
+        return self.misfits_among(None)
+
+    def misfits_among(self, students: Ints | None) -> str:
+        misfits = self.allocation.misfits if self.allocation else ()
+        count = len(misfits) if students is None else int(np.isin(misfits, students).sum())
         return (
             f"{counted(count, 'student')} no longer fit{'s' * (count == 1)} their teaching group"
             if count

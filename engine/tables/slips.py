@@ -29,7 +29,7 @@ class Slip:
 
 def slip_of(line: Line, wording: PageWording) -> Slip:
     if not wording.grouping.scores.tested[line.student]:
-        return Slip(line.name, "", (Entry("No result yet", "We have no answers for this test."),))
+        return Slip(line.name, "", (Entry("Not tested", "We have no answers for this test."),))
     return Slip(
         line.name,
         line.total and f"Total: {line.total.replace('/', ' out of ')}",

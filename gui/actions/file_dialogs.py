@@ -35,7 +35,7 @@ def ask_folder(parent: QWidget, title: str) -> Path | None:
 
 
 def remember_folder(path: Path) -> None:
-    QSettings().setValue("folder", str(full_path(path).parent))
+    QSettings().setValue("folder", str(full_path(path) if path.is_dir() else full_path(path).parent))
 
 
 def _last_folder() -> str:

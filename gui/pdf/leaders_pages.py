@@ -30,7 +30,7 @@ FINDING = Style(10.5)
 BAR_LEFT, BAR_WIDTH = 250, 150
 ARROWS = ("", "↑", "↓")  # for the marks 0, 1 and -1
 HOW_TO_READ = (
-    "The percentage who have mastered each skill. Darker means more need. "
+    "The percentage of those tested who have mastered each skill. Darker means more need. "
     "↑ and ↓ mark a gap that is too large to be chance."
 )
 

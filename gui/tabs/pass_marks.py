@@ -78,7 +78,8 @@ class PassMarkControls(View):
         top.setStretchFactor(self.applies_to, 1)
         exceptions = row(self.own_marks, self.reset)
         exceptions.setStretchFactor(self.own_marks, 1)
-        self.setLayout(column(top, label(MASTERED_MEANS, "muted"), exceptions, spacing=6))
+        self.meaning = label(role="muted")
+        self.setLayout(column(top, self.meaning, exceptions, spacing=6))
 
     def refresh(self) -> None:
         project = self.document.project
@@ -88,6 +89,8 @@ class PassMarkControls(View):
             for skill in (None, *skills):
                 self.applies_to.addItem(skill or "all skills", skill)
         self.mark.show_mark()
+        tests = len(project.assessments)
+        self.meaning.setText(MASTERED_MEANS + f" A change applies to all {tests} tests." * (tests > 1))
         self.own_marks.setText(own_marks_words(project))
         for widget in (self.own_marks, self.reset):
             widget.setVisible(bool(self.own_marks.text()))

@@ -1,11 +1,14 @@
 """A district's first benchmark in the window: letters, a blueprint with a wrong key, a roster with flags."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from engine.model.project import STANDING, Project
 from engine.pipeline.mixed_files import mixed_files
 from engine.tables.filters import Condition
+from gui.actions.file_dialogs import remember_folder
 from gui.actions.projects import work_name
 from gui.actions.results import stack_results_files
 from tests.gui.driving import (
@@ -85,9 +88,11 @@ def test_a_later_test_opens_together_with_its_own_blueprint(opened, files, tmp_p
     settle(opened)
     open_tab(opened, "Groups")
     assert work_name(opened.document) == "fall"
+    assert opened.document.project.results.items[0] == "Q1 (fall)"
     assert "The key to Q18 of fall.csv looks wrong" in visible_text(opened)
     click_button(opened, "Show that test")
     assert opened.document.title == "fall.csv"
+    assert "A change applies to all 2 tests" in visible_text(open_tab(opened, "Cluster"))
 
 
 def test_another_class_with_only_totals_is_not_taken_for_a_roster(window, files, tmp_path):
@@ -164,6 +169,14 @@ def test_every_skill_stays_in_view_beside_a_students_card(opened):
     assert in_view() == every_column
 
 
+def test_the_data_tab_turns_to_the_answers_of_a_student_whose_level_is_disputed(opened):
+    click_cell(open_tab(opened, "Groups").students.grid, 150, 1)
+    page = open_tab(opened, "Data").scores
+    row = page.model.students.tolist().index(opened.document.selection[0])
+    fourth_answer = page.model.index(row, len(page.model.details) + 3)
+    assert page.table.viewport().rect().intersects(page.table.visualRect(fourth_answer))
+
+
 def test_late_students_do_not_rename_the_test(opened, tmp_path):
     stack_results_files(opened.document, [tmp_path / "late.csv"])
     settle(opened)
@@ -174,6 +187,27 @@ def test_the_status_bar_counts_within_the_filter(opened):
     opened.document.set_filter([Condition("Teacher", frozenset(["Teacher 7"]))])
     groups = len(set(opened.document.grouping.groups.labels[opened.document.students].tolist()))
     assert f"30 of 240 students · {groups} profile groups" in opened.result_bar.result.text()
+
+
+def test_misfits_are_counted_within_the_filter(opened):
+    document = opened.document
+    for _ in range(2):
+        click_button(opened, "Next")
+        settle(opened)
+    document.edit("Change the pass mark", replace(document.project, pass_mark=0.4))
+    document.set_filter([Condition("School", frozenset(["Elementary School 1"]))])
+    settle(opened)
+    misfits = document.analysis.allocation.misfits
+    own = set(misfits.tolist()) & set(document.students.tolist())
+    assert 0 < len(own) < len(misfits) and f"· {len(own)} student" in opened.result_bar.result.text()
+
+
+def test_the_next_dialog_opens_in_the_folder_that_was_chosen(window, tmp_path):
+    remember_folder(tmp_path)
+    shown = []
+    with answering(lambda dialog: (shown.append(dialog.directory().path()), dialog.reject())):
+        click_button(window, "Open results")
+    assert shown == [tmp_path.as_posix()]
 
 
 def test_one_click_shows_a_years_progress(window):

@@ -17,6 +17,7 @@ from gui.widgets import theme
 from gui.widgets.basics import column, label, tooltip
 
 ROWS_MEASURED, ITEMS_MEASURED = 30, 300
+ROWS_ABOVE = 3
 NARROWEST, WIDEST = 72, 220
 LONGEST_HEADING, LONGEST_ANSWER = 25, 4
 
@@ -133,6 +134,7 @@ class ScoresPage(QWidget):
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.table.selectionModel().selectionChanged.connect(self._share_selection)
         self._is_sharing = False
+        self._brought: Ints | None = None
         hint = label(
             "Points on each item; an empty cell is unknown. Type over a score or answer to correct it (*).",
             "muted",
@@ -151,7 +153,8 @@ class ScoresPage(QWidget):
         for item, maximum in zip(results.items[:ITEMS_MEASURED], results.maxima, strict=False):
             texts.append((shortened(item), f"out of {maximum:g}"))
         for place, group in enumerate(texts):
-            self.table.setColumnWidth(place, max(NARROWEST, min(WIDEST, max(map(measure, group)) + 20)))
+            least = NARROWEST * (place >= len(self.model.details))
+            self.table.setColumnWidth(place, max(least, min(WIDEST, max(map(measure, group)) + 20)))
 
     def show_selection(self) -> None:
         """Other tabs select thousands of scattered students, which are quicker to tint than to select."""
@@ -162,7 +165,15 @@ class ScoresPage(QWidget):
             self.model.highlighted[self.document.selection] = True
             if not np.array_equal(self._chosen_students(), self.document.selection):
                 self.table.selectionModel().reset()
+                self._bring_into_view(self.document.selection)
         self.table.viewport().update()
+
+    def _bring_into_view(self, selection: Ints) -> None:
+        """One student's answers, as when a level is disputed. It leaves the user's own scrolling alone."""
+        if len(selection) == 1 and selection is not self._brought:
+            for row in np.flatnonzero(self.model.students == selection[0]).tolist():
+                self.table.verticalScrollBar().setValue(row - ROWS_ABOVE)
+        self._brought = selection
 
     def _chosen_students(self) -> Ints:
         return np.sort(self.model.students[selected_rows(self.table)])

@@ -53,9 +53,7 @@ class DataTab(View):
         self.title, self.counts = ElidedLabel(), ElidedLabel(role="muted")
         embolden(self.title, 1.25)
         self.adders = (
-            button(
-                "Add another class…", files.choose_more_results, tip="Stack more results of the same test"
-            ),
+            button("Add another class, or late students…", files.choose_more_results, tip="Of the same test"),
             button("Add a roster…", files.choose_roster, tip="Names and classes, matched by id"),
         )
         opener = button("Open other results…", files.choose_results)

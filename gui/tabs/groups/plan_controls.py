@@ -72,7 +72,7 @@ class PlanControls(View):
         self.make.setVisible(project.assessment.teaching is None)
         analysis = self.document.analysis
         self.regroup.setVisible(project.assessment.teaching is not None)
-        self.misfits.setText(analysis.misfit_words if analysis else "")
+        self.misfits.setText(analysis.misfits_among(self.document.students) if analysis else "")
         self.misfits.setVisible(bool(self.misfits.text()))
         self.reset.setVisible(bool(project.assessment.hand_edits.moves))
 
