@@ -35,10 +35,13 @@ def column_sums_by_label(labels: Ints, values: NDArray, count: int) -> Floats:
 
 def means_by_label(labels: Ints, values: Floats, count: int) -> Floats:
     """(count, columns) means that pass over NaN, and are NaN where a label has no value."""
-    known = ~np.isnan(values)
-    sums = column_sums_by_label(labels, np.where(known, values, 0), count)
-    counts = column_sums_by_label(labels, known, count)
-    return np.divide(sums, counts, out=np.full_like(sums, np.nan), where=counts > 0)
+    means = np.empty((count, values.shape[1]))
+    for place, column in enumerate(map(np.ascontiguousarray, values.T)):
+        known = ~np.isnan(column)
+        means[:, place] = ratio(
+            *(np.bincount(labels, part, count) for part in (np.where(known, column, 0), known))
+        )
+    return means
 
 
 def rows_by_label(labels: Ints, count: int) -> list[Ints]:

@@ -11,6 +11,7 @@ from engine.model.scores import Scores
 
 LEAST_FAIR_SCORE = 0.5
 POINTS_ROUNDING = 1e-4
+BLOCK_CELLS = 1 << 16  # which stay in the processor's cache
 NEXT_LESSONS = 2  # as many as a teaching group's title names
 
 
@@ -55,7 +56,7 @@ def against_the_paper(mastered: Bools, scores: Scores, pass_marks: Sequence[floa
         np.zeros_like(mastered),
         (scores.points * scores.q.any(axis=1)).astype(scores.shares.dtype),
     )
-    for rows in row_blocks(*scores.shares.shape):
+    for rows in row_blocks(len(scores.shares), len(scores.q), BLOCK_CELLS):
         shares, own, offered = scores.shares[rows], scores.capability[rows], scores.offered[rows]
         earned_elsewhere = (np.fmax(shares, 0) @ points)[:, None] - own * offered
         offered_elsewhere = (~np.isnan(shares) @ points)[:, None] - offered
@@ -82,7 +83,7 @@ def fair_scores(mastered: Bools, scores: Scores) -> Floats:
         return scores.capability
     fair, needs = scores.capability.copy(), scores.q.astype(np.float32)
     points = scores.q * scores.points[:, None]
-    for rows in row_blocks(*scores.shares.shape):
+    for rows in row_blocks(len(scores.shares), len(scores.q), BLOCK_CELLS):
         has, shares = mastered[rows], scores.shares[rows]
         lacking = ~has @ needs.T
         known, earned = ~np.isnan(shares), np.fmax(shares, 0)

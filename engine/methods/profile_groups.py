@@ -50,7 +50,7 @@ def build_grouping(
         check=worth_checking(levels, chances),
         notes=(*contradiction_notes(scores), *estimate.notes),
         probabilities=chances,
-        start_centres=start_centres,
+        start_centres=None if start_centres is None else start_centres.astype(np.float32),  # only drawn
         cutpoints=cutpoints,
         fit=None if chances is None else fit_of(model, scores, chances, has),
         basis=estimate,
@@ -93,7 +93,7 @@ def count_groups(labels: Ints, levels: Ints, scores: Scores, formed_on: Bools) -
     return Groups(
         labels=labels,
         sizes=np.bincount(ranked),
-        means=means_by_label(ranked, scores.capability[tested], count),
+        means=means_by_label(np.where(tested, labels, count), scores.capability, count + 1)[:count],
         levels=commonest_levels(ranked, tested_levels, count),
         needing=column_sums_by_label(ranked, is_needed(tested_levels), count).astype(np.int32),
         formed_on=formed_on,

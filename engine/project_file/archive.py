@@ -2,6 +2,7 @@
 
 import json
 import math
+import weakref
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -23,7 +24,7 @@ BLOCK_CELLS = 1 << 17
 
 @dataclass(eq=False)
 class Entry:
-    source: object  # holding it keeps its id its own
+    source: Callable[[], object]  # gives None once an array has been let go of, and its id may be another's
     suffix: str
     values: NDArray  # flat; emptied once they are deflated
     stored: np.dtype
@@ -34,7 +35,8 @@ class Entry:
     @staticmethod
     def of(source: object, suffix: str, values: NDArray, stored: str = "u1") -> "Entry":
         kind = np.dtype(f"<{stored}")
-        return Entry(source, suffix, values, kind, values.size * kind.itemsize)
+        held = weakref.ref(source) if isinstance(source, np.ndarray) else lambda: source
+        return Entry(held, suffix, values, kind, values.size * kind.itemsize)
 
     def deflate(self, report: Callable[[int], None]) -> bytes:
         """`report` is told how many bytes are done."""
@@ -56,6 +58,10 @@ class SaveCache:
 
     entries: dict[int, Entry] = field(default_factory=dict)
 
+    def get(self, values: object) -> Entry | None:
+        entry = self.entries.get(id(values))
+        return entry if entry and entry.source() is values else None
+
 
 class Writer:
     """Collects the entries first, so that their size is known before anything is written."""
@@ -74,10 +80,10 @@ class Writer:
         self.entries[name] = Entry.of(None, "json", np.frombuffer(text.encode(), np.uint8))
 
     def numbers(self, name: str, values: NDArray) -> None:
-        self.entries[name] = self.cache.entries.get(id(values)) or self._numbers(values)
+        self.entries[name] = self.cache.get(values) or self._numbers(values)
 
     def texts(self, name: str, values: Sequence[str] | NDArray) -> None:
-        self.entries[name] = self.cache.entries.get(id(values)) or self._texts(values)
+        self.entries[name] = self.cache.get(values) or self._texts(values)
 
     def _numbers(self, values: NDArray) -> Entry:
         """In the narrowest type that loses nothing. Right and wrong answers take two bytes each."""
@@ -111,7 +117,7 @@ class Writer:
             report(0)
             add_deflated(archive, f"{name}.{entry.suffix}", entry.deflate(report), entry.size, entry.checksum)
             done += entry.size
-        self.cache.entries = {id(entry.source): entry for entry in self.entries.values()}
+        self.cache.entries = {id(entry.source()): entry for entry in self.entries.values()}
 
 
 def add_deflated(archive: ZipFile, name: str, deflated: bytes, size: int, checksum: int) -> None:

@@ -1,5 +1,6 @@
 """Keeps a copy of unsaved work in the background, and offers it after a crash."""
 
+import weakref
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -15,6 +16,16 @@ from gui.app.recovery_copies import RecoveryCopy, Work, abandoned_copies
 
 DELAY_MS = 2000
 COPYING = "copying"
+Trace = tuple[Path | None, list[weakref.ref]]  # tells work again without keeping it in memory
+
+
+def trace_of(work: Work) -> Trace:
+    return work.path, [weakref.ref(part) for part in (work.project, *work.analyses)]
+
+
+def is_trace_of(trace: Trace, work: Work) -> bool:
+    parts = [id(part) for part in (work.project, *work.analyses)]
+    return trace[0] == work.path and [id(part()) for part in trace[1]] == parts
 
 
 class Recovery(QObject):
@@ -26,7 +37,7 @@ class Recovery(QObject):
         self.jobs = JobRunner(self)
         self.timer = QTimer(self, singleShot=True, interval=DELAY_MS)
         self.timer.timeout.connect(self._write)
-        self._kept: Work | None = None
+        self._kept: Trace | None = None
         self._has_warned = False
         self.document.changed.connect(self._follow)
 
@@ -78,7 +89,7 @@ class Recovery(QObject):
         self.document.start(Project(), work.path, work.analyses)
         self.document.edit("Recover", work.project)
         self.document.undo_stack.clear()
-        self.copy, self._kept = copy, work
+        self.copy, self._kept = copy, trace_of(work)
         self.files.go_to("Groups" if work.project.can_run else "Data")
 
     def _follow(self) -> None:
@@ -93,25 +104,17 @@ class Recovery(QObject):
         from gui.actions.projects import work_name
 
         document = self.document
-        if not document.has_unsaved_work or self._is_kept():
+        if not document.has_unsaved_work:
+            return
+        analyses = tuple(document.analyses.values())
+        work = Work(work_name(document), document.project, analyses, document.path, self.files.seen_files)
+        if self._kept and is_trace_of(self._kept, work):
             return
         if self.jobs.active or document.jobs.is_running(WRITING):
             self.timer.start()
             return
-        analyses = tuple(document.analyses.values())
-        self._kept = Work(
-            work_name(document), document.project, analyses, document.path, self.files.seen_files
-        )
-        self.jobs.start(COPYING, "", partial(self.copy.write, self._kept), lambda _: None, self._warn)
-
-    def _is_kept(self) -> bool:
-        kept, document = self._kept, self.document
-        return (
-            kept is not None
-            and kept.project is document.project
-            and kept.path == document.path
-            and list(map(id, kept.analyses)) == list(map(id, document.analyses.values()))
-        )
+        self._kept = trace_of(work)
+        self.jobs.start(COPYING, "", partial(self.copy.write, work), lambda _: None, self._warn)
 
     def _warn(self, problem: str) -> None:
         if not self._has_warned:

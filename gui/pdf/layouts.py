@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain
 
 from engine.common.progress import Progress, portion
 from engine.tables.handout import Handout
@@ -29,6 +28,12 @@ def class_by_class(handout: Handout, pages_of: PagesOf, progress: Progress) -> I
             yield number, page
 
 
+def watched(pages: list[Page], progress: Progress) -> Iterator[Page]:
+    for number, page in enumerate(pages):
+        progress(number / len(pages), DRAWING)
+        yield page
+
+
 def class_report(canvas: Canvas, handout: Handout, height: float, progress: Progress) -> Iterator[Page]:
     """A teacher who gets a file of their own gets no overview, and so sees no other class."""
     wording = PageWording(handout)
@@ -43,20 +48,19 @@ def class_report(canvas: Canvas, handout: Handout, height: float, progress: Prog
     front = list(paginate(blocks, height))
     if len(handout.students) > MOST_INDEXED:
         # So many pages, held until they could be numbered, would stall the window's garbage collection.
-        yield from chain(front, (page for _, page in class_by_class(handout, pages_of, progress)))
+        yield from watched(front, portion(progress, 0, 0.05))
+        yield from (page for _, page in class_by_class(handout, pages_of, portion(progress, 0.05, 1)))
         return
     rest = list(class_by_class(handout, pages_of, portion(progress, 0, 0.4)))
     for number, (place, _) in enumerate(rest, start=len(front) + 1):
         first_pages.setdefault(place, number)
-    yield from front
-    for number, (_, page) in enumerate(rest):
-        progress(0.4 + 0.6 * number / len(rest), DRAWING)
-        yield page
+    yield from watched([*front, *(page for _, page in rest)], portion(progress, 0.4, 1))
 
 
 def summary(canvas: Canvas, handout: Handout, height: float, progress: Progress) -> Iterator[Page]:
     wording = PageWording(handout)
-    return paginate(leaders_blocks(canvas, wording, leaders_summary(handout, wording, progress)), height)
+    blocks = leaders_blocks(canvas, wording, leaders_summary(handout, wording, portion(progress, 0, 0.4)))
+    return watched(list(paginate(blocks, height)), portion(progress, 0.4, 1))
 
 
 def school_report(canvas: Canvas, handout: Handout, height: float, progress: Progress) -> Iterator[Page]:

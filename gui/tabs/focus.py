@@ -1,5 +1,7 @@
 """The choice of focus skills, wherever profile groups are listed."""
 
+from PySide6.QtCore import QObject
+
 from gui.app.document import Document
 from gui.widgets.basics import tooltip
 from gui.widgets.skill_picker import SkillPicker
@@ -16,6 +18,7 @@ def focus_picker(document: Document) -> SkillPicker:
     picker.chosen.connect(
         lambda skills: document.edit("Choose focus skills", document.project.edited(focus=skills))
     )
-    document.changed.connect(follow)
+    connection = document.changed.connect(follow)
+    picker.destroyed.connect(lambda: QObject.disconnect(connection))
     follow()
     return picker

@@ -1,21 +1,26 @@
 """Shows a view only while the document has what it needs, and otherwise says what is missing."""
 
+import weakref
 from collections.abc import Callable
 from enum import Enum, auto
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QStackedLayout, QWidget
+from PySide6.QtWidgets import QApplication, QStackedLayout, QWidget
 
 from gui.actions.file_actions import FileActions
-from gui.app.document import SCORING, Document
+from gui.app.document import ANALYSING, INDEXING, SCORING, Document
+from gui.app.jobs import WRITING
 from gui.tabs.base import View
 from gui.widgets import theme
 from gui.widgets.basics import column, embolden, scrolling
 from gui.widgets.empty_state import EmptyState
 
 VEIL_DELAY_MS = 150
+MOST_STALE_SCORES = 2_000_000
+# No view waits for the outcome of these.
+DOCUMENTS_JOBS = {INDEXING, SCORING, ANALYSING, WRITING}
 
 
 class Requirement(Enum):
@@ -47,6 +52,7 @@ class LazyView(View):
         self._of_one_test = of_one_test  # so it has nothing to show of the current standing
         self.view: QWidget | None = None
         self._shown_for: tuple[str, ...] = ()
+        self._large_scores: weakref.ref | None = None  # those that the view last showed, if they are many
         self.empty = EmptyState()
         self._instead = instead or self.empty
         holder = QWidget()
@@ -64,6 +70,7 @@ class LazyView(View):
         self._veil_timer.timeout.connect(self._veil.draw_over)
         # Connected before the view exists, so the gate closes before the view hears of a change.
         document.changed.connect(self._close_if_hidden)
+        document.jobs.changed.connect(self._drop_if_stale, Qt.ConnectionType.QueuedConnection)
 
     @property
     def is_open(self) -> bool:
@@ -88,7 +95,9 @@ class LazyView(View):
     def refresh(self) -> None:
         if self.is_open:
             self._lift_veil()
-            self._shown_for = self.document.roster.ids
+            self._shown_for, results = self.document.roster.ids, self.document.project.results
+            if results and results.shares.size > MOST_STALE_SCORES:
+                self._large_scores = weakref.ref(results.shares)
             if self.view is None:
                 self.view = self._build()
                 self._pages.addWidget(self.view)
@@ -112,6 +121,22 @@ class LazyView(View):
     def _close_if_hidden(self) -> None:
         if not self.isVisible() and not self.is_open:
             self._close()
+
+    def _drop_if_stale(self) -> None:
+        """A view out of sight holds all that it last showed. Where that is much, it is built anew instead."""
+        document, results = self.document, self.document.project.results
+        if (
+            self.view is None
+            or self._large_scores is None
+            or (results and results.shares is self._large_scores())
+        ):
+            return
+        is_awaited = any(job.kind not in DOCUMENTS_JOBS for job in document.jobs.active)
+        if not (self.isVisible() or is_awaited or QApplication.activeModalWidget()):
+            self._close()
+            self._pages.removeWidget(self.view)
+            self.view.deleteLater()
+            self.view = self._large_scores = None
 
     def _close(self) -> None:
         self._lift_veil()

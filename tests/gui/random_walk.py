@@ -103,7 +103,7 @@ class Walker(QObject):
             )
             assert grouping.skills == project.q.skills
             assert np.array_equal(grouping.scores.capability, fresh.capability, equal_nan=True)
-        if not document.is_updating:
+        if not document.jobs.active:
             for grid in self.window.findChildren(Grid):
                 if grid.isVisible() and hasattr(grid.content, "grouping"):
                     assert grid.content.grouping is grouping, f"{grid.accessibleName()} is stale"
