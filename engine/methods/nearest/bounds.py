@@ -1,9 +1,12 @@
 """What can be said of a student's distance to starting centres without visiting each one."""
 
 from collections import Counter
+from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.common.arrays import Bools, Floats, Ints
 from engine.methods.centres import TIE, from_numbers, to_numbers, whole_units
@@ -13,6 +16,8 @@ from engine.model.prerequisites import NO_PREREQUISITES, Prerequisites
 NOISE = 1e-12
 FAR = 1e30  # beyond any distance
 
+Product = Callable[[NDArray], NDArray]
+
 
 class Verdict(NamedTuple):
     """On partly decided profiles, one a row."""
@@ -21,6 +26,29 @@ class Verdict(NamedTuple):
     take: Bools  # undecided skills that must be "yes"
     drop: Bools  # undecided skills that must be "no"
     pivot: Ints  # the undecided skill on which most hangs
+
+
+class Aims(NamedTuple):
+    """What is searched for, one a row."""
+
+    weight: Floats  # (rows, skills) in column order, as is `target`
+    target: Floats
+    ceilings: Floats
+
+    def pick(self, rows: Ints) -> "Aims":
+        return Aims(
+            self.weight.T.take(rows, axis=1).T, self.target.T.take(rows, axis=1).T, self.ceilings[rows]
+        )
+
+
+class Answerable(NamedTuple):
+    """A ready item waits for one undecided skill, and an unsure item for several."""
+
+    is_ready: Floats  # (rows, kinds): 0 or 1
+    is_unsure: Floats
+    sure: Ints  # (rows, skills): a count of items
+    ready: Ints
+    unsure: Ints
 
 
 class Flips(NamedTuple):
@@ -34,7 +62,32 @@ class Flips(NamedTuple):
 def in_ties(distances: Floats) -> Floats:
     """Distances in whole ties, so that rounding error cannot reorder equal ones."""
     # The offset keeps simple fractions away from the edge between two whole numbers.
-    return np.floor(distances / TIE + 0.381966)
+    ties = distances / TIE
+    ties += 0.381966
+    return np.floor(ties, out=ties)
+
+
+def weighted_square(gaps: Floats, weight: Floats) -> Floats:
+    """In place."""
+    gaps *= gaps
+    gaps *= weight
+    return gaps
+
+
+def one_more(gaps: Floats, twice: int, weight: Floats) -> Floats:
+    """In place: the rise in the weighted square with an item more (`twice` is 2) or fewer (-2)."""
+    gaps *= twice
+    gaps += 1
+    gaps *= weight
+    return gaps
+
+
+def sparse_product(matrix: NDArray) -> Product:
+    """`rows @ matrix`, passing over its zeros. Quickest on rows in column order."""
+    from scipy.sparse import csr_array  # which only a search loads
+
+    sparse = csr_array(matrix.T)
+    return lambda rows: (sparse @ rows.T).T
 
 
 class Bounds:
@@ -64,10 +117,29 @@ class Bounds:
         needs = from_numbers(list(kinds), self.skills)
         self.needs = needs.T.astype(np.float32, order="C")  # (skills, kinds)
         self.items = needs * np.array(list(kinds.values()), np.float32)[:, None]  # (kinds, skills)
+        # A "no" counts as this many undecided skills, which is more than any item needs.
+        widest = int(needs.sum(axis=1).max(initial=0))
+        self.ruled_out = np.min_scalar_type((widest + 1) ** 2).type(widest + 1)
         self.cells = max(self.needs.shape)  # in the widest array, for one row
         self.work = self.cells * (0.5 + self.skills / 100)  # of judging one row; products grow faster
         # Sums in single precision are quick. Lowering each term by this share keeps them lower bounds.
         self.rounding = (sum(self.needs.shape) + 2) * 2.0**-23
+
+    @cached_property
+    def summing(self) -> tuple[Product, Product]:
+        """Over each kind's skills, and over each skill's shared items."""
+        return sparse_product(self.needs), sparse_product(self.items)
+
+    @cached_property
+    def counting(self) -> tuple[Product, Product]:
+        """The same, in the narrowest whole numbers that will do."""
+        most_items = int((self.own_items + self.items.sum(axis=0, dtype=float)).max(initial=0))
+        items = self.items.astype(np.min_scalar_type(most_items))
+        return sparse_product(self.needs.astype(self.ruled_out.dtype)), sparse_product(items)
+
+    def aims(self, points: Floats, ceilings: Floats) -> Aims:
+        weight, target = self.in_items(np.asfortranarray(points))
+        return Aims(weight, target, ceilings)
 
     def in_items(self, points: Floats) -> tuple[Floats, Floats]:
         """Each skill's weight and target. Both are 0 without evidence."""
@@ -83,41 +155,65 @@ class Bounds:
         needs = self.prerequisites.weights
         return yes + yes @ needs > ~yes + ~yes @ needs.T
 
-    def judge(self, points: Floats, yes: Bools, undecided: Bools, ceilings: Floats) -> Verdict:
-        """A skill is forced if the other choice would pass the ceiling, or is worse whatever the rest."""
-        weight, target = self.in_items(points)
-        allowed = yes | undecided
-        lacking = (undecided + np.float32(2 * self.skills) * ~allowed) @ self.needs
-        # A ready item waits for one undecided skill, and an unsure item for several.
-        ready = (lacking == 1).astype(np.float32)
-        unsure = ((lacking > 1) & (lacking <= self.skills)).astype(np.float32)
-        sure_items = (lacking == 0) @ self.items + self.own_items * allowed
-        ready_items, unsure_items = ready @ self.items, unsure @ self.items
+    def judge(self, aims: Aims, yes: Bools, undecided: Bools) -> Verdict:
+        """A skill is forced if the other choice would pass the ceiling, or is worse whatever the rest.
+
+        A search spends its time here, so arrays are in column order, and are reused to stay in the cache.
+        """
+        weight, target, ceilings = aims
+        allowed, undecided = np.asfortranarray(yes | undecided), np.asfortranarray(undecided)
+        items, zero = self.answerable(allowed, undecided), np.zeros_like(weight)
 
         # With "yes", the answerable items overshoot the target by between these two.
-        least = sure_items + ready_items * undecided - target
-        most = sure_items + ready_items + unsure_items - target
-        as_no = weight * target**2
-        best_as_yes = weight * np.minimum(np.maximum(least, 0), most) ** 2
-        worst_as_yes = weight * np.maximum(-least, most) ** 2
+        least = items.sure + items.ready * undecided - target
+        most = items.sure + items.ready + items.unsure - target
+        as_no = target**2 * weight
+        best_as_yes = weighted_square(np.minimum(np.maximum(least, zero), most), weight)
         lean = as_no - best_as_yes
-        bound = (best_as_yes + np.minimum(lean, 0) * undecided) @ np.ones(self.skills)
-
-        def least_on_partners(cost: Floats) -> Floats:
-            """The least that a skill's "yes" adds through its partners, at their `cost` an item."""
-            if_ready = (cost - self.rounding * abs(cost)).astype(np.float32)
-            by_kind = ready * (if_ready @ self.needs) + unsure * (np.minimum(if_ready, 0) @ self.needs)
-            return by_kind @ self.items - cost * ready_items - np.minimum(cost, 0) * unsure_items
+        best_as_yes += np.minimum(lean, zero) * undecided
+        bound = best_as_yes.sum(axis=1)
 
         # What changing a skill from "no" to "yes" does to the distance lies between these two.
-        least_change = least_on_partners(weight * (2 * least + 1)) - lean
-        most_change = worst_as_yes - as_no - least_on_partners(weight * (1 - 2 * most))
+        most_change = weighted_square(np.maximum(-least, most), weight)
+        most_change -= as_no
+        most_change -= self.least_on_partners(one_more(most, -2, weight), items, zero)
+        least_change = self.least_on_partners(one_more(least, 2, weight), items, zero)
+        least_change -= lean
         room = (ceilings + TIE - bound)[:, None]
         never_helps, always_helps = self.sure_changes(least_change, most_change, undecided)
-        take, drop = self.implied(always_helps | (lean > room), never_helps | (-lean > room), undecided)
+        take, drop = self.implied(always_helps | (lean > room), never_helps | (lean < -room), undecided)
+
         # Forking on a skill that both leans one way and sways its partners prunes soonest.
-        stake = (np.abs(lean) + 0.01) * (most_change - least_change)
-        return Verdict(bound, take, drop, (in_ties(stake + 1) * undecided).argmax(axis=1))
+        stake = np.subtract(most_change, least_change, out=most_change)
+        stake *= np.abs(lean, out=lean) + 0.01
+        pivot = (in_ties(stake + 1) * undecided).argmax(axis=1)
+        return Verdict(bound, np.ascontiguousarray(take), np.ascontiguousarray(drop), pivot)
+
+    def answerable(self, allowed: Bools, undecided: Bools) -> Answerable:
+        by_kind, by_skill = self.counting
+        lacking = by_kind(undecided + self.ruled_out * ~allowed)
+        is_ready, is_unsure = lacking == 1, (lacking > 1) & (lacking < self.ruled_out)
+        sure, ready, unsure = (
+            by_skill(kinds.view(np.uint8)) for kinds in (lacking == 0, is_ready, is_unsure)
+        )
+        sure += self.own_items.astype(sure.dtype) * allowed
+        return Answerable(is_ready.astype(np.float32), is_unsure.astype(np.float32), sure, ready, unsure)
+
+    def least_on_partners(self, cost: Floats, items: Answerable, zero: Floats) -> Floats:
+        """The least that a skill's "yes" adds through its partners, at their `cost` an item. In place."""
+        by_kind, by_skill = self.summing
+        spare = abs(cost)
+        spare *= self.rounding
+        lowered = np.subtract(cost, spare, out=spare).astype(np.float32)
+        on_ready, on_unsure = by_kind(lowered), by_kind(np.minimum(lowered, np.zeros_like(lowered)))
+        on_ready *= items.is_ready
+        on_unsure *= items.is_unsure
+        on_ready += on_unsure
+        # That has each skill as its own partner.
+        np.minimum(cost, zero, out=spare)
+        spare *= items.unsure
+        cost *= items.ready
+        return np.subtract(np.subtract(by_skill(on_ready), cost, out=cost), spare, out=cost)
 
     def sure_changes(self, least: Floats, most: Floats, undecided: Bools) -> tuple[Bools, Bools]:
         """The skills whose "yes" never helps and always helps, given the `least` and `most` that it adds.

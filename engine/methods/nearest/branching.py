@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.common.arrays import Bools, Floats, Ints, row_blocks
 from engine.methods.centres import TIE
-from engine.methods.nearest.bounds import Bounds, Flips, Verdict, in_ties
+from engine.methods.nearest.bounds import Aims, Bounds, Flips, Verdict, in_ties
 from engine.methods.nearest.listed import CACHE_CELLS, Tick
 
 # A search keeps only so many branches open at once. One that had to drop some is tried at the next width.
@@ -55,15 +55,13 @@ class Search:
         self.done = 0.0
 
     def blocks(self, rows: int) -> Iterator[slice]:
-        for block in row_blocks(rows, self.bounds.cells, CACHE_CELLS // 4):
+        for block in row_blocks(rows, self.bounds.cells, 3 * CACHE_CELLS // 4):
             self.tick(self.done)
             yield block
 
-    def judge(self, points: Floats, branches: Branches, ceilings: Floats) -> Verdict:
+    def judge(self, aims: Aims, branches: Branches) -> Verdict:
         blocks = map(branches.pick, self.blocks(len(branches.owners)))
-        return joined(
-            [self.bounds.judge(points[b.owners], b.yes, b.undecided, ceilings[b.owners]) for b in blocks]
-        )
+        return joined([self.bounds.judge(aims.pick(b.owners), b.yes, b.undecided) for b in blocks])
 
     def flips(self, points: Floats, profiles: Bools) -> Flips:
         return joined([self.bounds.flips(points[rows], profiles[rows]) for rows in self.blocks(len(points))])
@@ -72,8 +70,9 @@ class Search:
         """A branch for each point, with every skill decided that needs no fork."""
         active = np.arange(len(points))
         branches = Branches(active, np.zeros(points.shape, bool), np.ones(points.shape, bool))
+        aims = self.bounds.aims(points, ceilings)
         while len(active):
-            verdict = self.judge(points, branches.pick(active), ceilings)
+            verdict = self.judge(aims, branches.pick(active))
             forced = verdict.take | verdict.drop
             branches.yes[active] |= verdict.take
             branches.undecided[active] &= ~forced
@@ -88,17 +87,20 @@ class Search:
         Also says which points needed more than `width` open branches, and so may have missed some.
         """
         found, cut_short = [], np.zeros(len(points), bool)
+        aims = self.bounds.aims(points, ceilings)
         while len(branches.owners):
-            verdict = self.judge(points, branches, ceilings)
+            verdict = self.judge(aims, branches)
             within = verdict.bound <= ceilings[branches.owners] + TIE
             whole = ~branches.undecided.any(axis=1)
             done = np.flatnonzero(within & whole)
             found.append(Found(branches.owners[done], branches.yes[done], verdict.bound[done]))
 
             kept = np.flatnonzero(within & ~whole)
-            kept = kept[np.lexsort((in_ties(verdict.bound[kept]), branches.owners[kept]))]
+            # By owner and then bound. As one key it is nearly in order already, unlike lexsort's first.
+            kept = kept[np.argsort(branches.owners[kept] + 1j * in_ties(verdict.bound[kept]), kind="stable")]
             owners = branches.owners[kept]
-            fits = np.arange(len(kept)) - np.searchsorted(owners, owners) < width
+            fits = np.ones(len(kept), bool)
+            fits[width:] = owners[width:] != owners[:-width]
             cut_short[owners[~fits]] = True
             branches = advance(self.bounds, branches, verdict, kept[fits])
         return joined(found), cut_short
@@ -122,8 +124,9 @@ class Search:
 def advance(bounds: Bounds, branches: Branches, verdict: Verdict, kept: Ints) -> Branches:
     """Decides the forced skills of the kept branches. One with none forks on its pivot."""
     owners, yes, undecided = branches.pick(kept)
-    forced = verdict.take[kept] | verdict.drop[kept]
-    yes |= verdict.take[kept]
+    take = verdict.take.take(kept, axis=0)
+    forced = take | verdict.drop.take(kept, axis=0)
+    yes |= take
     undecided &= ~forced
     stuck = np.flatnonzero(~forced.any(axis=1))
     pivot = verdict.pivot[kept[stuck], None] == np.arange(bounds.skills)

@@ -18,7 +18,7 @@ from engine.methods.centres import (
 from engine.methods.nearest.bounds import Bounds
 from engine.methods.nearest.branching import Search
 from engine.methods.nearest.listed import Assignment, Tick
-from engine.methods.nearest.search import search_nearest
+from engine.methods.nearest.search import guess, search_nearest
 from engine.methods.nearest.space import Space
 from engine.model.scores import Scores
 
@@ -33,14 +33,17 @@ class Start:
     unproven: Bools  # (students,): the search reached its work bound
 
 
-def nearest_profiles(scores: Scores, progress: Progress) -> Bools:
-    """(students, skills): the profile of each student's nearest starting centre."""
+def nearest_profiles(scores: Scores, progress: Progress, roughly: bool = False) -> Bools:
+    """(students, skills): the profile of each student's nearest starting centre.
+
+    `roughly` makes do with a near one where they are too many to list.
+    """
     space = Space(scores, lambda _: progress(0, FINDING))
-    start = first_assignment(space, lambda share: progress(share, FINDING))
+    start = first_assignment(space, lambda share: progress(share, FINDING), roughly)
     return space.for_everyone(start.profiles, start.labels, lambda _: progress(1, FINDING))
 
 
-def first_assignment(space: Space, tick: Tick) -> Start:
+def first_assignment(space: Space, tick: Tick, roughly: bool = False) -> Start:
     bounds = Bounds(space.q, space.scale, space.item_points, space.prerequisites)
     # The allowed profiles that the test tells apart are the unions of these rows.
     needs = space.prerequisites.completed(space.q)
@@ -48,6 +51,9 @@ def first_assignment(space: Space, tick: Tick) -> Start:
     may_be_few = at_least is not None and at_least <= MOST_LISTED
     if may_be_few and (profiles := profiles_if_few(needs, MOST_LISTED)) is not None:
         return from_list(space, bounds, profiles, tick)
+    if roughly:
+        near, _ = guess(Search(bounds, len(space.points), tick), space.points)
+        return start_from(space, near, np.ones(len(near), bool), tick)
     if bounds.skills > FEW_SKILLS:
         return by_search(space, bounds, tick)
     # A list this long is the slow way, but it is exact where the search reaches its bound.
@@ -59,9 +65,13 @@ def first_assignment(space: Space, tick: Tick) -> Start:
 
 def by_search(space: Space, bounds: Bounds, tick: Tick) -> Start:
     nearest, unproven = search_nearest(Search(bounds, len(space.points), tick), space.points)
+    return start_from(space, nearest, unproven, tick)
+
+
+def start_from(space: Space, nearest: Bools, unproven: Bools, tick: Tick) -> Start:
     rows: dict[int, int] = {}
     labels = label(nearest, space, rows, lambda _: tick(1))
-    return Start(from_numbers(list(rows), bounds.skills), False, labels, unproven)
+    return Start(from_numbers(list(rows), len(space.skills)), False, labels, unproven)
 
 
 def from_list(space: Space, bounds: Bounds, profiles: Bools, tick: Tick) -> Start:

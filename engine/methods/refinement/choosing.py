@@ -50,6 +50,7 @@ def from_empty_kmeans(scores: Scores, answers: Answers, progress: Progress) -> D
             prerequisites=scores.prerequisites,
         ),
         progress,
+        roughly=True,
     )
     return first_guess(answers, profiles[:, answers.skills], scores.prerequisites.on(answers.skills))
 

@@ -16,7 +16,7 @@ MOST_ROUNDS = 10
 SETTLED = 0.002  # the mean change in the chances over a round
 # Both mean certainty, and keep the arithmetic within what float32 can resolve.
 EVIDENCE_RANGE = (-12, 20)
-LOWEST_LOG_ODDS, SMALLEST_CHANCE = -40, 1e-25
+LOWEST_LOG_ODDS, SMALLEST_CHANCE, SMALLEST_RATIO = -40, 1e-25, 1e-6
 
 
 class Propagation:
@@ -40,25 +40,33 @@ class Propagation:
         beliefs = np.repeat(curves.log_odds.T[..., None].astype(np.float32), students, axis=2)
         beliefs[self.single_skills] += evidence.T[self.single, None]
         messages = [np.zeros((*skills.shape, *beliefs.shape[1:]), np.float32) for _, skills in self.batches]
-        able = np.empty((rows, *beliefs.shape[1:]), np.float32)
-
+        gains = [ratios[batch] - 1 for batch, _ in self.batches]
         gates = [Gate(later, firsts, curves, students) for later, firsts in self.gates]
 
-        has = chances(beliefs)
+        has, one_ins = chances(beliefs), []
         for _ in range(self.rounds):
-            # Bethe's approximation to the likelihood at each ability.
-            log_likelihood = np.zeros(beliefs.shape[1:]) + curves.log_chance_of_no_skill[:, None]
-            for (batch, skills), message in zip(self.batches, messages, strict=True):
-                able[batch], totals = send(beliefs, skills, message, ratios[batch])
-                log_likelihood -= (len(skills) - 1) * np.log(totals).sum(axis=0)
+            one_ins = [
+                send(beliefs, skills, message, gain)
+                for (_, skills), message, gain in zip(self.batches, messages, gains, strict=True)
+            ]
             for gate in reversed(gates):
                 gate.send_back(beliefs)
             for gate in gates:
                 gate.send_on(beliefs)
             before, has = has, chances(beliefs)
-            if np.abs(has - before).mean() < SETTLED:
+            before -= has
+            if np.abs(before, out=before).mean() < SETTLED:
                 break
 
+        # Bethe's approximation to the likelihood at each ability.
+        log_likelihood = np.zeros(beliefs.shape[1:]) + curves.log_chance_of_no_skill[:, None]
+        able = np.empty((rows, *beliefs.shape[1:]), np.float32)
+        for (batch, skills), one_in in zip(self.batches, one_ins, strict=True):
+            every = 1 / one_in
+            met = every * ratios[batch]
+            totals = met + (1 - every)
+            able[batch] = met / totals
+            log_likelihood -= (len(skills) - 1) * np.log(totals).sum(axis=0)
         log_likelihood += (np.maximum(beliefs, LOWEST_LOG_ODDS) - np.log(has)).sum(axis=0)
         ready = [gate.finish(has, log_likelihood) for gate in gates]
         ability = normalised(log_likelihood, axis=0).astype(np.float32)
@@ -90,7 +98,7 @@ class Gate:
         own = np.minimum(beliefs[self.later] - self.on, -LOWEST_LOG_ODDS)
         self.ratios = (1 + np.exp(own)) * self.lacking
         if len(self.firsts) > 1:
-            send(beliefs, self.firsts, self.back, self.ratios)
+            send(beliefs, self.firsts, self.back, np.maximum(self.ratios, SMALLEST_RATIO) - 1)
         else:
             message = np.log(self.ratios)[None]
             beliefs[self.firsts] += message - self.back
@@ -123,28 +131,36 @@ def gates_of(prerequisites: Prerequisites) -> list[tuple[Ints, Ints]]:
     return found
 
 
-def send(beliefs: Floats, skills: Ints, messages: Floats, ratios: Floats) -> tuple[Floats, Floats]:
+def send(beliefs: Floats, skills: Ints, messages: Floats, gains: Floats) -> Floats:
     """Renews a batch's `messages` to its skills, and the `beliefs` (log odds) with them.
 
-    Returns the chance that each row is met, and the likelihood of its answers against "not met".
+    `gains` are the rows' likelihood ratios less 1. Returns 1 over the chance that each row is met, by all
+    but its own answers.
     """
-    without = beliefs[skills] - messages
-    each = chances(without)
-    every = each.prod(axis=0)
-    others = np.divide(every, each, out=each)
-    np.log(others * ratios + (1 - others), out=messages)
-    beliefs[skills] = without + messages
-    met = every * ratios
-    totals = met + (1 - every)
-    return met / totals, totals
+    against = beliefs.take(skills, axis=0)
+    np.subtract(messages, against, out=against)
+    each = one_over_chances(against, messages)
+    with np.errstate(over="ignore"):  # to a chance of 0, which is near enough
+        every = each.prod(axis=0)
+    others = np.divide(each, every, out=each)
+    others *= gains
+    others += 1
+    np.log(others, out=messages)
+    beliefs[skills] = np.subtract(messages, against, out=against)
+    return every
+
+
+def one_over_chances(against: Floats, out: Floats) -> Floats:
+    """From the log odds against. It is never infinite."""
+    np.exp(against.clip(-np.inf, -LOWEST_LOG_ODDS, out=out), out=out)
+    out += 1
+    return out
 
 
 def chances(log_odds: Floats) -> Floats:
     """The logistic function, never 0, in one array."""
-    result = np.maximum(log_odds, LOWEST_LOG_ODDS)
-    np.exp(np.negative(result, out=result), out=result)
-    result += 1
-    return np.divide(1, result, out=result)
+    result = -log_odds
+    return np.divide(1, one_over_chances(result, result), out=result)
 
 
 def batches(distinct_rows: Bools, passed_over: int = 1) -> list[Ints]:
