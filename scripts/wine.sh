@@ -8,7 +8,7 @@
 #   scripts/wine.sh test [ARGS]     run pytest with the Windows Python
 #   scripts/wine.sh run FILE [ARGS] run a Windows program from the work folder, on $DISPLAY
 #
-# Needs debootstrap and micromamba. The work folder, $WINE_WORK, takes about 3 GB and is used again.
+# Needs debootstrap and micromamba. The work folder, $WINE_WORK, takes about 5 GB and is used again.
 set -euo pipefail
 
 PROJECT=$(cd "$(dirname "$0")/.." && pwd)
@@ -109,8 +109,8 @@ run_tests() {
     set_up
     [ -d "$WORK/test-prefix" ] || new_prefix /test-prefix
     copy_project /tested
-    # Off screen, Qt for Windows has no fonts.
-    in_wine /test-prefix env --chdir=/tested WINEPATH="$PYTHON_PATH" QT_QPA_PLATFORM=windows \
+    # Off screen, Qt for Windows has no fonts. Wine passes on a QT_ variable only under this prefix.
+    in_wine /test-prefix env --chdir=/tested WINEPATH="$PYTHON_PATH" WINEQT_QPA_PLATFORM=windows \
         wine /python/python.exe -m pytest "$@"
 }
 

@@ -354,4 +354,4 @@ def test_every_format_copes_with_odd_data(application, tmp_path, selection):
         ]
         write_export(each, paths[0], handout, write_pdf)
         write_each_class(each, paths[1:], handout, write_pdf)
-        assert all(path.stat().st_size for path in paths)
+        assert all(any(path.iterdir()) if path.is_dir() else path.stat().st_size for path in paths)
