@@ -132,6 +132,16 @@ def by_loose_id(people: dict[str, int]) -> dict[str, int]:
     return {key: who for key, who in zip(keys, people.values(), strict=True) if counts[key] == 1}
 
 
+def respellings(before: Sequence[str], after: Sequence[str]) -> dict[str, str]:
+    """Ids that gained or lost leading zeros, as when a roster's absentee turns up in a spreadsheet."""
+    old, new = set(before), set(after)
+    gone, come = list(old - new), list(new - old)
+    if not (gone and come):
+        return {}
+    was, now = (by_loose_id({who: place for place, who in enumerate(ids)}) for ids in (gone, come))
+    return {gone[place]: come[now[key]] for key, place in was.items() if key in now}
+
+
 def has_own_id(assessment: Assessment) -> Bools:
     """Not so for students who are numbered by their rows, or namesakes who are told apart by their order."""
     results, sources = assessment.results, assessment.sources

@@ -11,7 +11,7 @@ from engine.common.arrays import Bools, Floats, Ints, label_rows
 from engine.common.limits import check_size
 from engine.common.progress import Progress
 from engine.common.words import TABLE_SUFFIX
-from engine.history.people import UNKNOWN, People, latest_details, roster_of
+from engine.history.people import UNKNOWN, People, latest_details, respellings, roster_of
 from engine.history.track import Track, Year
 from engine.methods.levels import needs_checking
 from engine.methods.profile_groups import rank_groups
@@ -73,6 +73,9 @@ def standing_assessment(project: Project, year: Year, track: Track, progress: Pr
         maxima.append(results.maxima[each.item])
         shares[who, column] = results.shares[each.rows, each.item]
     everyone = roster_of_everyone(people)
+    if project.standing and project.standing.results:  # its groups and moves know students by those ids
+        as_before = respellings(everyone.ids, project.standing.results.roster.ids)
+        everyone = replace(everyone, ids=tuple(as_before.get(who, who) for who in everyone.ids))
     stated = np.ones(len(items), bool)
     assessment = replace(
         project.standing or Assessment(STANDING, TITLE),

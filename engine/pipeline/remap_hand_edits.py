@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.common.arrays import Ints
+from engine.history.people import respellings
 from engine.model.assessment import Assessment, Correction
 from engine.model.layout import Role
 from engine.model.results import Results
@@ -60,6 +61,9 @@ def new_ids(before: Results, after: Marks | Results, sources: Sequence[Source]) 
     id_at = dict(zip(after.origins.tolist(), after.roster.ids, strict=True))
     now = {who: id_at.get(at, "") for who, at in zip(before.roster.ids, before.origins.tolist(), strict=True)}
     taken = set(now.values())
+    if have_own_ids:
+        lost = [who for who, new in now.items() if not new]
+        now |= respellings(lost, [who for who in after.roster.ids if who not in taken])
     return {who: new or (who if have_own_ids and who not in taken else "") for who, new in now.items()}
 
 

@@ -14,7 +14,7 @@ from gui.grids.grid import Cell, GridModel
 from gui.widgets import theme
 from gui.widgets.slides import Key
 
-COLUMNS = {"Students": 68, "Mean score": 104, "Mastered": 104, "Gained it (range)": 140}
+COLUMNS = {"Students": 66, "Mean score": 98, "Mastered": 98, "Gained it (range)": 126}
 
 
 class ChangeModel(GridModel):
@@ -64,8 +64,8 @@ class ChangeModel(GridModel):
 
 class MoversModel(GridModel):
     def __init__(self, change: SkillChange, entries: Ints, roster: Roster) -> None:
-        classes = {roster.class_column: 52} if roster.class_column else {}
-        widths = [-80, *classes.values(), 62, 62, 128]
+        classes = {roster.class_column: 58} if roster.class_column else {}
+        widths = [-100, *classes.values(), 56, 56, 116]
         super().__init__(len(entries), ["Student", *classes, "Before", "After", "Change"], widths)
         self.change, self.roster = change, roster
         self.students = roster.in_order(change.students[entries])
