@@ -5,6 +5,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
+# A command makes many lists and next to no garbage, so looking for it at Python's 700 only takes time.
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
 
 def main() -> int:
     # An installed copy nests `engine` and `gui` in one package; this makes them importable there too.
@@ -14,6 +17,7 @@ def main() -> int:
 
     arguments = sys.argv[1:]
     if is_command(arguments):
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         return run_visibly(lambda: run_command(arguments, write_pdf))
     if arguments[:1] == ["--self-test"]:
         return run_visibly(lambda: self_test(arguments[1:]))

@@ -19,13 +19,11 @@ from engine.model.project import Project
 from engine.model.settings import AUTO, MODELS, PASS_MARK, Settings, SubspaceSettings, TeachingPlan
 from engine.pipeline.analysis import analyse
 from engine.pipeline.open_results import open_files
-from engine.project_file import save_project
 from engine.qmatrix.checks import check_q
 from engine.qmatrix.expected import with_expected
 from engine.qmatrix.prerequisites import add_links, untested_note
 from engine.qmatrix.reach import check_reach
 from engine.reading.skill_lists import read_prerequisites, read_profiles
-from engine.tables.run_summary import summarise
 
 
 def share(text: str) -> float:
@@ -144,18 +142,23 @@ def execute(options: argparse.Namespace) -> None:
             teaching=TeachingPlan("count", options.teach, options.by and roster_column(project, options.by))
         )
     analysis = analyse(project)
+    findings = check_q(project)
 
     # Nested, so that no file changes unless all can be written.
     with ExitStack() as files:
         if options.summary:
-            summary = json.dumps(summarise(analysis, options.suggest), indent=2, ensure_ascii=False)
+            from engine.tables.run_summary import summarise
+
+            summary = json.dumps(summarise(analysis, findings, options.suggest), indent=2, ensure_ascii=False)
             files.enter_context(replacing(options.summary)).write_text(summary, encoding="utf-8")
         if options.save:
+            from engine.project_file import save_project
+
             save_project(files.enter_context(replacing(options.save)), project, [analysis])
         write_out(options.out, analysis, options.write_pdf)
     for note in analysis.notes:
         print(note)
-    for finding in check_q(project):
+    for finding in findings:
         if finding.is_serious:
             print(f"Warning: {finding.message}")
     for finding in check_reach(analysis.grouping, analysis.results):

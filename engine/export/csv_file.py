@@ -20,13 +20,17 @@ from engine.tables.table import (
     thousandths,
 )
 
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+FORMULA_STARTS = frozenset("=+-@\t\r")
 LINE_END = "\r\n"
 
 
 def text_fields(texts: Iterable[str], numbers: NumberFormat) -> list[str]:
-    needs_quotes = re.compile(f'["\n\r{numbers.separator}{numbers.other_separators}]').search
-    safe = [f"'{text}" if text.startswith(FORMULA_STARTS) else text for text in texts]
+    marks = f'"\n\r{numbers.separator}{numbers.other_separators}'
+    safe = [f"'{text}" if text[:1] in FORMULA_STARTS else text for text in texts]
+    # Most columns have none of them, which one look at the whole shows.
+    if not (present := "".join(filter("".join(safe).__contains__, marks))):
+        return safe
+    needs_quotes = re.compile(f"[{present}]").search
     return ['"' + text.replace('"', '""') + '"' if needs_quotes(text) else text for text in safe]
 
 

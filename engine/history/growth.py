@@ -6,7 +6,7 @@ line in the earlier one plus normal scatter, and each student is updated as in a
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -22,7 +22,7 @@ LEAST_INFORMATION = 0.05  # that a test adds, as a share of what the cohort alon
 MODEL_ERROR = 0.05  # in the gain, which no number of students removes
 SLOPES = 0.2, 2.0
 Z = 1.645  # for a 90% range
-NODES, WEIGHTS = np.polynomial.legendre.leggauss(12)
+NODES = 12
 
 
 def normal_cdf(z: Floats) -> Floats:
@@ -90,15 +90,15 @@ class Growth:
             lag += np.clip((self.scores - shares).sum() / (shares * (1 - shares) * damping).sum(), -1, 1)
         return float(lag)
 
-    @property
+    @cached_property
     def _breadth(self) -> float:
         return float(self.means.var() + self.variances.mean())
 
-    @property
+    @cached_property
     def _residuals(self) -> Floats:
         return self.seen - self.shift - self.slope * self.means
 
-    @property
+    @cached_property
     def _unexplained(self) -> Floats:
         return self.slope**2 * self.variances + self.scatter + self.noise
 
@@ -139,8 +139,14 @@ class Growth:
 def both_above(one: Floats, other: Floats, correlation: Floats) -> Floats:
     """The bivariate normal distribution function, by Sheppard's integral."""
     widest = np.arcsin(np.minimum(correlation, 1 - 1e-6))
-    total: Floats = np.zeros(len(one))
-    for node, weight in zip(NODES.tolist(), WEIGHTS.tolist(), strict=True):
-        sine = np.sin(widest * (node + 1) / 2)
-        total += weight * np.exp((2 * one * other * sine - one**2 - other**2) / (2 - 2 * sine**2))
+    nodes, weights = quadrature()
+    sine = np.sin(widest * nodes[:, None])
+    total = weights @ np.exp((2 * one * other * sine - (one**2 + other**2)) / (2 - 2 * sine**2))
     return normal_cdf(one) * normal_cdf(other) + total * widest / (4 * np.pi)
+
+
+@cache
+def quadrature() -> tuple[Floats, Floats]:
+    """Gauss and Legendre's nodes, moved to lie from 0 to 1, and their weights."""
+    nodes, weights = np.polynomial.legendre.leggauss(NODES)
+    return (nodes + 1) / 2, weights

@@ -7,6 +7,7 @@ prior keeps the estimate fair for a group that was picked for its low scores.
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,7 +30,7 @@ class Rates:
 
     def states(self, before: Floats, ratio: Floats) -> Floats:
         """(4, students) posteriors: still lacks, gained, lost, kept."""
-        weights = np.stack(joint(before, ratio, self.gain, self.loss))
+        weights = np.array(joint(before, ratio, self.gain, self.loss))
         return weights / weights.sum(axis=0)
 
 
@@ -40,13 +41,20 @@ class Switching:
     prior: Rates
 
     @cached_property
+    def _bins(self) -> "Bins":
+        return binned(self.before, self.ratios)
+
+    @cached_property
     def rates(self) -> Rates:
-        return fit_rates(self.before, self.ratios, self.prior)
+        return fit_rates(self._bins, self.prior)
 
     def part(self, entries: Ints) -> "Switching":
         """It is taken to be like the whole until its own answers say otherwise."""
-        prior = np.clip([self.rates.gain, self.rates.loss], LEAST_PRIOR, 1 - LEAST_PRIOR)
-        return Switching(self.before[entries], self.ratios[entries], Rates(*prior.tolist()))
+        return Switching(self.before[entries], self.ratios[entries], self._as_prior)
+
+    @cached_property
+    def _as_prior(self) -> Rates:
+        return Rates(*np.clip([self.rates.gain, self.rates.loss], LEAST_PRIOR, 1 - LEAST_PRIOR).tolist())
 
     def for_individuals(self) -> "Switching":
         return self
@@ -60,7 +68,15 @@ class Switching:
         return self.rates.gain
 
     def gain_range(self) -> tuple[float, float]:
-        return gain_range(self.before, self.ratios, self.rates, self.prior)
+        return gain_range(self.before, self._bins, self.rates, self.prior)
+
+
+class Bins(NamedTuple):
+    """The distinct pairs, after rounding, and how many students have each."""
+
+    before: Floats
+    ratio: Floats
+    counts: Floats
 
 
 def joint(before: Floats, ratio: Floats, gain: Floats | float, loss: Floats | float) -> list[Floats]:
@@ -69,7 +85,7 @@ def joint(before: Floats, ratio: Floats, gain: Floats | float, loss: Floats | fl
 
 
 def clipped(probabilities: Floats) -> Floats:
-    return np.clip(probabilities.astype(float), 1 - SUREST, SUREST)
+    return probabilities.astype(float).clip(1 - SUREST, SUREST)
 
 
 def likelihood_ratios(probabilities: Floats) -> Floats:
@@ -88,20 +104,18 @@ def least_movement(before: Floats, after: Floats) -> Rates:
     return Rates(float(gain), float(loss))
 
 
-def binned(before: Floats, ratio: Floats) -> tuple[Floats, Floats, Floats]:
-    """The distinct pairs, after rounding, and how many students have each."""
+def binned(before: Floats, ratio: Floats) -> Bins:
     before = clipped(before)
     first, second = (np.rint(np.log(odds) / LOG_ODDS_STEP) for odds in (before / (1 - before), ratio))
     _, pairs, counts = np.unique(first * 1000 + second, return_inverse=True, return_counts=True)
-    return np.bincount(pairs, before) / counts, np.bincount(pairs, ratio) / counts, counts.astype(float)
+    return Bins(np.bincount(pairs, before) / counts, np.bincount(pairs, ratio) / counts, counts.astype(float))
 
 
-def fit_rates(before: Floats, ratio: Floats, prior: Rates) -> Rates:
+def fit_rates(bins: Bins, prior: Rates) -> Rates:
     """The posterior mode, by EM."""
-    before, ratio, counts = binned(before, ratio)
     rates = prior
     for _ in range(MOST_ROUNDS):
-        lacks, gained, lost, kept = (rates.states(before, ratio) @ counts).tolist()
+        lacks, gained, lost, kept = (rates.states(bins.before, bins.ratio) @ bins.counts).tolist()
         last, rates = (
             rates,
             Rates(
@@ -114,13 +128,14 @@ def fit_rates(before: Floats, ratio: Floats, prior: Rates) -> Rates:
     return rates
 
 
-def gain_range(before: Floats, ratio: Floats, rates: Rates, prior: Rates) -> tuple[float, float]:
+def gain_range(before: Floats, bins: Bins, rates: Rates, prior: Rates) -> tuple[float, float]:
     """The middle 90% of the gain's posterior, on a grid around the fitted `rates`."""
     lacked, had = float((1 - before).sum()), float(before.sum())
-    before, ratio, counts = binned(before, ratio)
     gains, losses = around(rates.gain, lacked, 60), around(rates.loss, had, 16)
-    likelihood = np.stack(joint(before, ratio, *np.broadcast_arrays(gains[:, None, None], losses[:, None])))
-    log = TEMPER * np.log(likelihood.sum(axis=0)) @ counts
+    lacks, gained, lost, kept = joint(bins.before, bins.ratio, gains[:, None, None], losses[:, None])
+    likelihood = (lacks + gained) + (lost + kept)  # so that only one sum spans the whole grid
+    log = TEMPER * (np.log(likelihood, out=likelihood).reshape(-1, len(bins.counts)) @ bins.counts)
+    log = log.reshape(len(gains), len(losses))
     log += log_prior(gains, prior.gain, PRIOR_GAINERS)[:, None] + log_prior(losses, prior.loss, PRIOR_KEEPERS)
     density = np.exp(log - log.max()).sum(axis=1)
     low, high = np.interp(RANGE, (density.cumsum() - density / 2) / density.sum(), gains).tolist()
@@ -132,8 +147,8 @@ def gain_range(before: Floats, ratio: Floats, rates: Rates, prior: Rates) -> tup
 
 def around(rate: float, students: float, points: int) -> Floats:
     reach = 8 / np.sqrt(students + 1)
-    edges = np.linspace(max(rate - reach, 0), min(rate + reach, 1), points + 1)
-    return (edges[1:] + edges[:-1]) / 2
+    low, high = max(rate - reach, 0), min(rate + reach, 1)
+    return low + np.arange(0.5, points) * ((high - low) / points)
 
 
 def log_prior(rates: Floats, mode: float, worth: float) -> Floats:

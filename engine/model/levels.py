@@ -20,4 +20,4 @@ LEVEL_WORDS = ("not yet", "partly", "mastered", "unclear", "no evidence")
 
 
 def is_needed(levels: Ints) -> Bools:
-    return levels <= Level.PARTLY
+    return levels <= int(Level.PARTLY)  # NumPy would widen every level to compare it with an enum

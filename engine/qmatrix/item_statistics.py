@@ -11,6 +11,7 @@ from engine.model.results import Results
 
 STEP = "Checking the items"
 NO_SPREAD = 1e-12
+CACHE_CELLS = 1 << 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,35 +42,37 @@ def item_statistics(
     students = np.arange(len(results.shares)) if students is None else students
     is_used = np.array([q is None or item not in q.left_out for item in results.items], bool)
     worth, width = results.maxima * is_used, len(is_used)
+    blocks = list(row_blocks(len(students), width, CACHE_CELLS))
     scored, earned = np.zeros(width, np.int64), np.zeros(width)
-    for rows in row_blocks(len(students), width):
+    for rows in blocks:
         progress(0.2 * rows.start / len(students), STEP)
         shares = results.shares[students[rows]]
-        scored += (~np.isnan(shares)).sum(axis=0)
-        earned += np.nansum(shares, axis=0)
+        scored += len(shares) - np.isnan(shares).sum(axis=0, dtype=np.int32)
+        earned += np.fmax(shares, 0).sum(axis=0, dtype=float)
     means = ratio(earned, scored)
 
     surplus, on_offer = np.zeros((2, len(students)))
     moments, common = np.zeros((6, width)), np.zeros(2)
-    for rows in row_blocks(len(students), width):
+    for rows in blocks:
         progress(0.2 + 0.8 * rows.start / len(students), STEP)
-        own = results.shares[students[rows]] - means
-        known = ~np.isnan(own)
-        own[~known] = 0
+        shares = results.shares[students[rows]]
+        known = (~np.isnan(shares)).astype(float)
+        own = (np.fmax(shares, 0) - np.nan_to_num(means)) * known
         surplus[rows], on_offer[rows] = own @ worth, known @ worth
-        common += alpha_terms(surplus[rows], own**2 @ worth**2, known[:, is_used].sum(axis=1))
+        common += alpha_terms(surplus[rows], own**2 @ worth**2, known @ is_used)
         others = on_offer[rows, None] - worth
-        known &= others > NO_SPREAD
-        own *= known
-        rest = known * (surplus[rows, None] - own * worth) / np.maximum(others, NO_SPREAD)
-        moments += [term.sum(axis=0) for term in (known, own, rest, own * own, rest * rest, own * rest)]
+        if (alone := others <= NO_SPREAD).any():
+            known[alone], own[alone], others[alone] = 0, 0, 1
+        rest = known * (surplus[rows, None] - own * worth) / others
+        pairs = ((known, known), (own, known), (rest, known), (own, own), (rest, rest), (own, rest))
+        moments += [np.einsum("ij,ij->j", *pair) for pair in pairs]
     reliability = float(ratio(common[:1], common[1:])[0])
     return ItemStatistics(
         results, students, is_used, scored, means, correlations(moments), reliability, surplus, on_offer
     )
 
 
-def alpha_terms(totals: Floats, squares: Floats, lengths: Ints) -> tuple[float, float]:
+def alpha_terms(totals: Floats, squares: Floats, lengths: Floats) -> tuple[float, float]:
     """Alpha's numerator and denominator, student by student, since their tests may differ in length."""
     long_enough = lengths > 1
     totals, squares, lengths = totals[long_enough], squares[long_enough], lengths[long_enough]

@@ -2,8 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import compress
+
+import numpy as np
+from numpy.typing import NDArray
 
 from engine.common.arrays import Bools, Ints
 from engine.history.standing import tested_when
@@ -44,8 +47,18 @@ def groups_table(handout: Handout) -> Table:
 
 
 def skills_column(header: str, skills: tuple[str, ...], chosen: Callable[[Ints], Bools]) -> Column:
+    @cache
+    def phrases() -> list[NDArray]:
+        """For each run of eight skills, the words for each of the 256 ways to tick them."""
+        ticks = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1).tolist()
+        names = [skill + SKILL_SEPARATOR for skill in skills]
+        runs = (names[first : first + 8] for first in range(0, len(names), 8))
+        return [np.array(["".join(compress(run, way)) for way in ticks], object) for run in runs]
+
     def words(rows: Ints) -> list[str]:
-        return [SKILL_SEPARATOR.join(compress(skills, ticks)) for ticks in chosen(rows).tolist()]
+        ways = np.packbits(chosen(rows), axis=1).T
+        parts = (phrase.take(way).tolist() for phrase, way in zip(phrases(), ways, strict=True))
+        return [text[: -len(SKILL_SEPARATOR)] for text in map("".join, zip(*parts, strict=True))]
 
     return Column(header, ColumnKind.TEXT, words)
 

@@ -1,6 +1,7 @@
 """A run's settings, notes and headline figures as plain data. It names no student."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import compress
 from typing import Any
@@ -8,17 +9,18 @@ from typing import Any
 from engine import __version__
 from engine.common.progress import silent
 from engine.methods.contradictions import check_links
-from engine.methods.refinement.suggestions import suggest
 from engine.model.estimate import Fit
 from engine.model.skill_graph import graph_of
 from engine.pipeline.analysis import Analysis
-from engine.qmatrix.checks import check_q
+from engine.qmatrix.checks import Finding
 from engine.qmatrix.prerequisites import links_of
 from engine.qmatrix.reach import check_reach
 from engine.tables.theory import findings_of
 
 
-def summarise(analysis: Analysis, with_suggestions: bool = False) -> dict[str, Any]:
+def summarise(
+    analysis: Analysis, q_findings: Sequence[Finding], with_suggestions: bool = False
+) -> dict[str, Any]:
     project, results, grouping = analysis.project, analysis.results, analysis.grouping
     summary: dict[str, Any] = {
         "version": __version__,
@@ -32,7 +34,7 @@ def summarise(analysis: Analysis, with_suggestions: bool = False) -> dict[str, A
         "skills": grouping.skills,
         "groups": len(grouping.groups),
         "notes": analysis.notes,
-        "checks": [finding.message for finding in (*check_q(project), *check_reach(grouping, results))],
+        "checks": [finding.message for finding in (*q_findings, *check_reach(grouping, results))],
     }
     if grouping.cutpoints is not None:
         summary["cutpoints"] = dict(grouping.cutpoints)
@@ -69,6 +71,8 @@ def summarise_fit(fit: Fit, items: tuple[str, ...], skills: tuple[str, ...]) -> 
 
 def suggested_skills(analysis: Analysis) -> dict[str, list[str]]:
     """Each doubted item's skills after the suggested change, the strongest evidence first."""
+    from engine.methods.refinement.suggestions import suggest
+
     scores = analysis.estimate.scores
     return {
         analysis.results.items[suggestion.item]: [scores.skills[skill] for skill in suggestion.skills]

@@ -28,7 +28,9 @@ def describe_teaching(
         key, label, members = keys[place], allocation.labels[place], students[rows]
         taught = np.array([grouping.skills.index(label)]) if plan.kind == "skill" else skills
         lesson = allocation.first_lessons.get(key)
-        title, spare, lesson = entitle(grouping.levels[members][:, taught], taught, grouping.scores, lesson)
+        title, spare, lesson = entitle(
+            grouping.levels.take(members, 0).take(taught, 1), taught, grouping.scores, lesson
+        )
         name = edits.names.get(key, label)
         groups.append(
             TeachingGroup(key, allocation.classes[place], name, title, members, moved[rows], spare, lesson)
@@ -66,26 +68,27 @@ def apply_moves(
 def entitle(levels: Ints, taught: Ints, scores: Scores, kept_lesson: str | None) -> tuple[str, Bools, str]:
     """What at least half of the members need, who has mastered the first of it, and that skill."""
     needed, skills = is_needed(levels), scores.skills
-    size, counts = len(levels), needed.sum(axis=0)
-    ranked = np.argsort(-counts, kind="stable")
-    shared = ranked[: np.count_nonzero(2 * counts >= max(size, 1))].tolist()
+    # There may be thousands of small groups, for which lists are quicker than arrays.
+    size, counts, names = len(levels), needed.sum(axis=0).tolist(), [skills[k] for k in taught.tolist()]
+    ranked = sorted(range(len(counts)), key=counts.__getitem__, reverse=True)
+    shared = [place for place in ranked if 2 * counts[place] >= max(size, 1)]
     shared = lessons_in_order(needed, shared, scores.prerequisites.on(taught))
     if kept_lesson is not None:
-        first = [place for place, skill in enumerate(taught.tolist()) if skills[skill] == kept_lesson]
+        first = [place for place, name in enumerate(names) if name == kept_lesson]
         shared = first and [*first, *(place for place in shared if place not in first)]
 
     def with_count(place: int) -> str:
-        return f"{skills[taught[place]]}, {counts[place]:,} of {size:,}"
+        return f"{names[place]}, {counts[place]:,} of {size:,}"
 
     if not shared:
-        title = f"No shared need ({with_count(ranked[0])})" if counts.any() else "No clear need"
+        title = f"No shared need ({with_count(ranked[0])})" if any(counts) else "No clear need"
         return title if size else "Empty", np.zeros(size, bool), ""
     # One more skill takes no more room than "and 1 more".
     named = shared if len(shared) == MOST_SKILLS_IN_TITLE + 1 else shared[:MOST_SKILLS_IN_TITLE]
     parts = [with_count(place) for place in named]
     if len(shared) > len(parts):
         parts.append(f"and {len(shared) - len(parts)} more")
-    return SKILL_SEPARATOR.join(parts), levels[:, shared[0]] == Level.MASTERED, skills[taught[shared[0]]]
+    return SKILL_SEPARATOR.join(parts), levels[:, shared[0]] == Level.MASTERED.value, names[shared[0]]
 
 
 def move_students(

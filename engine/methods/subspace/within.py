@@ -101,7 +101,7 @@ def kmeans_labels(points: Floats, clusters: int, progress: Progress = silent) ->
     return nearest_centre(distinct, centres, lambda _, step: progress(1, step))[index]
 
 
-def spread_centres(points: Floats, clusters: int, random: np.random.Generator) -> Floats:
+def spread_centres(points: Floats, clusters: int, random: "np.random.Generator") -> Floats:
     """Picks rows as centres, each with a chance that grows with its distance from those picked."""
     known = ~np.isnan(points)
     filled = np.where(known, points, np.nansum(points, axis=0) / np.maximum(known.sum(axis=0), 1))
