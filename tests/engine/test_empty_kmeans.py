@@ -243,6 +243,30 @@ def test_forty_skills_in_separate_tests_match_brute_force_on_each():
     assert_array_equal(nearest_profiles(together, silent), expected)
 
 
+@pytest.mark.parametrize("most_points", [3, 400, 100_000])
+def test_the_search_counts_any_number_of_points(most_points):
+    shares, q = cohort(3, 80, 8, 24, 8, blank=0.3)
+    scores = scores_of(shares, q, np.random.default_rng(0).integers(1, most_points, len(q)).astype(float))
+    with working_by("search"):
+        assert_array_equal(nearest_profiles(scores, silent), brute_force(scores)[0])
+
+
+def test_the_search_takes_an_item_that_needs_every_one_of_many_skills():
+    q = np.vstack([np.eye(40), np.eye(40), np.ones(40)]).astype(bool)
+    # Lacking 25 skills, at 41 each, counts to 1 in a byte.
+    has = np.arange(40) >= np.array([[0], [1], [25], [40]])
+    scores = scores_of((has[:, None] >= q).all(axis=2), q)
+    assert_array_equal(nearest_profiles(scores, silent), has)
+
+
+def test_rough_profiles_give_the_share_with_each_skill_without_a_search(monkeypatch):
+    scores = scores_of(*cohort(5, 64, 48, 48, 24, blank=0.2))
+    exact = nearest_profiles(scores, silent)
+    monkeypatch.delattr(Bounds, "judge")
+    rough = nearest_profiles(scores, silent, roughly=True)
+    assert_allclose(rough.mean(axis=0), exact.mean(axis=0), atol=0.1)
+
+
 def test_two_hundred_skills_with_mostly_blanks():
     shares = np.full((5, 200), nan)
     shares[:4, :2] = [[0, 0.5], [0, 0.5], [0, 0.5], [0, 0]]

@@ -21,7 +21,7 @@ from engine.export.csv_file import clipboard_text, csv_line, write_csv
 from engine.export.file_names import class_file_names, safe_part
 from engine.model.settings import Settings, SubspaceSettings, TeachingPlan
 from engine.pipeline.analysis import analyse
-from engine.tables.groups_table import groups_table
+from engine.tables.groups_table import groups_table, skills_column
 from engine.tables.handout import hand_out, usual_class_column
 from engine.tables.number_format import NumberFormat
 from engine.tables.record_of_run import method_and_settings
@@ -329,3 +329,11 @@ def test_summaries_of_a_selection_speak_of_the_selected_students():
     assert group["students"] == "1" and group["needs"].startswith("In the whole group: ")
     assert (apart["teaching group"], apart["students"]) == ("In no group", "1")
     assert "across all students" in dict(method_and_settings(handout))["Teaching groups"]
+
+
+@pytest.mark.parametrize("count", [1, 8, 19])
+def test_a_column_of_skills_names_those_ticked(count):
+    skills = tuple(f"Skill {number}; " for number in range(count))
+    ticks = np.random.default_rng(0).random((30, count)) < np.linspace(0, 1, 30)[:, None]
+    cells = skills_column("needs", skills, ticks.__getitem__).cells(np.arange(30))
+    assert cells == ["; ".join(skills[skill] for skill in np.flatnonzero(row)) for row in ticks]

@@ -63,6 +63,9 @@ def test_posteriors_equal_the_plain_sum(inference, q, tolerance):
     profiles, joint = enumerate_plainly(model, shares)
     meets = np.array([[profile[needs].all() for needs in distinct_rows] for profile in profiles])
     assert got.skills == pytest.approx(joint.sum(axis=1) @ profiles, abs=tolerance)
+    assert inference(distinct_rows).skill_chances(evidence, model.curves) == pytest.approx(
+        got.skills, abs=1e-5
+    )
     assert got.able == pytest.approx(joint.sum(axis=1) @ meets, abs=tolerance)
     assert got.ready_by_ability[:, 0] == pytest.approx(joint.sum(axis=(0, 2)), abs=10 * tolerance)
     assert got.masters_by_ability == pytest.approx(joint.sum(axis=0) @ profiles, abs=10 * tolerance)

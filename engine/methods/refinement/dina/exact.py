@@ -35,13 +35,20 @@ class Exact:
         self.cells = len(kinds)
         self.curves: SkillCurves | None = None
 
-    def posterior(self, evidence: Floats, curves: SkillCurves) -> Posterior:
+    def weights(self, evidence: Floats, curves: SkillCurves) -> Floats:
+        """(students, kinds): the posterior, times a factor for each student."""
         if curves is not self.curves:
             self.set_prior(curves)
-        weights = evidence @ self.meets.T
-        weights += self.log_prior
+        weights = np.insert(evidence, 0, 1, axis=1) @ self.terms
         weights -= weights.max(axis=1, keepdims=True)
-        np.exp(np.maximum(weights, NEGLIGIBLE, out=weights), out=weights)
+        return np.exp(weights.clip(NEGLIGIBLE, 0, out=weights), out=weights)
+
+    def skill_chances(self, evidence: Floats, curves: SkillCurves) -> Floats:
+        sums = self.weights(evidence, curves) @ self.features[:, : 1 + len(self.profiles)]
+        return sums[:, 1:] / sums[:, :1]
+
+    def posterior(self, evidence: Floats, curves: SkillCurves) -> Posterior:
+        weights = self.weights(evidence, curves)
         sums = weights @ self.features
         scale = 1 / sums[:, 0]
         skills, able = np.split(sums[:, 1:] * scale[:, None], [len(self.profiles)], axis=1)
@@ -60,5 +67,5 @@ class Exact:
         self.within_kind = joint / prior[self.kind_of]  # (abilities, profiles)
         has = [np.bincount(self.kind_of, row) for row in self.profiles * self.within_kind.sum(axis=0)]
         self.features = np.column_stack([np.ones_like(prior), *has, self.meets]).astype(np.float32)
-        self.log_prior = np.log(prior).astype(np.float32)
+        self.terms = np.vstack([np.log(prior), self.meets.T], dtype=np.float32)  # of the log weights
         self.curves = curves

@@ -20,7 +20,7 @@ def judge(saved: DinaModel, scores: Scores, answers: Answers, progress: Progress
     for rows in model.q_index.blocks(len(chances)):
         progress(rows.start / len(chances), "Weighing each student's answers")
         evidence = model.evidence(*answers.credit(answers.patterns[rows]))
-        chances[rows] = model.q_index.inference.posterior(evidence, model.curves).skills.clip(0, 1)
+        chances[rows] = model.q_index.inference.skill_chances(evidence, model.curves).clip(0, 1)
         profiles[rows] = model.most_likely(evidence, chances[rows])
     skills = len(scores.skills)
     has = answers.for_everyone(chances, skills, 0.5)

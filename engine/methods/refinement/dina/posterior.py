@@ -24,3 +24,7 @@ class Inference(Protocol):
     cells: int  # the work for one student, which sets the size of a block
 
     def posterior(self, evidence: Floats, curves: SkillCurves) -> Posterior: ...
+
+    def skill_chances(self, evidence: Floats, curves: SkillCurves) -> Floats:
+        """`Posterior.skills` alone, which is all that judging needs."""
+        ...

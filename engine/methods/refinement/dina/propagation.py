@@ -34,6 +34,9 @@ class Propagation:
         self.rounds = MOST_ROUNDS if self.batches or needs_two else 1
         self.cells = len(ABILITIES) * int(distinct_rows.sum())
 
+    def skill_chances(self, evidence: Floats, curves: SkillCurves) -> Floats:
+        return self.posterior(evidence, curves).skills
+
     def posterior(self, evidence: Floats, curves: SkillCurves) -> Posterior:
         students, rows = evidence.shape
         ratios = np.exp(np.clip(evidence.T, *EVIDENCE_RANGE), order="C")[:, None]
