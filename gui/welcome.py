@@ -34,7 +34,7 @@ class Welcome(QWidget):
             tile(example.title, example.blurb, partial(files.open_example, example)) for example in EXAMPLES
         ]
         year = next(example for example in EXAMPLES if len(example.sittings) > 1)
-        blurb = "The year group after a re-test and a second benchmark"
+        blurb = "The year group again: who gained what from reteaching"
         self.examples.append(tile("A year's progress", blurb, partial(files.open_example, year, True)))
         self.recent_heading = heading("Recent")
         self.recent = [button("", partial(self._open_recent, place)) for place in range(SHOWN_RECENT)]

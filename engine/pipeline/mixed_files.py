@@ -14,7 +14,7 @@ from engine.model.qmatrix import SkillMap
 from engine.model.source import Source
 from engine.pipeline.inputs import Inputs
 from engine.pipeline.open_results import new_results
-from engine.qmatrix.matching import fits
+from engine.qmatrix.matching import fits, match_items
 from engine.reading.results.redetect import items_in
 from engine.reading.results.roster_file import read_roster
 from engine.reading.skill_maps.open_map import holds_skill_map, read_skill_maps
@@ -28,14 +28,20 @@ def mixed_files(paths: Sequence[Path], project: Project, progress: Progress = si
         return inputs
     files = {path: [source for source in inputs.sources if source.path == path] for path in paths}
     lists = [path for path, sources in files.items() if holds_skill_map(sources[0].table)]
-    bare = [path for path, sources in files.items() if path not in lists and not any(map(items_in, sources))]
-    results = [source for source in inputs.sources if source.path not in (*lists, *bare)]
-    if not results:
-        return inputs
-    items = items_in(results[0])
-    maps = {path: found for path in lists if (found := only_map(path, files[path][0], items))}
-    maps = maps if len(maps) == 1 else {}
-    rosters = {path: roster for path in bare if (roster := roster_of(path, results))}
+    items = {
+        path: [item for source in sources for item in items_in(source)]
+        for path, sources in files.items()
+        if path not in lists
+    }
+    most_items = list(dict.fromkeys(max(items.values(), key=len, default=[])))
+    maps = {path: found for path in lists if (found := only_map(path, files[path][0], most_items))}
+    maps = maps if len(maps) == 1 and most_items else {}
+    # A roster's "Tier" or "504" can pass for an item, until a map says which the items are.
+    for skill_map in maps.values():
+        few = (path for path, names in items.items() if 2 * len(names) < len(most_items))
+        items |= {path: list(match_items(items[path], skill_map)) for path in few}
+    results = [source for path, names in items.items() if names for source in files[path]]
+    rosters = {path: roster for path in items if not items[path] and (roster := roster_of(path, results))}
     inputs = replace(
         inputs,
         sources=tuple(source for source in inputs.sources if source.path not in (*maps, *rosters)),

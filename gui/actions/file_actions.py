@@ -116,10 +116,10 @@ class FileActions:
 
         self.after_saving_work(start)
 
-    def open_example(self, example: Example, at_years_end: bool = False) -> None:
+    def open_example(self, example: Example, at_re_test: bool = False) -> None:
         def start(project: Project) -> None:
-            self.go_to("Progress" if at_years_end else "Cluster")
-            self.document.start(project.choosing(project.assessments[-1].id) if at_years_end else project)
+            self.go_to("Progress" if at_re_test else "Cluster")
+            self.document.start(project.choosing(project.assessments[1].id) if at_re_test else project)
 
         make = partial(example.project, tests=len(example.sittings))
         self.after_saving_work(

@@ -47,7 +47,15 @@ def files(tmp_path):
         for item in range(1, ITEMS + 1)
     ]
     roster = [
-        [7000 + n, f"Alder{n}", f"Ada{n}", f"Elementary School {n // 120}", f"Teacher {n // 30}", *"5FNYN"]
+        [
+            7000 + n,
+            f"Alder{n}",
+            f"Ada{n}",
+            f"Elementary School {n // 120}",
+            f"Teacher {n // 30}",
+            *"5FNY",
+            n % 3,
+        ]
         for n in range(STUDENTS)
     ]
     details = ["Student ID", "Last Name", "First Name", "School", "Teacher", "Grade", "Gender", "ELL", "IEP"]
@@ -55,7 +63,7 @@ def files(tmp_path):
     return [
         write_rows(tmp_path / "blueprint.csv", [["Item", "Key", "Standard", "Description"], *blueprint]),
         write_rows(tmp_path / "fall.csv", [header, *answers[3:]]),
-        write_rows(tmp_path / "roster.csv", [[*details, "FRL"], *roster]),
+        write_rows(tmp_path / "roster.csv", [[*details, "Tier"], *roster]),
     ]
 
 
@@ -111,6 +119,15 @@ def test_another_class_of_0s_and_1s_is_not_taken_for_a_skill_map(tmp_path, is_tu
     first = write_rows(tmp_path / "a.csv", [["Name", "Q1", "Q2", "Q3"], ["Al Ash", 1, 0, 0]])
     inputs = mixed_files([first, a_class("b.csv", ["Bo Elm", "Cy Oak"])], Project())
     assert len(inputs.sources) == 2 and inputs.new_map is None
+
+
+def test_a_second_paper_that_the_blueprint_lacks_is_not_taken_for_a_roster(files, tmp_path):
+    rows = [
+        ["Student ID", *(f"Q{n}" for n in range(41, 61))],
+        *([7000 + n, *[n % 2] * 20] for n in range(200)),
+    ]
+    inputs = mixed_files([*files, write_rows(tmp_path / "paper 2.csv", rows)], Project())
+    assert [source.path.name for source in inputs.sources] == ["fall.csv", "paper 2.csv"]
 
 
 def test_letters_without_a_key_offer_the_blueprint(window, files):
