@@ -33,7 +33,8 @@ def mixed_files(paths: Sequence[Path], project: Project, progress: Progress = si
         for path, sources in files.items()
         if path not in lists
     }
-    most_items = list(dict.fromkeys(max(items.values(), key=len, default=[])))
+    longest: list[str] = max(items.values(), key=len, default=[])
+    most_items = list(dict.fromkeys(longest))
     maps = {path: found for path in lists if (found := only_map(path, files[path][0], most_items))}
     maps = maps if len(maps) == 1 and most_items else {}
     # A roster's "Tier" or "504" can pass for an item, until a map says which the items are.

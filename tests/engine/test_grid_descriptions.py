@@ -17,6 +17,7 @@ TICKS = [[True, False], [False, True], [True, True]]
     [
         ("Item,5.NF.1,5.OA.2|Description,Add fractions,Write expressions|Q1,x,|Q2,,x|Q3,x,x", DESCRIBED),
         ("Item,5.NF.1,5.OA.2|,Add fractions,Write expressions|Q1,x,|Q2,,x|Q3,x,x", DESCRIBED),
+        ("5.NF.1,5.OA.2,Item|Add fractions,Write expressions,Description|x,,Q1|,x,Q2|x,x,Q3", DESCRIBED),
         ("Standard,Description,Q1,Q2,Q3|5.NF.1,Add fractions,x,,x|5.OA.2,Write expressions,,x,x", DESCRIBED),
         ("Item,5.NF.1,5.OA.2|Notes,Taught in May,Taught in June|Q1,x,|Q2,,x|Q3,x,x", {}),
     ],

@@ -104,7 +104,8 @@ def with_one_header(sheet: MapSheet, ticked: list[int]) -> MapSheet:
         row = sheet.rows[number]
         names = {row[column] for column in ticked} - {"", "0"}
         named = sum(row[column] in names for column in ticked)
-        return named, any(map(is_corner, row[: max(ticked[0], 1)])), number
+        has_corner = any(map(is_corner, row[: max(ticked[0], 1)])) or heads(words.ITEM, row[-1])
+        return named, has_corner, number
 
     top = max(above, key=merit, default=None)
     if top is None or not merit(top)[0]:

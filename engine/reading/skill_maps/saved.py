@@ -19,7 +19,9 @@ def read_saved(sheet: MapSheet, items: Sequence[str]) -> SkillMap | None:
     """None unless the sheet is `item`, columns of 0s and 1s, and perhaps points and descriptions."""
     header, last, descriptions = sheet.rows[0], sheet.rows[-1], {}
     if len(sheet.rows) > 2 and last[0] == DESCRIPTIONS and last[1:2] not in (["0"], ["1"]):
-        descriptions = {tidy(skill): text for skill, text in zip(header[1:], last[1:], strict=True) if text}
+        descriptions = {
+            tidy(skill): tidy(text) for skill, text in zip(header[1:], last[1:], strict=True) if text
+        }
         sheet = sheet.with_rows(range(len(sheet.rows) - 1))
     (corner, *names), *columns = sheet.columns
     maxima = {}
