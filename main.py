@@ -1,5 +1,6 @@
 """Starts the command line if the first word is one of its commands, and otherwise the window."""
 
+import atexit
 import gc
 import sys
 from pathlib import Path
@@ -18,6 +19,7 @@ def main() -> int:
     arguments = sys.argv[1:]
     if is_command(arguments):
         gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)  # which spares the last collection
         return run_visibly(lambda: run_command(arguments, write_pdf))
     if arguments[:1] == ["--self-test"]:
         return run_visibly(lambda: self_test(arguments[1:]))
