@@ -19,7 +19,7 @@ from engine.methods.centres import (
     starting_centres,
 )
 from engine.methods.empty_kmeans import cluster
-from engine.methods.nearest import branching, listed, nearest_profiles, start
+from engine.methods.nearest import bounds, branching, listed, nearest_profiles, start
 from engine.methods.nearest.bounds import Bounds
 from engine.methods.profile_groups import build_grouping
 from tests.samples import scores_of
@@ -243,8 +243,10 @@ def test_forty_skills_in_separate_tests_match_brute_force_on_each():
     assert_array_equal(nearest_profiles(together, silent), expected)
 
 
+@pytest.mark.parametrize("dense_cells", [0, bounds.MOST_DENSE_CELLS])
 @pytest.mark.parametrize("most_points", [3, 400, 100_000])
-def test_the_search_counts_any_number_of_points(most_points):
+def test_the_search_counts_any_number_of_points(most_points, dense_cells, monkeypatch):
+    monkeypatch.setattr(bounds, "MOST_DENSE_CELLS", dense_cells)
     shares, q = cohort(3, 80, 8, 24, 8, blank=0.3)
     scores = scores_of(shares, q, np.random.default_rng(0).integers(1, most_points, len(q)).astype(float))
     with working_by("search"):

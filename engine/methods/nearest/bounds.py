@@ -15,6 +15,7 @@ from engine.model.prerequisites import NO_PREREQUISITES, Prerequisites
 # Far below a tie, and far above the error of double precision.
 NOISE = 1e-12
 FAR = 1e30  # beyond any distance
+MOST_DENSE_CELLS = 2500  # past this, skipping a matrix's zeros repays the loading of SciPy
 
 Product = Callable[[NDArray], NDArray]
 
@@ -82,9 +83,12 @@ def one_more(gaps: Floats, twice: int, weight: Floats) -> Floats:
     return gaps
 
 
-def sparse_product(matrix: NDArray) -> Product:
-    """`rows @ matrix`, passing over its zeros. Quickest on rows in column order."""
-    from scipy.sparse import csr_array  # which only a search loads
+def product_with(matrix: NDArray) -> Product:
+    """`rows @ matrix` in the matrix's type. Quickest on rows in column order."""
+    if matrix.size <= MOST_DENSE_CELLS:
+        dense = matrix.T.astype(np.float32)
+        return lambda rows: (dense @ rows.T).T.astype(matrix.dtype, copy=False)
+    from scipy.sparse import csr_array
 
     sparse = csr_array(matrix.T)
     return lambda rows: (sparse @ rows.T).T
@@ -128,14 +132,14 @@ class Bounds:
     @cached_property
     def summing(self) -> tuple[Product, Product]:
         """Over each kind's skills, and over each skill's shared items."""
-        return sparse_product(self.needs), sparse_product(self.items)
+        return product_with(self.needs), product_with(self.items)
 
     @cached_property
     def counting(self) -> tuple[Product, Product]:
         """The same, in the narrowest whole numbers that will do."""
         most_items = int((self.own_items + self.items.sum(axis=0, dtype=float)).max(initial=0))
         items = self.items.astype(np.min_scalar_type(most_items))
-        return sparse_product(self.needs.astype(self.ruled_out.dtype)), sparse_product(items)
+        return product_with(self.needs.astype(self.ruled_out.dtype)), product_with(items)
 
     def aims(self, points: Floats, ceilings: Floats) -> Aims:
         weight, target = self.in_items(np.asfortranarray(points))
