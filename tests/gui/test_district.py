@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton
 
 from engine.model.project import STANDING, Project
 from engine.pipeline.mixed_files import mixed_files
@@ -192,6 +194,17 @@ def test_the_data_tab_turns_to_the_answers_of_a_student_whose_level_is_disputed(
     row = page.model.students.tolist().index(opened.document.selection[0])
     fourth_answer = page.model.index(row, len(page.model.details) + 3)
     assert page.table.viewport().rect().intersects(page.table.visualRect(fourth_answer))
+    name = opened.document.roster.name(opened.document.selection[0])
+    click_cell(page.table, row, page.model.columnCount() - 1)
+    assert (
+        page.table.verticalHeader().isVisible()
+        and page.model.headerData(row, Qt.Orientation.Vertical) == name
+    )
+
+
+def test_the_cutpoints_tab_describes_what_its_groups_need(opened):
+    names = [each.accessibleName() for each in open_tab(opened, "Cutpoints").findChildren(QAbstractButton)]
+    assert any("Needs: Lesson on topic" in name for name in names)
 
 
 def test_late_students_do_not_rename_the_test(opened, tmp_path):

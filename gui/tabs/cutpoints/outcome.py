@@ -12,6 +12,7 @@ from engine.methods.catalogue import METHODS
 from engine.model.grouping import Grouping
 from engine.model.settings import Settings
 from engine.tables.group_rows import GroupRows
+from engine.tables.skill_labels import SkillLabels
 from gui.app.document import Document
 from gui.plots.histogram_labels import LEFT, sized, write
 from gui.tabs.base import View
@@ -31,9 +32,11 @@ class GroupCard(QPushButton):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.title, self.needs, self.fullness = "", [""], 0.0
 
-    def show_group(self, grouping: Grouping, group: int, size: int, largest: int) -> None:
+    def show_group(
+        self, grouping: Grouping, group: int, size: int, largest: int, labels: SkillLabels
+    ) -> None:
         self.title = f"{grouping.groups.name(group)} · {counted(size, 'student')}"
-        needs, self.fullness = grouping.describe(group), size / largest
+        needs, self.fullness = labels.reworded(grouping.describe(group)), size / largest
         needed = int(grouping.groups.shared_needs(group).sum())
         # Cut short, the lists of several groups would look alike.
         self.needs = [needs, f"Needs {needed} skills"] if needed > 1 else [needs]
@@ -114,8 +117,9 @@ class Outcome(View):
         self._largest = lines.listed[:GROUPS_SHOWN].tolist()
         is_part = lines.sizes[self._largest].sum() < lines.sizes.sum()
         self.count.setText(lines.in_words + ", the largest below" * bool(is_part and self._largest) + ".")
+        labels = SkillLabels(self.document.project, grouping.skills)
         for card, group in zip(self.cards, self._largest, strict=False):
-            card.show_group(grouping, group, int(lines.sizes[group]), int(lines.sizes.max()))
+            card.show_group(grouping, group, int(lines.sizes[group]), int(lines.sizes.max()), labels)
 
     def _switch(self) -> None:
         settings = self.document.project.settings

@@ -17,7 +17,7 @@ from gui.widgets import theme
 from gui.widgets.basics import column, label, tooltip
 
 ROWS_MEASURED, ITEMS_MEASURED = 30, 300
-ROWS_ABOVE = 3
+ROWS_ABOVE, NAMES_WIDTH = 3, 130
 NARROWEST, WIDEST = 72, 220
 LONGEST_HEADING, LONGEST_ANSWER = 25, 4
 
@@ -112,7 +112,8 @@ class ScoresModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Item.DisplayRole) -> object:
         if orientation == Qt.Orientation.Vertical or self.results is None:
-            return None
+            is_name = role == Item.DisplayRole and section < len(self.students)
+            return self.roster.name(int(self.students[section])) if is_name else None
         item = section - len(self.details)
         name = self.details[section][0] if item < 0 else self.results.items[item]
         if role == Item.DisplayRole:
@@ -126,7 +127,14 @@ class ScoresPage(QWidget):
         super().__init__()
         self.document, self.model = corrector.document, ScoresModel(corrector)
         self.table = plain_table(self.model, "Scores as read")
-        self.table.verticalHeader().hide()
+        names = self.table.verticalHeader()
+        names.hide()
+        names.setFixedWidth(NAMES_WIDTH)
+        names.setHighlightSections(False)
+        names.setSelectionModel(QItemSelectionModel(self.model, self))
+        names.setSectionsClickable(False)
+        # Once the ids have scrolled away, a typed correction could go to the wrong child.
+        self.table.horizontalScrollBar().valueChanged.connect(lambda scrolled: names.setVisible(scrolled > 0))
         self.table.horizontalHeader().setSectionsClickable(False)
         # Sharing the table's selection, the header would ask of every row whether its column is selected.
         self.table.horizontalHeader().setSelectionModel(QItemSelectionModel(self.model, self))

@@ -7,6 +7,7 @@ from engine.common.arrays import Ints
 from engine.common.words import counted
 from engine.model.grouping import Grouping
 from engine.qmatrix.descriptions import descriptions_of, in_short
+from engine.tables.skill_labels import SkillLabels
 from gui.app.document import Document
 from gui.grids.students import student_in_full
 from gui.plots.scatter import SYMBOLS, ScatterPlot
@@ -76,7 +77,8 @@ class ScatterPage(View):
         if student is None or self.grouping is None or self.grouping is not self.document.grouping:
             QToolTip.hideText()
         else:
-            text = student_in_full(self.grouping, self.document.roster, student)
+            labels = SkillLabels(self.document.project, self.grouping.skills)
+            text = student_in_full(self.grouping, self.document.roster, student, labels.reworded)
             QToolTip.showText(QCursor.pos(), tooltip(text), self.plot)
 
 
