@@ -1,6 +1,6 @@
 """The one way to an assessment's results and Q-matrix, for the window and the command line."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from engine.common.arrays import same_values
@@ -10,6 +10,7 @@ from engine.common.words import listed
 from engine.history.matching import earlier_ids
 from engine.model.assessment import Assessment
 from engine.model.project import Project
+from engine.model.qmatrix import QMatrix, SkillMap
 from engine.model.results import Results, Unmatched
 from engine.model.source import Source
 from engine.pipeline.answering import answered, known_answer, lasting_answers, with_precedents
@@ -23,7 +24,7 @@ from engine.pipeline.assessments import (
 from engine.pipeline.following import with_results
 from engine.pipeline.inputs import Inputs
 from engine.pipeline.remap_hand_edits import remapped
-from engine.qmatrix.matching import fits, with_skill_map
+from engine.qmatrix.matching import fits, match_items, with_matches, with_skill_map
 from engine.reading.ambiguous import AmbiguousLayout
 from engine.reading.results.absentees import with_rosters
 from engine.reading.results.marks import Marks
@@ -111,6 +112,7 @@ def build_chosen(inputs: Inputs, project: Project, progress: Progress) -> Projec
     else:
         is_new_test = before.results is not None and not shares_a_file(inputs.sources, before.sources)
         project = with_results(project, results, tag_candidates(inputs.sources), is_new_test)
+        project = project if inputs.matches is None else with_matches(project, inputs.matches)
     last = inputs.sources[-1]
     remembered = lasting_answers(inputs.sources)
     paths = {source.path.absolute() for source in (*inputs.sources, *added) if source.path} | inputs.paths
@@ -169,16 +171,25 @@ def shares_a_file(sources: tuple[Source, ...], before: tuple[Source, ...]) -> bo
 
 def marks_of(inputs: Inputs, before: Assessment, progress: Progress) -> Marks:
     parts, count, skill_map = [], len(inputs.sources), inputs.new_map or before.skill_map
+    matches = inputs.matches
+    if matches is None and skill_map and before.q and not inputs.new_map:
+        matches = _matched_by_hand(before.q, skill_map)
     for number, source in enumerate(inputs.sources):
         try:
             step = portion(progress, 0.9 * number / count, 0.9 * (number + 1) / count)
             sheets = sheets_accounted_for(source, inputs)
-            parts.append(read_marks(with_precedents(source, inputs, before), skill_map, sheets, step))
+            parts.append(
+                read_marks(with_precedents(source, inputs, before), skill_map, sheets, step, matches)
+            )
         except AmbiguousLayout as question:
             raise question.about(number) from None
     if count == 1:
         return parts[0]
     return stacked(inputs.sources, parts, any(map(gives_classes, inputs.rosters)), portion(progress, 0.9, 1))
+
+
+def _matched_by_hand(q: QMatrix, skill_map: SkillMap) -> Mapping[str, str] | None:
+    return None if q.matches == match_items(q.items, skill_map) else q.matches
 
 
 def sheets_accounted_for(source: Source, inputs: Inputs) -> list[str]:

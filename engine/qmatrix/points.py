@@ -9,7 +9,6 @@ from engine.common.words import listed
 from engine.model.results import Results
 
 TOLERANCE = 1e-6
-ENOUGH_ANSWERS = 60
 
 
 def with_points(
@@ -18,9 +17,6 @@ def with_points(
     """The results rescaled to `points`, and notes. Items that only an `earlier` map covered go back."""
     maxima = results.maxima.astype(float)
     taken, exceeded, notes = [], [], []
-    if are_shares(results, points):
-        points = dict.fromkeys(points, 1)
-        notes.append(f"No score passes 1, so 1 is full marks, whatever the points in {source}.")
     for column, item in enumerate(results.items):
         if results.maxima_stated[column] or (item not in points and item not in earlier):
             continue
@@ -41,16 +37,3 @@ def with_points(
         return results, notes
     shares = np.minimum(results.shares * (results.maxima / maxima).astype(results.shares.dtype), 1)
     return replace(results, shares=shares, maxima=maxima), notes
-
-
-def are_shares(results: Results, points: Mapping[str, float]) -> bool:
-    """Whether, on several items that are worth more, nobody in a whole class scored above 1."""
-    answers = items = 0
-    for column, item in enumerate(results.items):
-        if points.get(item, 1) > 1 and not results.maxima_stated[column]:
-            scores = (results.shares[:, column] * results.maxima[column]).round(5)
-            scores = scores[~np.isnan(scores)]
-            if (scores > 1).any():
-                return False
-            answers, items = answers + len(scores), items + 1
-    return items > 1 and answers >= ENOUGH_ANSWERS

@@ -32,7 +32,7 @@ def phrases(text: str) -> list[str]:
 
 
 ABSENCES = frozenset(
-    phrases("abs, absent, absence, away, sick, ill, exc, excused, exempt, abwesend, ausente")
+    phrases("abs, absent, absence, away, sick, ill, exc, excused, exempt, abwesend, ausente, assente")
 )
 WORDS = {
     "": Cell(CellKind.BLANK),
@@ -51,7 +51,7 @@ WORDS = {
         ),
         Cell(CellKind.UNKNOWN),
     ),
-    **dict.fromkeys([*ABSENCES, "abs."], Cell(CellKind.ABSENT)),
+    **dict.fromkeys([*ABSENCES, "abs.", "ass."], Cell(CellKind.ABSENT)),
 }
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 OUT_OF = re.compile(r"(\S+?)\s*(?:/|out of|of)\s*(\S+)")
@@ -61,7 +61,7 @@ DATE = re.compile(
     r"\d{4}-\d\d-\d\d([ T].*)?|\d\d?/\d\d?/\d{2,4}|\d\d?-(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)",
     re.IGNORECASE,
 )
-LETTERS = re.compile(r"[a-h]([,; ]*[a-h]){0,4}|[a-z*]", re.IGNORECASE)
+LETTERS = re.compile(r"[a-h]([,; ]*[a-h]){0,4}|\+?[a-z]|\*", re.IGNORECASE)
 
 
 def unwrapped(text: str) -> str:

@@ -26,6 +26,7 @@ MAXIMA_LABELS = re.compile(
     r"(total|item|question)?(points|pts|marks|value|weight)(available|possible|per\w+)?|mark|maximum\w+"
     r"|totalpossible|(perfect|full|top)(score|mark)|(item|question)worth"
 )
+MOST_POINTS = {"most", HeaderKind.SCORE}
 MAXIMA_WORDS = frozenset(phrases("points, pts, marks, poss, possible, weighting, allocation"))
 WORDS_BESIDE_MAXIMA = frozenset(phrases("max, total, highest, item, question, of, per, mark, score"))
 WORDS_BESIDE_SUMMARIES = frozenset(
@@ -35,6 +36,7 @@ WORDS_BESIDE_SUMMARIES = frozenset(
 )
 PERSON = re.compile(r"[A-Z][a-z]+(, [A-Z][a-z]+| [A-Z]\.?)")  # "Marks, Perry" and "Mark S"
 KEY_LABELS = re.compile(r"answer|correct|correct answers|(answer )?key[ -]+(version )?[a-d\d]")
+MOST = re.compile(r"m[aá](x|ks|ssim)\w*")  # as "maximum" begins in many languages
 ALSO_NAMES = frozenset(phrases("max, min, key, mark, marks, mean, sum, worth, strand, tag, sd, dok, ao, kc"))
 
 
@@ -54,6 +56,7 @@ def labelled_role(label: str) -> RowRole | None:
         return None
     plain, words = squashed(label), _words(label)
     is_maxima = words <= MAXIMA_WORDS | WORDS_BESIDE_MAXIMA and MAXIMA_WORDS & words
+    is_maxima = is_maxima or {"most" if MOST.fullmatch(w) else WORDS.get(w) for w in words} == MOST_POINTS
     if is_maxima or MAXIMA_LABELS.fullmatch(plain):
         return RowRole.MAXIMA
     is_summary = OTHER_ROWS.fullmatch(plain) or SUMMARY_WORDS & words

@@ -50,7 +50,7 @@ SPELLINGS = {
         stateid ssid upn admissionnumber admissionno admno candidatenumber candidateno candidateid
         rollno rollnumber matric matricula matricule matrikelnummer anonstudentid stuid childid
         examineeid personid participantid idstud externalid externalreference customid uniqueuserid
-        orgdefinedid 学号 學號""",
+        orgdefinedid usn leerlingnr 学号 學號 考号""",
     HeaderKind.ID: "id userid zipgradeid identifier identifiant",
     HeaderKind.STUDENT: """student students pupil pupils learner child candidate participant player players
         examinee user person respondent eleve etudiant schuler schulerin alumno estudiante aluno leerling""",
@@ -62,10 +62,10 @@ SPELLINGS = {
         nombrecompleto naam nome navn namn nama namasiswa 姓名 氏名 名前""",
     HeaderKind.FIRST: "firstname first forename givenname fname prenom vorname nombre voornaam",
     HeaderKind.LAST: """lastname last surname familyname lname nom nomdefamille nachname apellido apellidos
-        achternaam""",
+        achternaam cognome""",
     HeaderKind.COUNTER: "# no nr num number row index rank sno srno unnamed0 rowid cardnumber",
     HeaderKind.CLASS: """class classes section sections period homeroom room form set group groups classgroup
-        tutorgroup reggroup classe klasse clase grupo groupe turma klas""",
+        tutorgroup reggroup classe klasse clase grupo groupe turma klas 班级""",
     HeaderKind.DETAIL: """school campus district grade year yeargroup cohort teacher tutor instructor course
         institution department gender sex age dob dateofbirth birthdate ethnicity race language ell el eal esl
         lep iep sen send sped fsm frl pp pupilpremium gifted house team table seat block term semester subject
@@ -78,10 +78,11 @@ SPELLINGS = {
         incorrect wrong unattempted correctanswers incorrectanswers numberofcorrect
         numberofcorrectanswers numquestions totalquestions numberofincorrect summe gesamt
         gesamtpunktzahl prozent moyenne somme suma promedio totaal totale bewertung calificacion
-        cijfer answered pass passed puntaje nota acertos 合計 总分 總分""",
+        cijfer answered pass passed puntaje nota voto acertos 合計 总分 總分""",
     HeaderKind.SCORE: """score points pts earnedpoints earnedpts earnedpt pointsearned pointsreceived
         pointsawarded autoscore itemscore questionscore questionpoints marks mark marksawarded marksobtained
-        awarded earned credit value punkte punktzahl puntos puntuacion punten pontos""",
+        awarded earned credit value punkte punktzahl puntos puntuacion punten pontos
+        punteggio punti""",
     HeaderKind.VERDICT: """firstattempt correct iscorrect correctness answeredcorrectly outcome result right
         success correctincorrect""",
     HeaderKind.OVERRIDE: "manualscore overridescore teacherscore adjustedscore",
@@ -95,10 +96,10 @@ SPELLINGS = {
         solutions gabarito kunci 正確答案 正确答案 正解""",
     HeaderKind.ITEM_ID: """problemid itemid questionid questionnumber questionno itemnumber itemno question#
         item# qid taskid q# contentid exerciseid questionkey questioncode itemcode itemkey questionref
-        questionidentifier""",
+        questionidentifier qno activityid""",
     HeaderKind.ITEM: """question item problem problemname questiontext questiontitle questionname itemname
-        task exercise questions items q frage aufgabe pregunta qtext qtitle questionlabel itemlabel itemtext
-        itemdescription rubricitem criterion variable""",
+        task exercise questions items q qu qn frage aufgabe pregunta qtext qtitle questionlabel itemlabel
+        itemtext itemdescription rubricitem criterion variable""",
     HeaderKind.STEP: "stepname step part questionpart subquestion",
     HeaderKind.SKILL: """skillname skill skills standard standards standardcode kc knowledgecomponent
         objective objectives learningobjective learningtarget topic topics strand domain concept competency
@@ -123,7 +124,7 @@ WORDS = {spelling: word for word, spellings in SPELLINGS.items() for spelling in
 PREFERENCE = {spelling: place for place, spelling in enumerate(WORDS)}
 
 LEAD_IN = re.compile(
-    r"(whatis|whats|please|enter|type|write|your|votre|recipient|students?|pupil|learner|quiz|test|legal)+"
+    r"(whatis|whats|please|enter|type|write|your|votre|recipient|students?|pupils?|learners?|quiz|test|legal)+"
 )
 CODE_ENDING = re.compile(r"(id|name|code|number|no|level)$")
 ASIDE = re.compile(r"\s*([(\[].*[)\]]|/\s*[\d.,]+)\W*$")

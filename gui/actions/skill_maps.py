@@ -14,11 +14,9 @@ from engine.common.words import counted, listed
 from engine.model.project import Project
 from engine.model.qmatrix import SkillMap
 from engine.pipeline.build import Inputs, inputs_of
-from engine.qmatrix.matching import with_matches
 from engine.reading.skill_maps.open_map import pasted_skill_maps, read_skill_maps
 from gui.actions.match_dialog import MatchDialog
 from gui.actions.results import start_reading
-from gui.app.background import edit_in_background
 from gui.app.document import Document
 from gui.widgets.basics import label
 from gui.widgets.question import Question
@@ -78,15 +76,14 @@ def mend_matches(window: QWidget, document: Document) -> None:
         return
 
     def use(matches: Mapping[str, str]) -> None:
-        def change(latest: Project, _: Progress) -> Project:
+        def prepare(latest: Project, progress: Progress) -> Inputs:
             if latest.q is None or latest.assessment.skill_map is not project.assessment.skill_map:
                 raise InputError("The Q-matrix changed while it was being matched. Please try again.")
-            return with_matches(latest, matches)
+            return replace(inputs_of(latest, progress), matches=matches)
 
         if project.q and matches != project.q.matches:
-            # A map's points can rescale every answer, which takes a while.
-            done = partial(document.edit, "Match items")
-            edit_in_background(document, READING_Q, "Matching the items", change, done)
+            # The scores are read again, since they may not suit the points that the map now gives them.
+            start_reading(document, "Match items", prepare, kind=READING_Q)
 
     MatchDialog(window, project.q.items, project.assessment.skill_map, project.q.matches, use).open()
 

@@ -1,11 +1,14 @@
 """Results read together with a skill map that also gives each item's key and points."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from engine.common.progress import silent
 from engine.model.project import Project
+from engine.pipeline.build import build, inputs_of
 from engine.pipeline.open_results import open_files
-from engine.qmatrix.matching import with_skill_map
 from engine.reading.skill_maps.open_map import read_skill_maps
 from tests.reading_samples import write
 
@@ -39,7 +42,9 @@ MARKED = [
 def test_marked_results_keep_their_marks_in_either_order_of_opening(tmp_path, text, keys):
     results, skills = write(tmp_path, text), blueprint(tmp_path, keys)
     map_first = open_files([results], Project(), skills, answers=["1 means full marks"])
-    map_last = with_skill_map(open_files([results], Project()), read_skill_maps(skills)[0])
+    bare = open_files([results], Project())
+    inputs = inputs_of(bare).with_map(read_skill_maps(skills)[0], silent)
+    map_last = build(replace(inputs, answers=("1 means full marks",)), bare)
     assert map_first.results.shares.tolist() == map_last.results.shares.tolist() == RIGHT.tolist()
 
 

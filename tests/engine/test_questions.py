@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.cli.commands import run_command
+from engine.common.progress import silent
 from engine.model.project import Project
 from engine.pipeline.build import build, inputs_of
 from engine.pipeline.open_results import more_results, open_files
@@ -145,6 +146,30 @@ def test_option_numbers_need_a_key(tmp_path):
 )
 def test_nobody_above_1_on_items_that_the_map_says_are_worth_4(tmp_path, answer, expected):
     assert holds(settled(files(tmp_path, table()), answer, q=skill_map(tmp_path, 4)), expected)
+
+
+@pytest.mark.parametrize("is_mended", [False, True])
+def test_nobody_above_1_on_items_that_are_matched_by_hand(tmp_path, is_mended):
+    topics = ["Sums", "Area", "Ratio", "Graphs", "Primes", "Angles"]
+    (chosen,) = read_skill_maps(skill_map(tmp_path, 4, topics))
+    project = open_files(files(tmp_path, table()), Project())
+    inputs = inputs_of(project).with_map(chosen, silent, dict(zip(ITEMS, topics, strict=True)))
+    if is_mended:
+        project = build(replace(inputs, matches={}), project)
+        inputs = replace(inputs_of(project), matches=inputs.matches)
+    with pytest.raises(AmbiguousLayout, match="nobody above 1"):
+        build(inputs, project)
+    for answer, expected in (("1 means full marks", RIGHT), ("1 means one point", RIGHT / 4)):
+        matched = build(replace(inputs, answers=(answer,)), project)
+        assert holds(matched, expected) and matched.q.matches == inputs.matches
+        assert holds(build(inputs_of(matched), matched), expected)
+
+
+def test_a_hidden_sheet_that_is_passed_over_as_a_map_is_named(tmp_path):
+    sheets = {name: [["Item", "Skill"], ["Q1", name], ["Q2", "Area"]] for name in ("Final", "Draft")}
+    (path,) = workbook(tmp_path, sheets, lambda book: book.get_worksheet_by_name("Draft").hide())
+    (chosen,) = read_skill_maps(path)
+    assert "Final" in chosen.skills and "The sheet Draft is hidden, so it was left out." in chosen.notes
 
 
 @pytest.mark.parametrize("shape", [list, log])

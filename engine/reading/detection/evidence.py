@@ -52,6 +52,11 @@ class Column:
         return 2 * sum(count for text, count in self.texts.items() if is_letters(text)) > self.texts.total()
 
     @property
+    def has_pluses(self) -> bool:
+        """Some scanners print a plus before the right answer's letter."""
+        return sum(text[0] == "+" and is_letters(text) for text in self.texts) == 1
+
+    @property
     def is_distinct(self) -> bool:
         return 4 * len(self.texts) >= 3 * len(self.cells)
 
@@ -71,6 +76,11 @@ class Column:
     def has_maximum(self) -> bool:
         in_cells = any(read_cell(text).out_of >= 0 for text in set(self.cells[:20]))
         return self.heading.maximum is not None or in_cells or is_score(self.stated.removeprefix("/"))
+
+    @property
+    def key_may_be_maximum(self) -> bool:
+        """A key row may give a written item's maximum in place of an answer."""
+        return 0 in self.numbers and self.highest <= (number(self.key) or -1)
 
     def is_all(self, pattern: str) -> bool:
         return bool(self.texts) and all(re.fullmatch(pattern, text, re.IGNORECASE) for text in self.texts)

@@ -30,17 +30,24 @@ def without_maximum(columns: Columns) -> Findings:
     return each((c.place for c in worded if c.numbers), Role.IGNORE, "The row of maxima gives it no points.")
 
 
+def may_hold_answers(columns: Columns, column: Column) -> bool:
+    """Not so where everyone types something else before giving their id, such as a telephone number."""
+    is_personal = column.is_distinct and len(column.cells) > 8 and not column.is_surely_item
+    later = (other.word.is_identity for other in columns.all[column.place :])
+    return column.word is HeaderKind.NONE and not (is_personal and any(later))
+
+
 def typed_answers(columns: Columns) -> Findings:
     if columns.tool.holds_answers and not any(column.heading.part for column in columns.all):
         for column in columns.open:
-            if column.word is HeaderKind.NONE and column.texts and not column.is_all("[01]"):
+            if may_hold_answers(columns, column) and column.texts and not column.is_all("[01]"):
                 yield item(column, f"{columns.tool.name} exports what was typed here.", Role.ANSWER)
 
 
 def named_item(columns: Columns) -> Findings:
     is_grouped = has_groups(columns)
     for column in columns.open:
-        key = column.key if column.word is HeaderKind.NONE else ""
+        key = column.key if column.key and may_hold_answers(columns, column) else ""
         if column.is_surely_item and (column.is_scores or not is_grouped):
             yield item(
                 column, "The skill map names it." if column.is_mapped else "It is numbered like an item."
@@ -99,15 +106,18 @@ def empty_columns(columns: Columns) -> Findings:
 def bare_letters(columns: Columns) -> Findings:
     lettered = [column for column in columns.open if column.is_letters and not column.is_scores]
     if not columns.items and (len(lettered) > 1 or not any(c.scores and c.is_scores for c in columns.open)):
-        yield from (item(column, "It holds the letters of answers.", Role.ANSWER) for column in lettered)
+        for column in lettered:
+            role = Role.SCORE if column.has_pluses else Role.ANSWER
+            yield item(column, "It holds the letters of answers.", role)
 
 
 def no_scores(columns: Columns) -> Findings:
     items, is_grouped = columns.items, has_groups(columns)
     for column in columns.open:
         # With no other items, numbers in the hundreds are more likely to be strand scores.
+        counts_rows = len(column.cells) > 8 and column.numbers == list(range(1, len(column.numbers) + 1))
         is_code = column.is_serial_numbers and (
-            items or any(len(t) > 4 or t[0] == "0" < t for t in column.texts)
+            items or counts_rows or any(len(t) > 4 or t[0] == "0" < t for t in column.texts)
         )
         if not column.is_scores or (is_code and not column.has_maximum):
             role = Role.IGNORE if is_grouped and column.place > items[0].place else Role.DETAIL
@@ -120,7 +130,7 @@ def flags(columns: Columns) -> Findings:
     if items := columns.items or [column for column in columns.open if column not in worded]:
         results = (
             c.place
-            for c in columns.with_word(HeaderKind.TOTAL, *identity.DETAILS)
+            for c in columns.with_word(HeaderKind.TOTAL, HeaderKind.SCORE, *identity.DETAILS)
             if c.place > items[-1].place
         )
         among = range(items[0].place, min(results, default=len(columns.all)))
@@ -134,8 +144,12 @@ def by_neighbours(columns: Columns) -> Findings:
     is_headed = any(column.heading.text for column in columns.all)
     is_whole = 2 * sum(column.is_all("[01]") for column in columns.open) > len(columns.open)
     in_series = not any(is_numbered(column.heading.item) for column in items)  # such as hw1, hw2 and quiz1
+    are_few = in_series and len(items) <= min(len(columns.open), len(columns.rows) / 4)  # before two exams
     for column in columns.open:
-        if is_headed and not column.heading.text:
+        is_apart = items and column.place not in span(items) and not column.has_maximum
+        if is_apart and column.numbers == [0] and len(column.cells) > 8:
+            yield Finding(column.place, Role.IGNORE, "It holds only zeros, apart from the items.")
+        elif is_headed and not column.heading.text:
             yield Finding(column.place, Role.UNDECIDED, "It holds numbers, but has no heading.")
         elif (
             not items
@@ -143,7 +157,7 @@ def by_neighbours(columns: Columns) -> Findings:
             and 2 * sum(value * 12 % 1 > 0 for value in column.numbers) > len(column.cells)
         ):
             yield Finding(column.place, Role.UNDECIDED, "It holds odd fractions, beside whole marks.")
-        elif not items:
+        elif not items or (are_few and not is_grouped and column.place > items[0].place):
             yield item(column, "It holds scores.")
         elif is_grouped:
             yield Finding(column.place, Role.IGNORE, "It is none of the columns that each question has.")

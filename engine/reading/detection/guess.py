@@ -1,10 +1,11 @@
 """The first guess at a table's layout: finds the headings, gathers the evidence and runs the rules."""
 
+import re
 from dataclasses import replace
 
 from engine.common.limits import check_size
 from engine.common.names import match_names
-from engine.common.progress import Progress, silent
+from engine.common.progress import Progress, portion, silent
 from engine.model.layout import Attempt, ColumnSpec, Layout, Meaning, Question, Role, RowRole, Shape
 from engine.model.qmatrix import SkillMap
 from engine.model.source_table import SourceTable
@@ -65,9 +66,8 @@ def layout_under(
     words = _words(table, headings, by_tool)
 
     start = 0 if header is None else header + 1
-    decide(
-        Rows(table, start, headings, words, tool, rows), GRID_ROW_RULES if is_grid else LOG_ROW_RULES, rows
-    )
+    evidence = Rows(table, start, headings, words, tool, rows, portion(progress, 0, 0.5))
+    decide(evidence, GRID_ROW_RULES if is_grid else LOG_ROW_RULES, rows)
     roles = {row: found.role for row, found in rows.items() if found.role and row != header}
     reasons = {row: rows[row].reason for row in rows if row in roles or row == header}
     rough = (
@@ -79,7 +79,7 @@ def layout_under(
     mapped = skill_map.items if skill_map and skill_map.items_named else ()
     columns = Columns(table, layout, body_rows(table, layout), [], tool, mapped)
     for place, whole in enumerate(table.columns):
-        progress(place / table.width, "Working out the layout")
+        progress(0.5 + place / table.width / 2, "Working out the layout")
         columns.all.append(sampled(place, whole, columns.rows, headings[place], words[place]))
     if is_grid:
         _weigh_headings(columns)
@@ -134,6 +134,15 @@ def _weigh_headings(columns: Columns) -> None:
     if columns.all[0].word is HeaderKind.NONE and columns.all[0].is_all(DATE_AND_TIME):
         columns.all[0].word = HeaderKind.TIME
     name_repeating_parts(columns.all)
+    _maxima_after_hyphens([c for c in columns.all if c.word is HeaderKind.NONE and c.numbers])
+
+
+def _maxima_after_hyphens(scores: list[Column]) -> None:
+    """ "Quiz-20" is out of 20 if every such column's scores come near its number, and never pass it."""
+    split = {c: found for c in scores if (found := re.fullmatch(r"(.+?) ?- ?(\d+)", c.heading.item))}
+    if len(split) > 2 and all(5 <= int(s[2]) <= 3 * c.highest <= 3 * int(s[2]) for c, s in split.items()):
+        for column, found in split.items():
+            column.heading = replace(column.heading, item=found[1], maximum=float(found[2]))
 
 
 def _add_keys_and_maxima(columns: Columns, skill_map: SkillMap | None) -> None:
@@ -188,10 +197,12 @@ def _uses(columns: Columns) -> tuple[ColumnSpec, ...]:
 
 
 def _crosses(columns: Columns) -> dict[str, Meaning]:
-    """An x is a cross where ticks or Cs mark the right answers. Elsewhere it could be either."""
+    """A letter is wrong where ticks, Cs or pluses mark the right answers. Elsewhere it could be either."""
     texts = {text.casefold() for column in columns.with_role(Role.SCORE) for text in column.texts}
-    if texts in ({"c", "x"}, {"c", "i"}) and not columns.with_role(Role.ANSWER):
-        return {"c": Meaning.RIGHT, max(texts): Meaning.WRONG}
+    letters = sorted(filter(is_letters, texts - {"y", "n"}))
+    right = ["c"] if texts in ({"c", "x"}, {"c", "i"}) else [text for text in letters if text[0] == "+"]
+    if right and not columns.with_role(Role.ANSWER):
+        return {text: Meaning.RIGHT if text in right else Meaning.WRONG for text in letters}
     return {"x": Meaning.WRONG} if "x" in texts and any(text[0] in TICKS for text in texts) else {}
 
 

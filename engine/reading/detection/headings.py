@@ -19,7 +19,7 @@ PARTS = (
 )
 ASIDES = (HeaderKind.OTHER, HeaderKind.TIME, HeaderKind.STATUS, HeaderKind.ITEM_ID, HeaderKind.ATTEMPT)
 
-AMOUNT, UNIT = r"(\d+(?:[.,]\d+)?)", r"(?:pts?|points?|marks?|mks?|punkte?|p|m)\.?"
+AMOUNT, UNIT = r"(\d+(?:[.,]\d+)?)", r"(?:pts?|points?|marks?|mks?|punkte?|p|m|分|点)\.?"
 STATED = re.compile(
     rf"[\s,\-–]*(?:[(\[]\s*(?:(?:max\w*\.?|out of|/)[\s:=]*{AMOUNT}\s*(?:{UNIT})?"
     rf"|{AMOUNT}\s*(?:{UNIT}|max))\s*[)\]]"
@@ -33,7 +33,7 @@ ITEM_PREFIX = rf"(?:{QUESTION_WORDS}|#)[ ._#-]*"
 NUMBERED = re.compile(rf"(?:{ITEM_PREFIX})?{ITEM_NUMBER}[.:)]?", re.IGNORECASE)
 NUMBERED_TEXT = re.compile(rf"{ITEM_PREFIX}{ITEM_NUMBER}[\W_].*|{ITEM_NUMBER}[.:)] .*", re.IGNORECASE)
 NAMED_ITEM = re.compile(rf"(?!#){ITEM_PREFIX}\d.*", re.IGNORECASE)
-CODE = re.compile(r"([^\W\d]+)[ .-]?\d[\w.]*")
+CODE = re.compile(r"([^\W\d]+)(?:[ .-]|\. )?\d[\w.]*")
 BREAK = re.compile(r"[\s_:.\-–\[\]()]+|(?<=\d)(?=[^\W\d_]{3})|(?<=[^\W\d_]{3})(?=\d)")
 PERCENT = re.compile(r"(?<!\d)%|\b(percent(age)?|pct) (correct|score)", re.IGNORECASE)
 UNIT_OF_TIME = re.compile(r" \((m?s|secs?|seconds|mins?|minutes|mm:ss)\)$", re.IGNORECASE)

@@ -60,7 +60,8 @@ def _part_by_cells(series: tuple[Column, ...]) -> HeaderKind:
         return HeaderKind.KEY if is_fixed else HeaderKind.ANSWER
     if is_fixed or not any(column.texts for column in series):
         return HeaderKind.MAXIMUM if any(column.texts for column in series) else HeaderKind.OTHER
-    is_timed = max(column.highest for column in series) > MOST_UNSTATED_POINTS
+    highest = {column.highest for column in series}
+    is_timed = max(highest) > MOST_UNSTATED_POINTS and not highest <= {0, 100}
     return HeaderKind.OTHER if is_timed else HeaderKind.SCORE
 
 
@@ -132,7 +133,7 @@ def scores_or_answers(column: Column) -> Role:
             return Role.ANSWER
         has_ticks = any(read_cell(text).points == 1 and number(text) is None for text in column.texts)
         is_ticked = column.is_all("[cix]") or (has_ticks and column.texts.keys() & {"x", "X"})
-        return Role.SCORE if column.is_scores or is_ticked else Role.ANSWER
+        return Role.SCORE if column.is_scores or is_ticked or column.has_pluses else Role.ANSWER
     if len(numbers) < len(column.texts) / 2 or not numbers:
         return Role.SCORE if _is_marked_already(column) else Role.ANSWER
     if max(numbers) <= 1 and (number(key) is None or min(numbers) == 0):
@@ -140,8 +141,7 @@ def scores_or_answers(column: Column) -> Role:
     if number(key) is None:
         # Options may have been typed as 1 to 4 against a key of A to D.
         return Role.SCORE if column.has_maximum or 0 in numbers else Role.UNDECIDED
-    # A key row may give a written item's maximum in place of an answer.
-    return Role.UNDECIDED if 0 in numbers and max(numbers) <= (number(key) or 0) else Role.ANSWER
+    return Role.UNDECIDED if column.key_may_be_maximum else Role.ANSWER
 
 
 def _is_marked_already(column: Column) -> bool:

@@ -7,6 +7,7 @@ from itertools import islice, pairwise
 import numpy as np
 
 from engine.common.arrays import Floats
+from engine.common.words import listed
 from engine.model.layout import Answer, ColumnSpec, Meaning, Question, Role, RowRole, Shape
 from engine.model.text_column import joined
 from engine.reading.cells import number
@@ -159,7 +160,8 @@ def rows_of_items(columns: Columns) -> Asked:
     side, across = columns.all[0], [column.heading for column in columns.all[1:]]
     ids = [text for column in columns.with_role(Role.ID)[:1] for text in column.texts]
     has_people = any(column.word.is_identity for column in columns.all)
-    naming = columns.with_word(HeaderKind.ITEM, HeaderKind.ITEM_ID)
+    naming = columns.with_word(HeaderKind.ITEM, HeaderKind.ITEM_ID, HeaderKind.SKILL, HeaderKind.KEY)
+    naming += [column for column in columns.with_word(HeaderKind.MAXIMUM) if len(column.numbers) > 1]
     # A list numbered 1, 2, 3 down the side, with many more columns, none of which is named like an item.
     is_counted = 2 < len(side.cells) < len(across) and side.cells == [
         str(n + 1) for n in range(len(side.cells))
@@ -186,6 +188,25 @@ def stray_row(columns: Columns) -> Asked:
             sign = "are above everyone else's" if is_high else "are labelled like maxima"
             text = f"The numbers in {columns.table.row_name(row)} {sign}. What is the row?"
             yield ask(text, *row_answers(row, RowRole.MAXIMA, RowRole.SKIP, None), rows=[row])
+
+
+def maxima_in_key(columns: Columns) -> Asked:
+    if unsure := [c for c in columns.with_role(Role.UNDECIDED) if c.key_may_be_maximum]:
+        uses = columns.layout.uses
+        points = {c.place: replace(uses[c.place], role=Role.SCORE, maximum=number(c.key)) for c in unsure}
+        text = f"The key has a number for {listed([uses[c.place].name for c in unsure])}. What is it?"
+        answers = setting("The right answer", columns, unsure, Role.ANSWER)
+        yield ask(text, Answer("The maximum points", points), answers, at=unsure)
+
+
+def unread_answers(columns: Columns) -> Asked:
+    """More columns of a few recurring texts than there are items: the test itself may be among them."""
+    unknown = (c for c in columns.with_role(Role.DETAIL) if c.word is HeaderKind.NONE and not c.is_scores)
+    unread = [column for column in unknown if 1 < len(column.texts) <= min(8, len(column.cells) / 2)]
+    if len(unread) > max(4, len(columns.items)) and columns.items:
+        text = f"{len(unread)} columns, from {columns.name(unread[0])} on, may be answers. Are they?"
+        answers = setting("They are answers, to mark by a key", columns, unread, Role.ANSWER)
+        yield ask(text, answers, Answer("They are details of the students"), at=unread)
 
 
 def short_row(columns: Columns) -> Asked:
@@ -253,6 +274,8 @@ GRID_QUESTIONS = (
     rows_of_items,
     stray_row,
     short_row,
+    maxima_in_key,
+    unread_answers,
     not_points,
     unsure_code,
 )

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.common.arrays import Floats, Ints
+from engine.common.progress import Progress
 from engine.model.source_table import SourceTable
 from engine.reading.cells import is_letters, read_cell
 from engine.reading.detection.evidence import Column, is_score, is_text, sampled
@@ -19,6 +20,7 @@ from engine.reading.row_labels import labelled_role
 from engine.reading.vocabulary import ID_WORDS, HeaderKind
 
 LEADING_COLUMNS, COLUMNS_SEEN, ROWS_AT_AN_END, MOST_ROWS_TO_ADD_UP = 8, 40, 4, 2000
+TEXTS_AT_A_TIME = 5000
 NAMES = (HeaderKind.NAME, HeaderKind.FIRST, HeaderKind.LAST)
 
 
@@ -30,6 +32,7 @@ class Rows:
     words: list[HeaderKind]
     tool: Tool
     found: Found
+    progress: Progress
 
     @cached_property
     def identities(self) -> list[int]:
@@ -41,8 +44,12 @@ class Rows:
         leading = enumerate(zip(self.headings[:LEADING_COLUMNS], self.words, strict=False))
         known = [c for c, (heading, word) in leading if word is not HeaderKind.NONE or not heading.text]
         labels: dict[int, str] = {}
-        for column in sorted({0, *known, *self.identities}):
-            for row in np.flatnonzero(self.table.columns[column].each(labelled_role)).tolist():
+        for turn, column in enumerate(searched := sorted({0, *known, *self.identities})):
+            whole, is_label = self.table.columns[column], []
+            for start in range(0, len(whole.texts), TEXTS_AT_A_TIME):
+                self.progress((turn + start / len(whole.texts)) / len(searched), "Working out the layout")
+                is_label += map(bool, map(labelled_role, whole.texts[start : start + TEXTS_AT_A_TIME]))
+            for row in np.flatnonzero(np.array(is_label, bool)[whole.codes]).tolist():
                 if column in self.identities or not any(self.cells(row, range(column))):
                     labels.setdefault(row, self.table.columns[column][row].strip())
         return {row: labels[row] for row in sorted(labels) if row not in self.found}

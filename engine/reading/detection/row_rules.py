@@ -7,7 +7,7 @@ from itertools import takewhile
 import numpy as np
 
 from engine.model.layout import RowRole
-from engine.reading.cells import number, read_cell
+from engine.reading.cells import is_letters, number, read_cell
 from engine.reading.detection.evidence import is_score, is_text, places
 from engine.reading.detection.header import unlabelled_role
 from engine.reading.detection.row_evidence import NAMES, ROWS_AT_AN_END, Rows
@@ -16,6 +16,7 @@ from engine.reading.row_labels import DIVIDER, bare_label, is_statistic, labelle
 from engine.reading.vocabulary import HeaderKind, squashed
 
 NOT_TYPED = re.compile(r"https?://|\{\"")
+STARS = re.compile(r"\*{3,}")
 CLASS_CODE = re.compile(r"\d\d?[ ./-]?[a-z]{1,2}\d?", re.IGNORECASE)
 EXTREMES = ("max", "min", "mark")  # as names, these fit anyone who has all or nothing right
 HAS_ID = "It has an id like the other students'."
@@ -54,16 +55,23 @@ def lone_cells(rows: Rows, is_log: bool = False) -> Findings:
 
 def lone_words(rows: Rows) -> Findings:
     """An absent student's name would not be in capitals among others that are not, nor below a gap."""
-    names = rows.columns[0]
-    if rows.table.width > 2 and names.word.is_identity and not names.is_scores:
-        are_capitals = 2 * sum(text.isupper() for text in names.cells) > len(names.cells)
-        lone = np.intersect1d(rows.empty_from(1), rows.ordinary)
-        gaps, last = rows.empty_from(0), np.setdiff1d(rows.ordinary, lone).max(initial=0)
-        for row in (row for row in lone[:100].tolist() if last and not rows.has_usual_id(row)):
-            if (rows.table.columns[0][row].isupper() and not are_capitals) or (
-                (last < gaps) & (gaps < row)
-            ).any():
-                yield Finding(row, RowRole.SKIP, "It stands alone, like a divider or a note.")
+    names = next(
+        (c for c in rows.columns[:3] if (c.word.is_identity or c.is_distinct) and not c.is_scores), None
+    )
+    if names is None or rows.table.width < 3:
+        return
+    are_capitals = 2 * sum(text.isupper() for text in names.cells) > len(names.cells)
+    lone = np.intersect1d(rows.empty_from(names.place + 1), rows.ordinary)
+    gaps, full, first = rows.empty_from(0), np.setdiff1d(rows.ordinary, lone), rows.table.columns[0]
+    lacks_number = names.place > 0 and first.filled(np.setdiff1d(full, list(rows.found))).all()
+    for row in lone[:100].tolist() if len(full) else ():
+        if rows.has_usual_id(row) or any(rows.cells(row, range(names.place))):
+            continue
+        is_shouted = rows.table.columns[names.place][row].isupper() and not are_capitals
+        if is_shouted or lacks_number or ((full[-1] < gaps) & (gaps < row)).any():
+            yield Finding(row, RowRole.SKIP, "It stands alone, like a divider or a note.")
+            # In a numbered list, an absent student has a number too.
+            if not (lacks_number and rows.words[0] is HeaderKind.COUNTER):
                 yield Finding(row, None, "It could be an absent student's name.")
 
 
@@ -79,7 +87,13 @@ def id_like_the_others(rows: Rows) -> Findings:
         names = rows.cells(row, rows.identities)
         is_named = any(is_text(text) and not labelled_role(text) for text in names)
         is_person = is_named and (label not in names or may_be_a_name(label))
-        if row >= rows.start and (is_person or rows.has_usual_id(row)) and not rows.is_summary(row):
+        # A teacher who fills in the form to make its key types a name too, but KEY for the id.
+        is_key = labelled_role(label) is RowRole.KEY and label in rows.cells(row, rows.ids)
+        if (
+            row >= rows.start
+            and (is_person or rows.has_usual_id(row))
+            and not (is_key or rows.is_summary(row))
+        ):
             yield Finding(row, None, HAS_ID)
 
 
@@ -142,13 +156,17 @@ def _labelled_role(rows: Rows, row: int) -> RowRole | None:
     return RowRole.MAXIMA if is_maxima else labelled_role(rows.labels[row])
 
 
+def _has_students_marks(rows: Rows, row: int) -> bool:
+    return row >= rows.start and rows.has_usual_marks(row) and not rows.is_summary(row)
+
+
 def _bears_out(rows: Rows, row: int) -> bool:
     role, label, marks = _labelled_role(rows, row), rows.labels[row], rows.marks(row)
     if role in (RowRole.KEY, RowRole.SKILLS):
         cells = set(marks.values()) or set(rows.table.row(row)) - {"", label}
         are_options = row == rows.start and "0" not in cells and len(cells) > 1
         return row < rows.start or are_options or any(number(text) is None for text in cells)
-    if row < rows.start or not rows.has_usual_marks(row) or (role is RowRole.SKIP and not marks):
+    if not _has_students_marks(rows, row) or (role is RowRole.SKIP and not marks):
         return True
     if role is RowRole.MAXIMA or "high" in label.casefold():
         return rows.is_highest(row)
@@ -159,7 +177,7 @@ def _bears_out(rows: Rows, row: int) -> bool:
 def _could_be_a_student(rows: Rows, row: int) -> bool:
     """Not so if the cells bear out a bare label, before or after the students, where such a row belongs."""
     label, ordinary = rows.labels[row].casefold(), rows.ordinary
-    if row < rows.start or not rows.has_usual_marks(row):
+    if not _has_students_marks(rows, row):
         return False
     is_at_an_end = len(ordinary) > 0 and not ordinary[0] < row < ordinary[-1]
     if not is_at_an_end or label != bare_label(label) or not _bears_out(rows, row):
@@ -201,18 +219,25 @@ def footers(rows: Rows) -> Findings:
 
 def highest_without_id(rows: Rows) -> Findings:
     """Maxima or a key under a label that we do not know would pass for a student, and spoil the ids."""
-    ends = rows.ordinary[[0, -1]].tolist() if rows.ids and len(rows.ordinary) > 3 else []
-    for row in ends:
-        is_alone = all(c.cells.count("") < 2 for c in rows.columns if c.place in rows.ids)
-        if (
-            is_alone
-            and not any(rows.cells(row, rows.ids))
-            and any(rows.cells(row, rows.identities))
-            and rows.is_highest(row)
-        ):
+    whole = [c for c in rows.columns if c not in rows.items and c.cells.count("") == 1]
+    details = places([c for c in whole if c.word not in (HeaderKind.TOTAL, HeaderKind.SCORE)])
+    for row in rows.ordinary[[0, -1]].tolist() if len(rows.ordinary) > 3 else []:
+        is_labelled = any(map(is_text, rows.cells(row, {0, *rows.identities})))
+        if "" in rows.cells(row, details) and is_labelled and rows.is_highest(row):
             role = unlabelled_role(list(rows.marks(row).values()))
-            yield Finding(row, role, "It alone has no id, and could be the maxima or the key.")
+            yield Finding(row, role, "It lacks what all others have, and could be the maxima or the key.")
             yield Finding(row, None, "Its scores could be a student's.")
+
+
+def starred_ids(rows: Rows) -> Findings:
+    """Some scanners give the key an id of stars, and others a student whose id they cannot read."""
+    leading = rows.table.columns[:3]
+    starred = {int(row) for column in leading for row in np.flatnonzero(column.each(STARS.fullmatch))}
+    has_key = any(found.role is RowRole.KEY for found in rows.found.values())
+    for row in sorted(starred) if not has_key and 4 * len(starred) < len(rows.ordinary) else ():
+        if 2 * sum(map(is_letters, rows.marks(row).values())) > len(rows.items):
+            yield Finding(row, RowRole.KEY, "Its id is all stars, as a scanner's key may be.")
+            yield Finding(row, None, "It could be a student whose id was not read.")
 
 
 def titles(rows: Rows) -> Findings:
@@ -228,7 +253,7 @@ GRID_ROW_RULES = (
     [labelled, named_like_a_label],
     [arithmetic],
     [footers],
-    [highest_without_id, lone_words],
+    [highest_without_id, lone_words, starred_ids],
     [titles],
 )
 LOG_ROW_RULES: Tiers[Rows] = ([repeated_headings, partial(lone_cells, is_log=True)], [titles])

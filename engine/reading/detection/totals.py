@@ -72,6 +72,10 @@ def _follows(values: Floats, parts: list[Floats]) -> bool:
         return False
     if np.allclose(values, total, atol=0.02) and total.max() > 1:
         return True
+    if min(len(np.unique(values)), len(values) / 2) > 5:  # a rank or a grade keeps the order of the totals
+        in_order = (signed[np.lexsort((signed, total))] for signed in (values, -values))
+        if any((np.diff(each) >= 0).all() for each in in_order) and len(np.unique(total)) > 5:
+            return True
     # A grade may start from 1, and not from 0.
     slope, start = np.polyfit(total, values, 1)
     return (len(np.unique(values)) > 3 or values.min() > 5 < len(values)) and np.allclose(

@@ -36,12 +36,15 @@ class Marks:
     accounts: tuple[Account, ...] = ()
 
 
-def from_skill_map(items: Sequence[str], skill_map: SkillMap | None, what: str) -> dict:
-    """The map's "maxima" or "keys", by the results' own item names."""
+def from_skill_map(
+    items: Sequence[str], skill_map: SkillMap | None, what: str, matches: Mapping[str, str] | None = None
+) -> dict:
+    """The map's "maxima" or "keys", by the results' own item names. `matches` outrank the names."""
     values = getattr(skill_map, what, None)
     if not skill_map or not values:
         return {}
-    return {item: values[match] for item, match in match_items(items, skill_map).items() if match in values}
+    matches = match_items(items, skill_map) if matches is None else matches
+    return {item: values[match] for item, match in matches.items() if match in values}
 
 
 def skipped(scored: Scored, blanks_wrong: bool) -> Bools:

@@ -1,6 +1,6 @@
 """From one source to its marks, or to the question that it raises."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from engine.common.progress import Progress, portion
@@ -21,7 +21,11 @@ from engine.reading.students import body_rows
 
 
 def read_marks(
-    source: Source, skill_map: SkillMap | None, read_sheets: Iterable[str], progress: Progress
+    source: Source,
+    skill_map: SkillMap | None,
+    read_sheets: Iterable[str],
+    progress: Progress,
+    matches: Mapping[str, str] | None = None,
 ) -> Marks:
     """`read_sheets` are those of its file that need no accounting for here."""
     body = body_rows(source.table, source.layout)
@@ -41,7 +45,7 @@ def read_marks(
     ask_about_key(marks, source)
     marks = by_form(marks, source, marks.origins)
     marks = checked(
-        marks, source, from_skill_map(marks.items, skill_map, "maxima"), portion(progress, 0.8, 1)
+        marks, source, from_skill_map(marks.items, skill_map, "maxima", matches), portion(progress, 0.8, 1)
     )
     account = account_of(source, body, marks, read_sheets)
     notes = (*account_notes(source, account, body), *marks.notes)

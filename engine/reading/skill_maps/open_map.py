@@ -42,10 +42,13 @@ def read_skill_maps(
     found: list[SkillMap] = []
     errors: list[InputError] = []
     results = [table for table in tables if holds_results(table.rows(HEADER_DEPTH))]
-    for table in tables:
+    for table in sorted((table for table in tables if table not in results), key=lambda t: t.is_hidden):
         try:
             # A hidden sheet is mostly an old draft, so it serves only where no other does.
-            if table not in results and not (table.is_hidden and (found or errors)):
+            if table.is_hidden and (found or errors):
+                note = f"The sheet {table.sheet} is hidden, so it was left out."
+                found = [replace(each, notes=(*each.notes, note)) for each in found]
+            else:
                 found += maps_in_table(table, items, portion(progress, 0.3, 0.9))
         except InputError as error:
             errors.append(error)
