@@ -50,7 +50,8 @@ SPELLINGS = {
         stateid ssid upn admissionnumber admissionno admno candidatenumber candidateno candidateid
         rollno rollnumber matric matricula matricule matrikelnummer anonstudentid stuid childid
         examineeid personid participantid idstud externalid externalreference customid uniqueuserid
-        orgdefinedid usn leerlingnr 学号 學號 考号""",
+        orgdefinedid usn leerlingnr
+        registernumber regno 学号 學號 考号""",
     HeaderKind.ID: "id userid zipgradeid identifier identifiant",
     HeaderKind.STUDENT: """student students pupil pupils learner child candidate participant player players
         examinee user person respondent eleve etudiant schuler schulerin alumno estudiante aluno leerling""",
@@ -59,7 +60,8 @@ SPELLINGS = {
     HeaderKind.USER: """username login loginid sisloginid userlogin nomdutilisateur benutzername
         nombredeusuario""",
     HeaderKind.NAME: """name names fullname displayname playername nomcomplet nometprenom
-        nombrecompleto naam nome navn namn nama namasiswa 姓名 氏名 名前""",
+        nombrecompleto naam nome navn namn nama namasiswa nameofthestudent nameofstudent 이름
+        姓名 氏名 名前""",
     HeaderKind.FIRST: "firstname first forename givenname fname prenom vorname nombre voornaam",
     HeaderKind.LAST: """lastname last surname familyname lname nom nomdefamille nachname apellido apellidos
         achternaam cognome""",
@@ -70,7 +72,7 @@ SPELLINGS = {
         institution department gender sex age dob dateofbirth birthdate ethnicity race language ell el eal esl
         lep iep sen send sped fsm frl pp pupilpremium gifted house team table seat block term semester subject
         booklet country middlename nickname preferredname initials attendance weight schule ecole escuela
-        jahrgang readingage spellingage female male ses absences""",
+        jahrgang readingage spellingage female male target ses absences""",
     HeaderKind.TOTAL: """total sum subtotal average avg mean % percent percentage pct percentile
         overall accuracy final rawscore scalescore scaledscore finalscore currentscore finalgrade
         currentgrade lettergrade level band performancelevel proficiency percentcorrect %correct
@@ -78,11 +80,11 @@ SPELLINGS = {
         incorrect wrong unattempted correctanswers incorrectanswers numberofcorrect
         numberofcorrectanswers numquestions totalquestions numberofincorrect summe gesamt
         gesamtpunktzahl prozent moyenne somme suma promedio totaal totale bewertung calificacion
-        cijfer answered pass passed puntaje nota voto acertos 合計 总分 總分""",
+        cijfer answered questionsanswered pass passed puntaje nota voto acertos 合計 总分 總分""",
     HeaderKind.SCORE: """score points pts earnedpoints earnedpts earnedpt pointsearned pointsreceived
         pointsawarded autoscore itemscore questionscore questionpoints marks mark marksawarded marksobtained
         awarded earned credit value punkte punktzahl puntos puntuacion punten pontos
-        punteggio punti""",
+        punteggio punti 점수""",
     HeaderKind.VERDICT: """firstattempt correct iscorrect correctness answeredcorrectly outcome result right
         success correctincorrect""",
     HeaderKind.OVERRIDE: "manualscore overridescore teacherscore adjustedscore",
@@ -103,7 +105,7 @@ SPELLINGS = {
     HeaderKind.STEP: "stepname step part questionpart subquestion",
     HeaderKind.SKILL: """skillname skill skills standard standards standardcode kc knowledgecomponent
         objective objectives learningobjective learningtarget topic topics strand domain concept competency
-        tag tags ccss teks skillid""",
+        tag tags ccss teks skillid comapping courseoutcome""",
     HeaderKind.ATTEMPT: "orderid attempt attemptnumber attemptno attempt# try",
     HeaderKind.TIME: """timestamp firsttransactiontime submitted submittedat submittedon submissiontime
         submissiondate datesubmitted timesubmitted completed completedat completedon completiontime
@@ -120,7 +122,9 @@ SPELLINGS = {
         lastmodifiedtime adjustment quizcreated dataexported ipaddress itemtype questiontype hints
         sectionsisid confidence rt responsetime endoflineindicator""",
 }
-WORDS = {spelling: word for word, spellings in SPELLINGS.items() for spelling in spellings.split()}
+WORDS = {
+    unicodedata.normalize("NFKD", text): word for word, texts in SPELLINGS.items() for text in texts.split()
+}
 PREFERENCE = {spelling: place for place, spelling in enumerate(WORDS)}
 
 LEAD_IN = re.compile(
@@ -137,6 +141,16 @@ TOTAL_WORDS = re.compile(
 ID_WORDS = re.compile(r"(?i:(\b|_)(id|no|nr|num|number|cod[eo]?|ref|reg|roll|nis|nim)(\b|_))|[a-z]I[dD]\b")
 OF_A_ROW = re.compile(r"submission|response|attempt|record|row|session|entry|phone|zip|post", re.IGNORECASE)
 FORM_WORDS = re.compile(r"(test |exam )?(form[ae]?|booklet|version|variant|paper)( code)?", re.IGNORECASE)
+HINTS = {
+    HeaderKind.ITEM_ID: r"\b(question|problem|item) (id|number|num|no)$",
+    HeaderKind.NONE: r"\b(total|final|overall|average|time|seconds|count)\b",
+    HeaderKind.MAXIMUM: r"\b(max|maximum|possible)\b.*\b(score|points|marks?)$",
+    HeaderKind.OVERRIDE: r"\bmanual.*\b(score|points|marks?)$",
+    HeaderKind.SCORE: r"\b(auto\w*|question|item)\b.*\b(score|points|marks?)$",
+    HeaderKind.KEY: r"\bcorrect (answer|option|choice|response)\b",
+    HeaderKind.VERDICT: r"\bcorrect\b",
+    HeaderKind.ANSWER: r"\b(answer|response|resposta)$",
+}
 ALSO_SUBJECTS = ("time", "number", "language", "weight", "percentage", "mean")
 
 
@@ -165,6 +179,12 @@ def spelling_of(header: str) -> str:
 
 def word_for(header: str) -> HeaderKind:
     return WORDS.get(spelling_of(header), HeaderKind.NONE)
+
+
+def hinted_word(header: str) -> HeaderKind:
+    """What some word in a log's heading announces, as in "MaxQuestionScore"."""
+    words = " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", header[:200])).casefold()
+    return next((kind for kind, hint in HINTS.items() if re.search(hint, words)), HeaderKind.NONE)
 
 
 def preference(header: str) -> int:

@@ -53,6 +53,30 @@ UNAIDED = {
         sheet(f"Naam,{ITEMS}", NAMES, POINTS, first=["max. punten,10,10,10,10"]),
         POINTS / 10,
     ),
+    "maxima before number 1": (
+        sheet(f"Nr,Name,{ITEMS}", NUMBERS, NAMES, POINTS, first=[",erreichbar,5,8,6,10"]),
+        SHARES,
+    ),
+    "circles and crosses": (sheet(f"Name,{ITEMS}", NAMES, np.where(RIGHT, "O", "X")), RIGHT),
+    "a gap to the target": (sheet(f"Name,{ITEMS},+/-", NAMES, POINTS, np.arange(16) % 7 - 4), SHARES),
+    "two units in one": (
+        sheet(
+            "Name," + ",".join(f"Unit {n} Score,Unit {n} Time" for n in ("1", "2", "3/4", "5")),
+            NAMES,
+            in_pairs(POINTS, POINTS + 30),
+        ),
+        SHARES,
+    ),
+    "a log in other words": (
+        sheet(
+            "UserId,Problem Number,MaxQuestionScore,AutoGradedScore",
+            np.repeat(NAMES, 4),
+            [1, 2, 3, 4] * 16,
+            [10] * 64,
+            POINTS.ravel(),
+        ),
+        POINTS / 10,
+    ),
     "dividers and a signature": (numbered_register(), SHARES),
     "pluses": (sheet(f"Name,{TOPICS}", NAMES, np.char.add(np.where(RIGHT, "+", ""), LETTERS)), RIGHT),
     "grades out of 100": (

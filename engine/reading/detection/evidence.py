@@ -51,14 +51,25 @@ class Column:
     def is_letters(self) -> bool:
         return 2 * sum(count for text, count in self.texts.items() if is_letters(text)) > self.texts.total()
 
-    @property
-    def has_pluses(self) -> bool:
-        """Some scanners print a plus before the right answer's letter."""
-        return sum(text[0] == "+" and is_letters(text) for text in self.texts) == 1
+    @cached_property
+    def right_letters(self) -> list[str]:
+        """Where letters are marks and not answers: C beside X or I, O beside X, or the one with a plus."""
+        if {text.casefold() for text in self.texts} in ({"c", "x"}, {"c", "i"}, {"o", "x"}):
+            return [text for text in self.texts if text in "cCoO"]
+        plussed = [text for text in self.texts if text[0] == "+" and is_letters(text)]
+        return plussed if len(plussed) == 1 else []
 
     @property
     def is_distinct(self) -> bool:
         return 4 * len(self.texts) >= 3 * len(self.cells)
+
+    @property
+    def counts_rows(self) -> bool:
+        return (
+            self.is_distinct
+            and len(self.numbers) > 8
+            and self.numbers == list(range(1, len(self.numbers) + 1))
+        )
 
     @property
     def is_serial_numbers(self) -> bool:
@@ -89,6 +100,8 @@ class Column:
     def points(self) -> Floats:
         if self.key and not self.is_scores:
             return np.array([is_right(text, self.key) for text in self.cells], float)
+        if self.right_letters:
+            return np.array([text.strip() in self.right_letters for text in self.cells], float)
         return np.array([read_cell(text).points for text in self.cells])
 
     def determines(self, other: "Column") -> bool:

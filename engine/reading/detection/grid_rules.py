@@ -3,7 +3,7 @@
 from engine.model.layout import Role
 from engine.reading.cells import is_letters
 from engine.reading.detection import identity, totals
-from engine.reading.detection.evidence import Column, Columns, is_text
+from engine.reading.detection.evidence import Column, Columns, is_text, places
 from engine.reading.detection.headings import CODE, is_numbered
 from engine.reading.detection.item_groups import repeating_groups, scores_or_answers
 from engine.reading.detection.rules import Finding, Findings, each
@@ -107,7 +107,7 @@ def bare_letters(columns: Columns) -> Findings:
     lettered = [column for column in columns.open if column.is_letters and not column.is_scores]
     if not columns.items and (len(lettered) > 1 or not any(c.scores and c.is_scores for c in columns.open)):
         for column in lettered:
-            role = Role.SCORE if column.has_pluses else Role.ANSWER
+            role = Role.SCORE if column.right_letters else Role.ANSWER
             yield item(column, "It holds the letters of answers.", role)
 
 
@@ -115,9 +115,8 @@ def no_scores(columns: Columns) -> Findings:
     items, is_grouped = columns.items, has_groups(columns)
     for column in columns.open:
         # With no other items, numbers in the hundreds are more likely to be strand scores.
-        counts_rows = len(column.cells) > 8 and column.numbers == list(range(1, len(column.numbers) + 1))
         is_code = column.is_serial_numbers and (
-            items or counts_rows or any(len(t) > 4 or t[0] == "0" < t for t in column.texts)
+            items or column.counts_rows or any(len(t) > 4 or t[0] == "0" < t for t in column.texts)
         )
         if not column.is_scores or (is_code and not column.has_maximum):
             role = Role.IGNORE if is_grouped and column.place > items[0].place else Role.DETAIL
@@ -127,7 +126,10 @@ def no_scores(columns: Columns) -> Findings:
 def flags(columns: Columns) -> Findings:
     """Yes and no, beside items that have points."""
     worded = [c for c in columns.open if c.texts and not (c.numbers or c.has_maximum)]
-    if items := columns.items or [column for column in columns.open if column not in worded]:
+    others = [column for column in columns.open if column not in worded]
+    if not columns.items and len(worded) > 3 * len(others):
+        yield from each(places(others), Role.UNDECIDED, "It holds numbers, where the items have ticks.")
+    elif items := columns.items or others:
         results = (
             c.place
             for c in columns.with_word(HeaderKind.TOTAL, HeaderKind.SCORE, *identity.DETAILS)
@@ -144,11 +146,12 @@ def by_neighbours(columns: Columns) -> Findings:
     is_headed = any(column.heading.text for column in columns.all)
     is_whole = 2 * sum(column.is_all("[01]") for column in columns.open) > len(columns.open)
     in_series = not any(is_numbered(column.heading.item) for column in items)  # such as hw1, hw2 and quiz1
-    are_few = in_series and len(items) <= min(len(columns.open), len(columns.rows) / 4)  # before two exams
+    are_few = in_series and len(items) == 2 <= len(columns.open) < len(columns.rows)  # hardly a series
     for column in columns.open:
         is_apart = items and column.place not in span(items) and not column.has_maximum
-        if is_apart and column.numbers == [0] and len(column.cells) > 8:
-            yield Finding(column.place, Role.IGNORE, "It holds only zeros, apart from the items.")
+        is_never_earned = column.numbers == [0] or sum(value < 0 for value in column.numbers) > 2
+        if is_apart and is_never_earned and len(column.cells) > 8:
+            yield Finding(column.place, Role.IGNORE, "It holds zeros or differences, apart from the items.")
         elif is_headed and not column.heading.text:
             yield Finding(column.place, Role.UNDECIDED, "It holds numbers, but has no heading.")
         elif (

@@ -15,7 +15,7 @@ from engine.reading.detection.grid_rules import GRID_RULES
 from engine.reading.detection.header import find_header, has_items_down_the_side, header_texts
 from engine.reading.detection.headings import NUMBERED, Heading, is_numbered, read_headings
 from engine.reading.detection.item_groups import name_repeating_parts
-from engine.reading.detection.log_rules import LOG_RULES, counted_attempt, is_log
+from engine.reading.detection.log_rules import LOG_RULES, counted_attempt, is_log, log_words
 from engine.reading.detection.questions import AS_SHOWN, questions_about
 from engine.reading.detection.row_evidence import Rows
 from engine.reading.detection.row_rules import GRID_ROW_RULES, LOG_ROW_RULES
@@ -63,7 +63,7 @@ def layout_under(
     headings = (
         read_headings(texts) if is_grid else [replace(read_headings([text])[0], part=None) for text in texts]
     )
-    words = _words(table, headings, by_tool)
+    words = _words(table, headings, by_tool) if is_grid else log_words(table, texts)
 
     start = 0 if header is None else header + 1
     evidence = Rows(table, start, headings, words, tool, rows, portion(progress, 0, 0.5))
@@ -197,10 +197,10 @@ def _uses(columns: Columns) -> tuple[ColumnSpec, ...]:
 
 
 def _crosses(columns: Columns) -> dict[str, Meaning]:
-    """A letter is wrong where ticks, Cs or pluses mark the right answers. Elsewhere it could be either."""
+    """A letter is wrong where ticks or other letters mark the right answers. Elsewhere it could be either."""
     texts = {text.casefold() for column in columns.with_role(Role.SCORE) for text in column.texts}
+    right = {text.casefold() for column in columns.with_role(Role.SCORE) for text in column.right_letters}
     letters = sorted(filter(is_letters, texts - {"y", "n"}))
-    right = ["c"] if texts in ({"c", "x"}, {"c", "i"}) else [text for text in letters if text[0] == "+"]
     if right and not columns.with_role(Role.ANSWER):
         return {text: Meaning.RIGHT if text in right else Meaning.WRONG for text in letters}
     return {"x": Meaning.WRONG} if "x" in texts and any(text[0] in TICKS for text in texts) else {}

@@ -19,15 +19,16 @@ SIDES = {
 }
 MARKS = (HeaderKind.SCORE, HeaderKind.VERDICT)
 MOST_UNSTATED_POINTS = 20  # under a word that we do not know, more is likelier to be a time
+NUMBER = re.compile(r"\d+(?:[/.&-]\d+)*")
 Group = dict[HeaderKind | None, Column]
 
 
 def name_repeating_parts(columns: list[Column]) -> None:
     """In "Svar 1, Poäng 1, Svar 2, Poäng 2", the cells of each series show which part it is."""
-    numbers = {c: found[0] for c in columns if len(found := re.findall(r"\d+", c.heading.text)) == 1}
+    numbers = {c: found[0] for c in columns if len(found := NUMBER.findall(c.heading.text)) == 1}
     repeats = defaultdict(list)
     for run in (list(run) for key, run in groupby(columns, numbers.get) if key):
-        repeats[tuple(re.sub(r"\d+", "", column.heading.text) for column in run)].append(run)
+        repeats[tuple(NUMBER.sub("", column.heading.text) for column in run)].append(run)
     for stems, groups in repeats.items():
         # "Q1" beside "Q1 Max" is understood already, and "1a" beside "1b" is two items.
         is_understood = len({column.heading.item for column in groups[0][:2]}) == 1
@@ -132,8 +133,8 @@ def scores_or_answers(column: Column) -> Role:
         if is_asked and not column.has_maximum and set(numbers) - {0, 0.5, 1}:
             return Role.ANSWER
         has_ticks = any(read_cell(text).points == 1 and number(text) is None for text in column.texts)
-        is_ticked = column.is_all("[cix]") or (has_ticks and column.texts.keys() & {"x", "X"})
-        return Role.SCORE if column.is_scores or is_ticked or column.has_pluses else Role.ANSWER
+        is_ticked = column.is_all("[ciox]") or (has_ticks and column.texts.keys() & {"x", "X"})
+        return Role.SCORE if column.is_scores or is_ticked or column.right_letters else Role.ANSWER
     if len(numbers) < len(column.texts) / 2 or not numbers:
         return Role.SCORE if _is_marked_already(column) else Role.ANSWER
     if max(numbers) <= 1 and (number(key) is None or min(numbers) == 0):

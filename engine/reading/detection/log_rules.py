@@ -13,15 +13,31 @@ from engine.reading.detection.evidence import Column, Columns, places
 from engine.reading.detection.header import ITEM_WORDS
 from engine.reading.detection.item_groups import MARKS
 from engine.reading.detection.rules import Finding, Findings, each
-from engine.reading.vocabulary import HeaderKind, spelling_of, word_for
+from engine.reading.vocabulary import HeaderKind, hinted_word, spelling_of, word_for
 
 TOTAL = re.compile(r"total( (points|marks|items|questions))?", re.IGNORECASE)
 TUTOR_HEADINGS = re.compile(r"hint|opportunity|problem|step|tutor|\bkc\b", re.IGNORECASE)
 
 
+def log_words(table: SourceTable, texts: list[str]) -> list[HeaderKind]:
+    """Where students come again and again, a hint in a heading serves for what no heading says outright."""
+    words = [word_for(text) for text in texts]
+    student = next((c for c, word in zip(table.columns, words, strict=True) if word.is_identity), None)
+    if student is None or table.height < 3 * len(student.texts):
+        return words
+    hints = [hinted_word(text) for text in texts]
+    said = {*words, *[HeaderKind.ITEM_ID] * (HeaderKind.ITEM in words), *MARKS * (HeaderKind.SCORE in words)}
+    for place, hint in enumerate(hints):
+        is_count = hint is HeaderKind.VERDICT and len(table.columns[place].texts) > 4
+        is_free = words[place] in (HeaderKind.NONE, HeaderKind.OTHER) and hints.count(hint) == 1
+        if is_free and hint not in (*said, HeaderKind.NONE) and not is_count:
+            words[place] = hint
+    return words
+
+
 def is_log(table: SourceTable, texts: list[str]) -> bool:
     """One column names the item and one holds its score. So may a grid, but it has few students twice."""
-    words = [word_for(text) for text in texts]
+    words = log_words(table, texts)
     marks = [text for text, word in zip(texts, words, strict=True) if word in MARKS]
     has_grade = "grade" in map(spelling_of, texts) and HeaderKind.SKILL not in words
     students = [column for column, word in zip(table.columns, words, strict=True) if word.is_identity]

@@ -74,7 +74,11 @@ class Rows:
         unknown = (
             c for c in self.columns if c.word is HeaderKind.NONE and (c.heading.text or not self.start)
         )
-        return [c for c in unknown if c.texts and (c.is_scores or c.is_letters) and not c.is_serial_numbers]
+        return [
+            c
+            for c in unknown
+            if c.texts and (c.is_scores or c.is_letters) and not (c.is_serial_numbers or c.counts_rows)
+        ]
 
     @cached_property
     def ids(self) -> dict[int, str]:

@@ -10,7 +10,7 @@ from engine.model.layout import RowRole
 from engine.reading.cells import is_letters, number, read_cell
 from engine.reading.detection.evidence import is_score, is_text, places
 from engine.reading.detection.header import unlabelled_role
-from engine.reading.detection.row_evidence import NAMES, ROWS_AT_AN_END, Rows
+from engine.reading.detection.row_evidence import LEADING_COLUMNS, NAMES, ROWS_AT_AN_END, Rows
 from engine.reading.detection.rules import Finding, Findings, Tiers, each, is_same_heading
 from engine.reading.row_labels import DIVIDER, bare_label, is_statistic, labelled_role, may_be_a_name
 from engine.reading.vocabulary import HeaderKind, squashed
@@ -219,14 +219,22 @@ def footers(rows: Rows) -> Findings:
 
 def highest_without_id(rows: Rows) -> Findings:
     """Maxima or a key under a label that we do not know would pass for a student, and spoil the ids."""
-    whole = [c for c in rows.columns if c not in rows.items and c.cells.count("") == 1]
-    details = places([c for c in whole if c.word not in (HeaderKind.TOTAL, HeaderKind.SCORE)])
-    for row in rows.ordinary[[0, -1]].tolist() if len(rows.ordinary) > 3 else []:
-        is_labelled = any(map(is_text, rows.cells(row, {0, *rows.identities})))
-        if "" in rows.cells(row, details) and is_labelled and rows.is_highest(row):
+    left = np.setdiff1d(rows.ordinary, list(rows.found))
+    details = [
+        c for c in rows.columns if c not in rows.items and c.word not in (HeaderKind.TOTAL, HeaderKind.SCORE)
+    ]
+    for row in left[[0, -1]].tolist() if len(left) > 3 else []:
+        lacks = [c for c in details if left[~rows.table.columns[c.place].filled(left)].tolist() == [row]]
+        if (
+            lacks
+            and any(map(is_text, rows.cells(row, range(rows.table.width)[:LEADING_COLUMNS])))
+            and rows.is_highest(row)
+        ):
             role = unlabelled_role(list(rows.marks(row).values()))
             yield Finding(row, role, "It lacks what all others have, and could be the maxima or the key.")
-            yield Finding(row, None, "Its scores could be a student's.")
+            # Nobody stands before number 1 in a numbered list.
+            if row != left[0] or not any(column.counts_rows for column in lacks):
+                yield Finding(row, None, "Its scores could be a student's.")
 
 
 def starred_ids(rows: Rows) -> Findings:

@@ -17,7 +17,7 @@ SPARE_STUDENTS = 5  # with fewer students than this beyond the items, anything i
 
 def sums_of_items(columns: Columns) -> Findings:
     """Those that are the sum of other columns, or in proportion to it."""
-    items = [column for column in columns.items if column.is_scores or column.key]
+    items = [column for column in columns.items if column.is_scores or column.key or column.right_letters]
     unknown = [
         c for c in columns.open if c.word is HeaderKind.NONE or c.heading.item.casefold() in ALSO_SUBJECTS
     ]
