@@ -55,8 +55,8 @@ def labelled_role(label: str) -> RowRole | None:
     if PERSON.fullmatch(label := bare_label(label)):
         return None
     plain, words = squashed(label), _words(label)
-    is_maxima = words <= MAXIMA_WORDS | WORDS_BESIDE_MAXIMA and MAXIMA_WORDS & words
-    is_maxima = is_maxima or {"most" if MOST.fullmatch(w) else WORDS.get(w) for w in words} == MOST_POINTS
+    is_maxima = words <= MAXIMA_WORDS | WORDS_BESIDE_MAXIMA and bool(MAXIMA_WORDS & words)
+    is_maxima |= {"most" if MOST.fullmatch(w) else WORDS.get(w) for w in words} == MOST_POINTS
     if is_maxima or MAXIMA_LABELS.fullmatch(plain):
         return RowRole.MAXIMA
     is_summary = OTHER_ROWS.fullmatch(plain) or SUMMARY_WORDS & words

@@ -45,11 +45,12 @@ class Rows:
         known = [c for c, (heading, word) in leading if word is not HeaderKind.NONE or not heading.text]
         labels: dict[int, str] = {}
         for turn, column in enumerate(searched := sorted({0, *known, *self.identities})):
-            whole, is_label = self.table.columns[column], []
+            whole = self.table.columns[column]
+            is_label: list[bool] = []
             for start in range(0, len(whole.texts), TEXTS_AT_A_TIME):
                 self.progress((turn + start / len(whole.texts)) / len(searched), "Working out the layout")
                 is_label += map(bool, map(labelled_role, whole.texts[start : start + TEXTS_AT_A_TIME]))
-            for row in np.flatnonzero(np.array(is_label, bool)[whole.codes]).tolist():
+            for row in np.flatnonzero(np.array(is_label, np.bool_)[whole.codes]).tolist():
                 if column in self.identities or not any(self.cells(row, range(column))):
                     labels.setdefault(row, self.table.columns[column][row].strip())
         return {row: labels[row] for row in sorted(labels) if row not in self.found}
