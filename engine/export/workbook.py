@@ -2,7 +2,8 @@
 
 import io
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from inspect import unwrap
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 import numpy as np
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
+from xlsxwriter.utility import xl_col_to_name
 from xlsxwriter.worksheet import Worksheet
 
 from engine.common.arrays import Ints
@@ -29,6 +31,7 @@ WRITING = "Writing the workbook"
 
 # Without the wrappers that look for "A1" notation, which take a tenth of the time.
 write_number, write_string = unwrap(Worksheet.write_number), unwrap(Worksheet.write_string)
+column_name = cache(xl_col_to_name)
 Cell = tuple[Callable[..., object], Any, object]  # how to write it, its value, and its format
 EMPTY: Cell = (lambda *_: None, None, None)
 
@@ -94,9 +97,30 @@ def write_sheets(book: Workbook, tables: dict[str, Table], progress: Progress) -
         )
 
 
+class QuickSheet(Worksheet):
+    """Nearly every cell is one of a thousand shares or five levels, whose markup need be made only once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.endings: dict[tuple[object, object], str] = {}  # by value and format
+
+    def expect(self, cells: Iterable[tuple[Callable[..., object], Any, Any]]) -> None:
+        for write, value, style in cells:
+            content = (
+                f' t="inlineStr"><is><t>{value}</t></is>' if write is write_string else f"><v>{value:g}</v>"
+            )
+            self.endings[value, style] = f' s="{style._get_xf_index()}"{content}</c>'
+
+    def _write_cell(self, row: int, col: int, cell: Any) -> None:
+        if ending := self.endings.get(cell):
+            self.fh.write(f'<c r="{column_name(col)}{row + 1}"{ending}')
+        else:
+            super()._write_cell(row, col, cell)
+
+
 class SheetWriter:
     def __init__(self, book: Workbook, name: str, wrap: bool) -> None:
-        self.sheet = book.add_worksheet(name)
+        self.sheet = book.add_worksheet(name, QuickSheet)
         top = {"valign": "top"} if wrap else {}
         self.header = book.add_format(
             {"bold": True, "text_wrap": True, "valign": "top", "bg_color": "#e8ecf0", "bottom": 1}
@@ -108,6 +132,7 @@ class SheetWriter:
         self.shares = [*((write_number, step / 1000, self.share) for step in range(1001)), EMPTY]
         fills = (book.add_format({"bg_color": fill, "align": "center", **top}) for fill in LIGHT_FILLS)
         self.levels = [(write_string, word, fill) for word, fill in zip(LEVEL_WORDS, fills, strict=True)]
+        self.sheet.expect([*self.shares[:-1], *self.levels])
 
     def fill(self, table: Table, progress: Progress) -> None:
         sheet, last = self.sheet, len(table.columns) - 1

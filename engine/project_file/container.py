@@ -122,13 +122,17 @@ def read_contents(reader: Reader, file_name: str) -> tuple[Project, tuple[Analys
         return read_version_1(reader, contents, file_name)
     unpacker = Unpacker(reader, contents.records("objects"))
     project = unpacker.unpack(contents.fields.get("project"), Project)
-    return project, tuple(read_analysis(unpacker, record.fields) for record in contents.records("analyses"))
+    analyses: list[Analysis] = []
+    for record in contents.records("analyses"):
+        analyses.append(read_analysis(unpacker, record.fields, analyses))
+    return project, tuple(analyses)
 
 
-def read_analysis(unpacker: Unpacker, packed: object) -> Analysis:
+def read_analysis(unpacker: Unpacker, packed: object, earlier: list[Analysis]) -> Analysis:
     made_for: Project = unpacker.unpack(unpacker.record(packed).fields.get("project"), Project)
     require(made_for.can_run, "its results do not match its data")
-    unpacker.scores = score_project(made_for, lambda _share, _step: unpacker.reader.report())
+    known = next((each.estimate.scores for each in earlier if same_scores(each.project, made_for)), None)
+    unpacker.scores = known or score_project(made_for, lambda _share, _step: unpacker.reader.report())
     # Whatever was saved may have been handed out since.
     stored: Analysis = replace(unpacker.unpack(packed, Analysis), is_handed_out=True)
     if stored.allocation is None:

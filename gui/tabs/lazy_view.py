@@ -18,7 +18,7 @@ from gui.widgets.basics import column, embolden, scrolling
 from gui.widgets.empty_state import EmptyState
 
 VEIL_DELAY_MS = 150
-MOST_STALE_SCORES = 2_000_000
+MOST_STALE_CELLS = 2_000_000
 # No view waits for the outcome of these.
 DOCUMENTS_JOBS = {INDEXING, SCORING, ANALYSING, WRITING}
 
@@ -52,7 +52,7 @@ class LazyView(View):
         self._of_one_test = of_one_test  # so it has nothing to show of the current standing
         self.view: QWidget | None = None
         self._shown_for: tuple[str, ...] = ()
-        self._large_scores: weakref.ref | None = None  # those that the view last showed, if they are many
+        self._large_tables: list[weakref.ref] = []  # that the view last showed
         self.empty = EmptyState()
         self._instead = instead or self.empty
         holder = QWidget()
@@ -95,9 +95,8 @@ class LazyView(View):
     def refresh(self) -> None:
         if self.is_open:
             self._lift_veil()
-            self._shown_for, results = self.document.roster.ids, self.document.project.results
-            if results and results.shares.size > MOST_STALE_SCORES:
-                self._large_scores = weakref.ref(results.shares)
+            self._shown_for = self.document.roster.ids
+            self._large_tables = list(map(weakref.ref, self._large_tables_now())) or self._large_tables
             if self.view is None:
                 self.view = self._build()
                 self._pages.addWidget(self.view)
@@ -124,19 +123,22 @@ class LazyView(View):
 
     def _drop_if_stale(self) -> None:
         """A view out of sight holds all that it last showed. Where that is much, it is built anew instead."""
-        document, results = self.document, self.document.project.results
-        if (
-            self.view is None
-            or self._large_scores is None
-            or (results and results.shares is self._large_scores())
-        ):
+        if self.view is None or not self._large_tables or self.isVisible():
             return
-        is_awaited = any(job.kind not in DOCUMENTS_JOBS for job in document.jobs.active)
-        if not (self.isVisible() or is_awaited or QApplication.activeModalWidget()):
+        current = set(map(id, self._large_tables_now()))
+        is_awaited = any(job.kind not in DOCUMENTS_JOBS for job in self.document.jobs.active)
+        is_stale = any(id(table()) not in current for table in self._large_tables)
+        if is_stale and not is_awaited and not QApplication.activeModalWidget():
             self._close()
             self._pages.removeWidget(self.view)
             self.view.deleteLater()
-            self.view = self._large_scores = None
+            self.view, self._large_tables = None, []
+
+    def _large_tables_now(self) -> list[object]:
+        results, last = self.document.project.results, self.document.last_analysis
+        scores = [results.shares] if results else []
+        levels = [last.estimate.levels] if last and self.need is not Requirement.TABLE else []
+        return [table for table in (*scores, *levels) if table.size > MOST_STALE_CELLS]
 
     def _close(self) -> None:
         self._lift_veil()

@@ -1,8 +1,10 @@
 """A long random walk over the window, and whether memory grows on the way."""
 
 import gc
+import pkgutil
 import sys
 import tempfile
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, Qt
@@ -13,9 +15,19 @@ from gui.startup.application import open_window, prepare
 from gui.startup.crash import surviving_faults
 from tests.gui.driving import load, open_tab
 from tests.gui.errands import ErrandWalker
+from tests.samples import ROOT
 
 LAPS, STEPS, BASELINE_LAP = 10, 1000, 2
 MOST_GROWTH = 1.1
+
+
+def load_all_code():
+    """Chance can take thousands of steps to first need SciPy, whose 25 MB would then look like a leak."""
+    own = (
+        each.name for top in ("engine", "gui") for each in pkgutil.walk_packages([str(ROOT / top)], f"{top}.")
+    )
+    for name in (*own, "scipy.special", "scipy.sparse.csgraph", "scipy.sparse.linalg"):
+        import_module(name)
 
 
 def memory_at_rest(window):
@@ -31,6 +43,7 @@ def main(seed=1):
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     application, errors = QApplication([]), []
     prepare(application)
+    load_all_code()
     sys.excepthook = lambda *error: (errors.append(error), sys.__excepthook__(*error))
     with tempfile.TemporaryDirectory() as folder:
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)

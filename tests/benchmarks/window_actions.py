@@ -2,7 +2,7 @@
 
 import json
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 
@@ -84,11 +84,11 @@ class Actions:
         )
         yield from self.saving()
 
-    def dragging(self, plot, line, what):
+    def dragging(self, plot, what):
         def at(score):
             return QPoint(round(plot.x_of(score)), round(plot.y_of(0)) - 20)
 
-        if line is None:
+        if what == "cutpoint":
             yield f"add a {what}", lambda: QTest.mouseDClick(plot.viewport(), LEFT, pos=at(0.93))
         QTest.mousePress(plot.viewport(), LEFT, pos=at(plot.places[-1]))
         yield f"drag a {what}", lambda: QTest.mouseMove(plot.viewport(), at(0.78))
@@ -102,9 +102,10 @@ class Actions:
         yield "refinement off", partial(click, cluster.refine)
         yield "undo", self.document.undo_stack.undo
         yield self.to_tab("Cutpoints")
-        yield from self.dragging(self.view("Cutpoints").page.plot, 0, "pass mark")
-        yield "subspace", cluster.choices["subspace"].click
-        yield from self.dragging(self.view("Cutpoints").page.plot, None, "cutpoint")
+        yield from self.dragging(self.view("Cutpoints").page.plot, "pass mark")
+        subspace = replace(self.document.project.settings, method="subspace")
+        yield "subspace", partial(self.document.change_settings, "Use subspace clustering", subspace)
+        yield from self.dragging(self.view("Cutpoints").page.plot, "cutpoint")
         yield "back to k-means", partial(click_button, self.view("Cutpoints"), "Back to")
 
     def browsing(self):

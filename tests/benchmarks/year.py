@@ -6,29 +6,20 @@ import time
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QTimer
-from PySide6.QtWidgets import QApplication
-
 from engine.model.project import STANDING, Project
 from engine.project_file import SaveCache, save_project
 from gui.actions.results import add_later_files
-from gui.startup.application import open_window, prepare
-from gui.startup.warm_up import warm_up
 from tests.benchmarks.cases import design_of, write_files
-from tests.benchmarks.meter import measure, run_until
+from tests.benchmarks.meter import measure
+from tests.benchmarks.window_actions import started_window
 
 STUDENTS, SKILLS, TESTS = 10_000, 10, 10
 LONGEST_STALL_MS, MOST_EXTRA, DEAREST_AUTOSAVE = 100, 1.1, 0.5
 
 
 def main(folder):
-    application = QApplication([])
-    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
-    prepare(application)
-    window = open_window()
-    window.showNormal()
-    window.resize(1366, 740)
+    window, recovery = started_window(folder)
+    recovery.deleteLater()  # its copies would be counted in the processor's seconds
     document, files, stalls = window.document, window.files, {}
 
     def do(action, act):
@@ -47,9 +38,6 @@ def main(folder):
             seconds = do("open results", partial(files.open_paths, [results]))
         return seconds + do("open a Q-matrix", partial(files.open_q, q))
 
-    warm_up(window)
-    pause = QTimer(singleShot=True, interval=2500)
-    run_until(pause.start, lambda: not pause.isActive())
     alone = min(sit(TESTS, False) for _ in range(4))
     for number in range(2, TESTS):
         sit(number, True)

@@ -17,7 +17,7 @@ from tests.gui.errands import ErrandWalker
 def test_a_random_walk_neither_crashes_nor_shows_a_stale_result(
     window, tmp_path, monkeypatch, seed, many_scores
 ):
-    monkeypatch.setattr(lazy_view, "MOST_STALE_SCORES", many_scores)
+    monkeypatch.setattr(lazy_view, "MOST_STALE_CELLS", many_scores)
     walker = ErrandWalker(window, tmp_path, seed)
     walker.load()
     walker.walk(200)
@@ -42,7 +42,7 @@ def test_awkward_data_shows_on_every_tab_within_the_window(window, name, method)
 
 
 def test_tabs_out_of_sight_let_go_of_large_work_that_is_no_longer_open(window, monkeypatch):
-    monkeypatch.setattr(lazy_view, "MOST_STALE_SCORES", 0)
+    monkeypatch.setattr(lazy_view, "MOST_STALE_CELLS", 0)
     load(window, EXAMPLES[1].project(tests=2))
     for title in [*window.views, "Data"]:
         open_tab(window, title)

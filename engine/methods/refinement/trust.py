@@ -15,10 +15,11 @@ def fit_of(model: FittedModel | None, scores: Scores, probabilities: Floats, mas
     shown = scores.answered > 0
     students = shown.sum(axis=0)
     # Whole numbers, so that not even the rounding depends on the order of the rows.
-    millionths = (np.where(shown, np.where(mastered, probabilities, 1 - probabilities), 0) * 1e6).astype(
-        np.int32
-    )
-    right = millionths.sum(axis=0, dtype=np.int64) / np.where(students > 0, students * 1e6, np.nan)
+    millionths = np.zeros(len(students), np.int64)
+    for rows in row_blocks(*shown.shape):
+        sureness = np.where(mastered[rows], probabilities[rows], 1 - probabilities[rows])
+        millionths += (np.where(shown[rows], sureness, 0) * 1e6).astype(np.int32).sum(axis=0, dtype=np.int64)
+    right = millionths / np.where(students > 0, students * 1e6, np.nan)
     mostly_thin = 2 * (scores.answered >= FEWEST_ANSWERS_TO_JUDGE).sum(axis=0) <= students
     if isinstance(model, DinaModel):
         slip, guess = np.full((2, len(scores.q)), np.nan)
