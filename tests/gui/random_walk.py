@@ -27,6 +27,7 @@ from PySide6.QtWidgets import (
 
 from engine.methods.scoring import score
 from engine.study.examples import EXAMPLES
+from gui.actions.file_actions import WAITING_MS
 from gui.app.jobs import WRITING
 from gui.grids.grid import Grid
 from tests.gui.awkward import ODD_NAMES, awkward_projects
@@ -70,11 +71,15 @@ class Walker(QObject):
                 self.random.choices(list(self.moves), list(self.moves.values()))[0]()
                 self.let_events_run()
                 self.check()
+            # A save that ends, or an export that was waiting for the groups, may yet ask something.
+            for _ in range(2):
+                self.document.jobs.stop()
+                settle(self.window)
+                QTest.qWait(3 * WAITING_MS)
+                self.let_events_run()
         finally:
             QApplication.instance().focusWindowChanged.disconnect(self.note_window)
             answering.stop()
-        self.document.jobs.stop()
-        settle(self.window)
 
     def choose_an_assessment(self):
         if self.window.picker.isVisible():
