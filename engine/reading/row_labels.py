@@ -23,7 +23,7 @@ DIVIDER = re.compile(
 )
 ROLES = {HeaderKind.MAXIMUM: RowRole.MAXIMA, HeaderKind.KEY: RowRole.KEY, HeaderKind.SKILL: RowRole.SKILLS}
 MAXIMA_LABELS = re.compile(
-    r"(total|item|question)?(points|pts|marks|value|weight)(available|possible|per\w+)?|mark|maximum\w+"
+    r"(total|item|question|prob|problem)?(points|pts|marks|value|weight)(available|possible|per\w+)?|mark|maximum\w+"
     r"|totalpossible|(perfect|full|top)(score|mark)|(item|question)worth"
 )
 MOST_POINTS = {"most", HeaderKind.SCORE}

@@ -91,7 +91,7 @@ SPELLINGS = {
     HeaderKind.MAXIMUM: """max maximum maxpoints maxpts maxscore maxmark maxmarks maximumpoints maximumscore
         maximummark maximummarks possible posspt possiblepts possiblepoints pointspossible possiblescore
         possiblemarks outof marksavailable pointsavailable availablemarks availablepoints available pointvalue
-        fullmarks worth questionmax itemmax maxpunkte bareme maximalepunktzahl punktemax""",
+        fullmarks worth questionmax itemmax maxpunkte bareme maximalepunktzahl punktemax maxpoang""",
     HeaderKind.ANSWER: """answer response stu choice selected chosen answertext givenanswer selectedanswer
         answergiven resp useranswer""",
     HeaderKind.KEY: """key answerkey correctanswer rightanswer correctresponse prikey answers solution
@@ -142,7 +142,7 @@ ID_WORDS = re.compile(r"(?i:(\b|_)(id|no|nr|num|number|cod[eo]?|ref|reg|roll|nis
 OF_A_ROW = re.compile(r"submission|response|attempt|record|row|session|entry|phone|zip|post", re.IGNORECASE)
 FORM_WORDS = re.compile(r"(test |exam )?(form[ae]?|booklet|version|variant|paper)( code)?", re.IGNORECASE)
 HINTS = {
-    HeaderKind.ITEM_ID: r"\b(question|problem|item) (id|number|num|no)$",
+    HeaderKind.ITEM_ID: r"\b(question|problem|item) (id|number|num|no|index|seq|sequence)$",
     HeaderKind.NONE: r"\b(total|final|overall|average|time|seconds|count)\b",
     HeaderKind.MAXIMUM: r"\b(max|maximum|possible)\b.*\b(score|points|marks?)$",
     HeaderKind.OVERRIDE: r"\bmanual.*\b(score|points|marks?)$",

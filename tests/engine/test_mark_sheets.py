@@ -77,6 +77,16 @@ UNAIDED = {
         ),
         POINTS / 10,
     ),
+    "a total of ticks": (sheet(f",{TOPICS},/4", NAMES, np.where(RIGHT, "✓", "✗"), RIGHT.sum(axis=1)), RIGHT),
+    "numbers before Marks": (sheet("Name,Q 1 Marks,Q 2 Marks,Q 3 Marks,Q 4 Marks", NAMES, POINTS), SHARES),
+    "a label beside the items": (
+        sheet(f"Name,Bus,{ITEMS}", NAMES, ["North"] * 16, POINTS, first=[",Out of,10,10,10,10"]),
+        POINTS / 10,
+    ),
+    "the best comes first by name": (
+        sheet(f"Name,{ITEMS}", NAMES, np.roll(POINTS, -3, 0)),
+        np.roll(SHARES, -3, 0),
+    ),
     "dividers and a signature": (numbered_register(), SHARES),
     "pluses": (sheet(f"Name,{TOPICS}", NAMES, np.char.add(np.where(RIGHT, "+", ""), LETTERS)), RIGHT),
     "grades out of 100": (
@@ -120,6 +130,11 @@ ASKED = {
         "The maximum points",
         np.column_stack([RIGHT[:, :2], POINTS[:, 2:] / [12, 10]]),
     ),
+    "maxima out of the alphabet": (
+        sheet(f"Name,{ITEMS}", NAMES, POINTS, first=["Täydet pisteet,5,8,6,10"]),
+        "It holds the maximum points",
+        SHARES,
+    ),
     "maxima with no class": (
         sheet(f"Name,Class,{ITEMS}", NAMES, ["7A"] * 16, POINTS, first=["Enintään,,5,8,6,10"]),
         "It holds the maximum points",
@@ -136,6 +151,13 @@ def test_one_answer_settles_it(text, answer, expected):
 def test_a_column_of_maxima_shows_that_the_rows_are_items():
     text = sheet("Oppgave,Out of," + ",".join(NAMES), range(1, 5), MAXIMA, POINTS.T)
     assert "Each column is a student" in refusal(sources_of(text)).fixes
+
+
+def test_one_students_answers_are_refused():
+    text = sheet(
+        "Question,Correct answer,Student answer,Marks", range(1, 5), list("BDAC"), list("BAAC"), [1, 0, 1, 1]
+    )
+    assert "one student's answers" in str(refusal(sources_of(text)))
 
 
 def test_many_columns_of_answers_are_not_passed_over_for_a_few_of_scores():

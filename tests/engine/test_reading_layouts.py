@@ -357,7 +357,7 @@ def test_an_ambiguous_table_is_refused_and_one_answer_mends_it(text, cause, answ
         ("user,time,zadanie,wynik|a,2030-01-01,1,1|a,2030-01-02,2,0", "each row one answer"),
         ("Question,Difficulty,Discrimination|Add,0.8,0.3|Halve,0.4,0.5", "items and not students"),
         (",Ann,Bob,Cy,Di|1,1,0,1,1|2,0,1,1,0|3,1,1,0,0", "rows or its columns are the students"),
-        ("Name,Q1,Q2,Q3|Depth,2,3,4|" + "|".join(f"S{n},1,0,1" for n in range(9)), "above everyone else's"),
+        ("Name,Q1,Q2,Q3|Depth,2,3,4|" + "|".join(f"S{n},1,0,1" for n in range(9)), "could be the maxima"),
         ("Name,Q1,Q2|Max,2,3|Al,1,4|" + "|".join(f"S{n},1,0" for n in range(9)), "maximum of 3"),
         ("uczen,zadanie,wynik|11,1,1|11,2,0|12,1,1", "each row one answer"),
     ],

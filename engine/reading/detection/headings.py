@@ -93,7 +93,8 @@ def read_headings(texts: list[str]) -> list[Heading]:
 def _without_maximum(heading: Heading, pattern: re.Pattern[str]) -> Heading:
     start = max(0, len(heading.item) - 40)
     found = pattern.search(heading.item.translate(FULL_WIDTH), start)
-    if not found or not found.start():
+    # "Q 2 Marks" holds the marks for question 2.
+    if not found or re.fullmatch(f"({ITEM_PREFIX})?", heading.item[: found.start()], re.IGNORECASE):
         return heading
     return replace(heading, item=heading.item[: found.start()], maximum=number(found[found.lastindex or 0]))
 

@@ -23,7 +23,7 @@ def log_words(table: SourceTable, texts: list[str]) -> list[HeaderKind]:
     """Where students come again and again, a hint in a heading serves for what no heading says outright."""
     words = [word_for(text) for text in texts]
     student = next((c for c, word in zip(table.columns, words, strict=True) if word.is_identity), None)
-    if student is None or table.height < 3 * len(student.texts):
+    if student is None or table.height < 2 * len(student.texts):
         return words
     hints = [hinted_word(text) for text in texts]
     said = {*words, *[HeaderKind.ITEM_ID] * (HeaderKind.ITEM in words), *MARKS * (HeaderKind.SCORE in words)}

@@ -15,7 +15,7 @@ from engine.reading.detection.evidence import Column, Columns, places
 from engine.reading.detection.headings import NAMED_ITEM
 from engine.reading.detection.rules import Found
 from engine.reading.row_labels import labelled_role
-from engine.reading.vocabulary import HeaderKind
+from engine.reading.vocabulary import HeaderKind, word_for
 
 AS_SHOWN, TURN = Answer("Read it as shown"), Answer("Each column is a student", turns=True)
 Asked = Iterator[Question]
@@ -169,6 +169,8 @@ def rows_of_items(columns: Columns) -> Asked:
     names_items = any(h.is_numbered and not (h.item.isdigit() and len(h.item) > 3) for h in across)
     if columns.table.turned and 2 * sum(bool(NAMED_ITEM.fullmatch(text)) for text in ids) > len(ids):
         yield ask("Turned round, its rows seem to be items and not students.", TURN, AS_SHOWN)
+    elif columns.table.turned and len(ids) == 1 and word_for(ids[0]) is HeaderKind.ANSWER:
+        yield Question("", "It holds one student's answers. Export a table of the whole class.", ())
     elif has_people or names_items or columns.layout.header_row is None:
         return
     elif is_counted and (side in naming or not side.heading.text):
@@ -183,11 +185,24 @@ def stray_row(columns: Columns) -> Asked:
     if (scores := bare_scores(columns)) and len(columns.rows) > 8:
         points, row = np.array([column.points for column in scores]), int(columns.rows[0])
         is_high = ((points[:, 0] > 1) & ~(points[:, 1:] > 1).any(axis=1)).sum() > max(2, len(scores) / 3)
+        leads = (points[:, :1] >= np.nan_to_num(points)).all() and (points[:, 0] > 1).sum() > 2
         remarks = (c.cells[0] for c in columns.all if c.texts.total() == 1)
-        if is_high or RowRole.MAXIMA in map(labelled_role, remarks):
-            sign = "are above everyone else's" if is_high else "are labelled like maxima"
-            text = f"The numbers in {columns.table.row_name(row)} {sign}. What is the row?"
+        if (
+            is_high
+            or (leads and _is_out_of_place(columns, points))
+            or RowRole.MAXIMA in map(labelled_role, remarks)
+        ):
+            text = f"The numbers in {columns.table.row_name(row)} could be the maxima. What is the row?"
             yield ask(text, *row_answers(row, RowRole.MAXIMA, RowRole.SKIP, None), rows=[row])
+
+
+def _is_out_of_place(columns: Columns, points: Floats) -> bool:
+    """Whether the first row has only a name, and neither the alphabet nor the totals put it first."""
+    who = columns.with_role(Role.ID, Role.DETAIL)
+    if len(who) != 1 or not who[0].is_all(r"[^\d@]+") or (np.diff(np.nansum(points, axis=0)) <= 0).all():
+        return False
+    names = [cell.casefold().split() or [""] for cell in who[0].cells]
+    return all(sum(name[end] < names[0][end] for name in names) > len(names) / 10 for end in (0, -1))
 
 
 def maxima_in_key(columns: Columns) -> Asked:

@@ -42,7 +42,8 @@ class Rows:
     def labels(self) -> dict[int, str]:
         """The rows whose first cell, or whose name, reads as a label."""
         leading = enumerate(zip(self.headings[:LEADING_COLUMNS], self.words, strict=False))
-        known = [c for c, (heading, word) in leading if word is not HeaderKind.NONE or not heading.text]
+        first = next((c for c, heading in enumerate(self.headings) if heading.is_numbered), 0)
+        known = [c for c, (h, word) in leading if word is not HeaderKind.NONE or not h.text or c < first]
         labels: dict[int, str] = {}
         for turn, column in enumerate(searched := sorted({0, *known, *self.identities})):
             whole = self.table.columns[column]

@@ -21,7 +21,7 @@ def sums_of_items(columns: Columns) -> Findings:
     unknown = [
         c for c in columns.open if c.word is HeaderKind.NONE or c.heading.item.casefold() in ALSO_SUBJECTS
     ]
-    numeric = [c for c in unknown if c.is_scores and (c.numbers or c.has_maximum) and not c.is_all(r"\d{4,}")]
+    numeric = [c for c in unknown if c.is_scores and c.scores and not c.is_all(r"\d{4,}")]
     # A total stands at one end, or among numbered items.
     suspects = numeric if items else list(dict.fromkeys(numeric[:2] + numeric[-3:]))
     points = {column.place: _points(column) for column in (*items, *numeric) if suspects}
