@@ -179,6 +179,13 @@ EXPORTS = {
 USUAL = {CSV: EXPORTS["students"], XLSX: EXPORTS["workbook"], PDF: EXPORTS["pages"], HTML: EXPORTS["web"]}
 
 
+def worth_offering(analysis: Analysis) -> list[Export]:
+    """The standing of a single test only repeats its students, at great cost where they are many."""
+    has_several = len(analysis.project.assessments) > 1
+    possible = (each for each in EXPORTS.values() if not each.obstacle(analysis))
+    return [each for each in possible if has_several or each.table is not standing_table]
+
+
 def write_export(
     export: Export, path: Path, handout: Handout, write_pdf: PdfWriter, progress: Progress = silent
 ) -> None:

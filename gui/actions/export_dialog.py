@@ -25,6 +25,7 @@ from engine.export.catalogue import (
     XLSX,
     Export,
     PdfWriter,
+    worth_offering,
     write_each_class,
     write_export,
 )
@@ -59,7 +60,7 @@ class ExportDialog(QDialog):
     def __init__(self, window: QWidget, document: Document, analysis: Analysis) -> None:
         super().__init__(window)
         self.setWindowTitle("Export")
-        on_offer = [each for each in EXPORTS.values() if not each.obstacle(analysis)]
+        on_offer = worth_offering(analysis)
         self.tables, self.format = choice("Table", 16), choice("Format of the table", 22)
         for each in filter(lambda each: each.table, on_offer):
             self.tables.addItem(each.title, each.key)

@@ -3,6 +3,7 @@
 import gc
 import sys
 import threading
+import time
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -21,6 +22,7 @@ from gui.startup.warm_up import warm_up
 from gui.widgets import theme
 
 COLLECT_INTERVAL_MS = 500
+IDLE_SECONDS = 0.03  # of the processor's, in that interval
 
 
 def prepare(application: QApplication) -> None:
@@ -45,8 +47,14 @@ def prepare(application: QApplication) -> None:
 def collect_on_gui_thread(application: QApplication) -> None:
     """Python's collector runs in whichever thread trips it, and freeing a widget in a worker crashes Qt."""
 
+    worked = 0.0
+
     def collect() -> None:
-        due = [age for age, count in enumerate(gc.get_count()) if count > gc.get_threshold()[age]]
+        nonlocal worked
+        earlier, worked = worked, time.process_time()
+        # A full collection waits for a lull, when nobody feels it and no save has filled memory with lists.
+        counts = gc.get_count() if worked - earlier < IDLE_SECONDS else gc.get_count()[:-1]
+        due = [age for age, count in enumerate(counts) if count > gc.get_threshold()[age]]
         if due:
             gc.collect(due[-1])
 

@@ -88,8 +88,8 @@ def against_targets(figures):
     yield f"Longest stall in ms, on {stall.action}", stall.stall_ms, MOST_STALL_MS
     cancel = max(figures, key=lambda figure: figure.cancel_seconds or 0)
     yield f"Slowest Cancel in seconds, on {cancel.action}", cancel.cancel_seconds or 0, MOST_CANCEL_SECONDS
-    if peaks := [figure.peak_mb for figure in figures if figure.action == "reopen"]:
-        yield "Peak MB for one test", max(peaks), MOST_PEAK_MB
+    if peaks := [figure.peak_mb for figure in figures if figure.action == "save"]:
+        yield "Peak MB for one test, until it is reopened beside itself", max(peaks), MOST_PEAK_MB
     ours, bare = (
         max((figure.seconds for figure in figures if figure.action == action), default=0)
         for action in ("to the end: Workbook", "bare XlsxWriter")

@@ -10,7 +10,7 @@ from PySide6.QtCore import QPoint, QSettings, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from engine.export.catalogue import EXPORTS
+from engine.export.catalogue import EXPORTS, worth_offering
 from engine.model.expected import ExpectedProfile
 from engine.model.project import STANDING
 from engine.qmatrix.expected import with_expected
@@ -79,9 +79,7 @@ class Actions:
         for part in BREAKDOWN_PAGES:
             yield self.to_tab("Breakdown", part)
         yield from map(self.to_tab, ("Compare", "Data", "Q-matrix"))
-        yield from (
-            self.export(key) for key, kind in EXPORTS.items() if not kind.obstacle(self.document.analysis)
-        )
+        yield from (self.export(kind.key) for kind in worth_offering(self.document.analysis))
         yield from self.saving()
 
     def dragging(self, plot, what):
@@ -174,7 +172,7 @@ class Actions:
         yield "add a later test", partial(add_later_files, document, [later / "results.csv"])
         yield "open its Q-matrix", partial(self.window.files.open_q, later / "q.csv")
         yield self.to_tab("Progress")
-        yield self.export("change")
+        yield from map(self.export, ("change", "standing"))
         yield "current standing", partial(document.choose, STANDING)
         yield "tab: Groups, standing", partial(self.window.go_to, "Groups", "Students")
         yield "switch assessment", partial(document.choose, document.project.ids[0])

@@ -13,10 +13,12 @@ from engine.model.project import Project
 from engine.model.skill import Skill
 from engine.pipeline.analysis import analyse
 from engine.pipeline.open_results import open_files
+from engine.study.examples import EXAMPLES
 from engine.tables.handout import hand_out
 from engine.tables.leaders import leaders_summary
 from engine.tables.report import PageWording
 from engine.tables.slips import entries
+from gui.actions.export_dialog import ExportDialog
 from gui.pdf import layouts
 from gui.pdf.report import write_pdf
 from tests.gui.driving import load, type_path
@@ -137,3 +139,10 @@ def test_nothing_falls_off_the_paper(application, tmp_path, monkeypatch, key, sk
     names = [f"{k} {'add and take ' * 30}"[:name_length].strip() for k in range(skills)]
     handout = hand_out(analyse(school(24, names, items_each=1)), class_column="Class")
     assert all(drawn_pages(handout, monkeypatch, tmp_path, key))
+
+
+@pytest.mark.parametrize("tests", [1, 2])
+def test_the_standing_is_on_offer_once_there_is_a_second_test(window, tests):
+    load(window, EXAMPLES[1].project(tests=tests))
+    dialog = ExportDialog(window, window.document, window.document.analysis)
+    assert (dialog.tables.findData("standing") >= 0) == (tests > 1)
