@@ -84,6 +84,7 @@ def made_up_by_tool(rows: Rows) -> Findings:
 def id_like_the_others(rows: Rows) -> Findings:
     """Whatever the label says. So does a name, beside a set called Average or a first name of Max."""
     for row, label in rows.labels.items():
+        rows.progress(1, "Working out the layout")  # thousands may be called Max
         names = rows.cells(row, rows.identities)
         is_named = any(is_text(text) and not labelled_role(text) for text in names)
         is_person = is_named and (label not in names or may_be_a_name(label))
