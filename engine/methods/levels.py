@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.common.arrays import Bools, Floats, Ints, row_blocks
 from engine.model.estimate import Estimate
+from engine.model.fitted import BandsModel
 from engine.model.levels import NEAR_THE_LINE, ROUNDING, Level, is_needed
 from engine.model.scores import Scores
 
@@ -35,15 +36,17 @@ def settle_levels(
     least = np.minimum(pass_marks, LEAST_FAIR_SCORE)
     fair = fair_scores(mastered, scores)
     weak = ~reaches(fair, least) | (own <= ROUNDING)
+    model = basis.model if basis else None
+    uncut = np.array([not cuts for cuts in model.cutpoints]) if isinstance(model, BandsModel) else True
     if basis and basis.expected is not None:
         # A model that expects more than half of the points cannot rest that on half of them.
-        weak |= (fair <= LEAST_FAIR_SCORE + ROUNDING) & ~reaches(fair, pass_marks)
+        weak |= uncut & (fair <= LEAST_FAIR_SCORE + ROUNDING) & ~reaches(fair, pass_marks)
     weak |= on_one_item(mastered & ~reaches(own, least) & ~weak, mastered, scores)
     levels = calls.astype(np.int8)
     levels[(calls == Level.NOT_YET) & reaches(own, pass_marks)] = Level.PARTLY
     levels[np.where(mastered, weak, own >= 1 - ROUNDING)] = Level.UNCLEAR
     if basis and basis.spreads is not None:
-        levels[against_the_paper(mastered, scores, pass_marks)] = Level.UNCLEAR
+        levels[uncut & against_the_paper(mastered, scores, pass_marks)] = Level.UNCLEAR
     if exempt is not None:
         levels[:, exempt] = calls[:, exempt]
     levels[scores.answered == 0] = Level.NO_EVIDENCE

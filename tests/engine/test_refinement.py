@@ -49,7 +49,8 @@ def test_it_halves_the_errors_and_recovers_slips_and_guesses():
     assert result.fit.slip == pytest.approx(made.slip, abs=0.06)
     assert result.fit.guess == pytest.approx(made.guess, abs=0.04)
 
-    assert (result.start_centres[result.groups.labels] == starting_centres(profiles_of(result), made.q)).all()
+    centres = starting_centres(profiles_of(result), made.q).astype(result.start_centres.dtype)
+    assert (result.start_centres[result.groups.labels] == centres).all()
 
 
 @pytest.mark.parametrize(
