@@ -124,10 +124,10 @@ def beside_headings(rows: Rows) -> Findings:
 def labelled(rows: Rows) -> Findings:
     """Max, Min and Key are also people, so the cells must bear such a label out."""
     has_maxima = False
-    for row, label in rows.labels.items():
+    for row, label in (pair for pair in rows.labels.items() if pair[0] not in rows.found):
         role = _labelled_role(rows, row)
         is_extreme = bare_label(label).casefold() in EXTREMES and _could_be_a_student(rows, row)
-        if row not in rows.found and (not may_be_a_name(label) or (_bears_out(rows, row) and not is_extreme)):
+        if not may_be_a_name(label) or (_bears_out(rows, row) and not is_extreme):
             # "Max" under the students, after a first one, is a statistic.
             is_second = role is RowRole.MAXIMA and has_maxima
             yield Finding(row, RowRole.SKIP if is_second else role, "Its label says so.")
@@ -224,13 +224,9 @@ def highest_without_id(rows: Rows) -> Findings:
     details = [
         c for c in rows.columns if c not in rows.items and c.word not in (HeaderKind.TOTAL, HeaderKind.SCORE)
     ]
-    for row in left[[0, -1]].tolist() if len(left) > 3 else []:
+    for row in filter(rows.is_highest, left[[0, -1]].tolist() if len(left) > 3 else []):
         lacks = [c for c in details if left[~rows.table.columns[c.place].filled(left)].tolist() == [row]]
-        if (
-            lacks
-            and any(map(is_text, rows.cells(row, range(rows.table.width)[:LEADING_COLUMNS])))
-            and rows.is_highest(row)
-        ):
+        if lacks and any(map(is_text, rows.cells(row, range(rows.table.width)[:LEADING_COLUMNS]))):
             role = unlabelled_role(list(rows.marks(row).values()))
             yield Finding(row, role, "It lacks what all others have, and could be the maxima or the key.")
             # Nobody stands before number 1 in a numbered list.
