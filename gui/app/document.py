@@ -54,7 +54,7 @@ class Document(QObject):
         self.analyses: dict[tuple[int, str], Analysis] = {}
         self.failure = ""  # why the project as it is now could not be analysed
         self.names_hidden = False
-        self.undo_stack = UndoHistory(self, self._restore)
+        self.undo_stack = UndoHistory(self, self._turn_over)
         self.jobs = JobRunner(self)
         self.jobs.problem.connect(self.problem)
         self.jobs.stopped_by_user.connect(self._stop_following)
@@ -189,14 +189,15 @@ class Document(QObject):
             return
         shown = self.analysis
         before, after = (with_groups_kept(each, shown) for each in (self.project, project))
-        # Levels that rest on an earlier fit could not be found again from the project alone.
-        if shown and project.results is self.project.results and not (shown.is_migrated or shown.judged_late):
-            shown = None
-        self.undo_stack.make(Edit(label, before, after, shown and replace(shown, others=()), gesture))
+        self.undo_stack.make(Edit(label, before, after, gesture))
 
-    def _restore(self, project: Project, shown: Analysis | None) -> None:
+    def _turn_over(self, left: Project, project: Project, shown: Analysis | None) -> Analysis | None:
+        """Undoes or redoes. Returns the result of `left`, unless the project alone would give it again."""
+        last = self.analyses.get(key_of(left))
+        is_needed = last and (project.results is not left.results or last.is_migrated or last.judged_late)
         self.remember([shown] if shown else [])
         self._show(project)
+        return last if last and is_needed and last.estimate_holds_for(left) else None
 
     def choose(self, assessment_id: int) -> None:
         """Turns every view to another assessment, or to the STANDING. That is no edit, and is not undone."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
@@ -19,25 +19,29 @@ MOST_STEPS = 200
 MOST_OLD_SCORES = 20_000_000
 
 
-@dataclass(frozen=True, eq=False)
+# Goes from one project to another, with its result. Returns the result to bring back with the first.
+TurnOver = Callable[[Project, Project, "Analysis | None"], "Analysis | None"]
+
+
+@dataclass(eq=False)
 class Edit:
     label: str
     before: Project
     after: Project
-    shown: Analysis | None  # what Undo must bring back with `before`
     gesture: object
+    other_result: Analysis | None = None  # of whichever of the two projects is not on show
 
 
 class UndoHistory(QUndoStack):
-    def __init__(self, parent: QObject, show: Callable[[Project, Analysis | None], None]) -> None:
+    def __init__(self, parent: QObject, turn_over: TurnOver) -> None:
         super().__init__(parent)
-        self.show = show
+        self.turn_over = turn_over
         self.setUndoLimit(MOST_STEPS)
 
     def make(self, edit: Edit) -> None:
         if not score_tables(edit.before).keys() <= score_tables(edit.after).keys():
             self._make_room_for(edit)
-        self.push(Step(self.show, edit))
+        self.push(Step(self.turn_over, edit))
 
     def _make_room_for(self, edit: Edit) -> None:
         done = [step.edit for step in map(self.command, range(self.index())) if isinstance(step, Step)]
@@ -48,7 +52,7 @@ class UndoHistory(QUndoStack):
                 # Qt has no call that drops only the oldest steps.
                 self.clear()
                 for kept in done[place + 1 :]:
-                    self.push(Step(self.show, kept, is_made=True))
+                    self.push(Step(self.turn_over, kept, is_made=True))
                 return
             held = more
 
@@ -60,19 +64,17 @@ def score_tables(project: Project) -> dict[int, int]:
 
 
 class Step(QUndoCommand):
-    def __init__(
-        self, show: Callable[[Project, Analysis | None], None], edit: Edit, is_made: bool = False
-    ) -> None:
+    def __init__(self, turn_over: TurnOver, edit: Edit, is_made: bool = False) -> None:
         super().__init__(edit.label)
-        self.show, self.edit, self.is_made = show, edit, is_made
+        self.turn_over, self.edit, self.is_made = turn_over, edit, is_made
 
     def redo(self) -> None:
         if not self.is_made:
-            self.show(self.edit.after, None)
+            self.edit.other_result = self.turn_over(self.edit.before, self.edit.after, self.edit.other_result)
 
     def undo(self) -> None:
         self.is_made = False
-        self.show(self.edit.before, self.edit.shown)
+        self.edit.other_result = self.turn_over(self.edit.after, self.edit.before, self.edit.other_result)
 
     def id(self) -> int:
         return -1 if self.edit.gesture is None else 1
@@ -80,5 +82,5 @@ class Step(QUndoCommand):
     def mergeWith(self, other: QUndoCommand) -> bool:
         if not isinstance(other, Step) or other.edit.gesture != self.edit.gesture:
             return False
-        self.edit = replace(self.edit, after=other.edit.after)
+        self.edit.after = other.edit.after
         return True

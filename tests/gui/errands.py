@@ -238,4 +238,4 @@ class ErrandWalker(Walker):
                 self.document.run()
                 settle(self.window)
             if self.document.project.chosen == shown.project.chosen:
-                assert outcome(self.document.analysis) == outcome(shown)
+                assert outcome(self.document.analysis) == outcome(shown), stack.undoText()

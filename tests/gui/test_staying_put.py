@@ -90,3 +90,17 @@ def test_a_key_keeps_the_groups_and_regroup_shows_who_would_move_first(window, h
     shortcut(window, "Ctrl+Z")
     settle(window)
     assert members(window.document.analysis) == kept
+
+
+def test_levels_handed_out_between_undo_and_redo_outlast_both(window, tmp_path):
+    drop_files(window, write(tmp_path, sheet(range(75))))
+    settle(window)
+    add_late(window, tmp_path, range(75, 84))
+    document, seen = window.document, []
+    for keys in ("Ctrl+Z", "Ctrl+Y") * 2:
+        shortcut(window, keys)
+        settle(window)
+        assert document.analysis.is_handed_out or len(seen) < 2
+        document.keep_levels()
+        seen.append(document.analysis.estimate)
+    assert seen[2:] == seen[:2]
