@@ -120,7 +120,7 @@ def main():
             print(f"| {label} |", " | ".join(f"{loss:.4f}" for loss in losses), "|", flush=True)
             behind.append(losses[0] - np.nanmin(losses))
     print(f"\nThe default is at most {max(behind):.4f} behind the best (target {MARGIN}).")
-    return max(behind) > MARGIN
+    return bool(max(behind) > MARGIN)
 
 
 if __name__ == "__main__":
