@@ -35,6 +35,8 @@ def open_pairing(window: QWidget, document: Document) -> None:
     if document.names_hidden:
         document.problem.emit("Students cannot be matched while names are hidden.")
     else:
+        if document.project.shows_standing:  # which has no students of its own to match
+            document.choose(document.project.assessments[-1].id)
         edit_in_background(
             document, PAIRING, "Matching", work, lambda made: PairingDialog(window, document, *made).open()
         )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import shutil
 from collections.abc import Iterator
@@ -62,10 +61,14 @@ class RecoveryCopy:
         return max(self.folder.glob(f"*{PROJECT_SUFFIX}"), default=None)
 
     def details(self) -> dict:
+        import json
+
         assert self.latest
         return json.loads(self.latest.with_suffix(".json").read_text(encoding="ascii"))
 
     def write(self, work: Work, progress: Progress) -> None:
+        import json
+
         from engine.common.files import replacing
         from engine.project_file import SaveCache, save_project
 

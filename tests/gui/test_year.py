@@ -229,3 +229,10 @@ def test_a_students_card_shows_each_skill_over_time(window, example):
     lines = groups.card.toPlainText().replace("\xa0", " ").splitlines()
     assert sum(all(day in line for day in ("22 Sep", "20 Oct", "19 Jan")) for line in lines) == 3
     assert lines.index("In other tests") < lines.index("Angles")
+
+
+def test_matching_from_the_standing_turns_to_the_latest_test(window, example):
+    pick(window, window.picker.choice, "Current standing")
+    with answering(press("Cancel")):
+        open_tab(window, "Progress").assessments.match()
+    assert window.document.project.chosen == window.document.project.assessments[-1].id
