@@ -63,7 +63,10 @@ def choosing(project: Project, analysis: Analysis) -> Project | None:
 def caught_up(analysis: Analysis, project: Project, progress: Progress) -> Analysis:
     """A save straight after a correction must not lose the levels that were handed out."""
     now = choosing(project, analysis)
-    if now is None or same_scores(analysis.project, now) or analysis.rows_that_stand(now) is None:
+    # The standing may be behind the assessments, and is gathered afresh when it is next chosen.
+    if now is None or now.shows_standing:
+        return analysis
+    if same_scores(analysis.project, now) or analysis.rows_that_stand(now) is None:
         return analysis
     return analyse(now, portion(progress, 0, 0), [analysis])
 
