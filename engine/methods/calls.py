@@ -16,6 +16,8 @@ from engine.model.fitted import BandsModel, DinaModel, FittedModel, OwnScoreMode
 from engine.model.levels import Level
 from engine.model.scores import Scores
 
+SURE = 0.9
+
 
 class Calls(NamedTuple):
     calls: Ints  # (students, skills) of Level
@@ -43,8 +45,20 @@ def calls_of(estimate: Estimate, scores: Scores, pass_marks: tuple[float, ...]) 
             )
             patterns[:, skill] = band_of(scores.capability[:, skill], cuts)
             calls[:, skill] = np.take([*levels, Level.NO_EVIDENCE], patterns[:, skill])
+            if not by_hand and estimate.labels is None:
+                held_back = is_held_back(estimate, scores, skill) & (uncut.calls[:, skill] > calls[:, skill])
+                calls[held_back, skill] = uncut.calls[held_back, skill]
+                patterns[held_back, skill] += len(levels)
             named[scores.skills[skill]] = tuple(map(int, levels))
     return Calls(calls, patterns, None, exempt, named)
+
+
+def is_held_back(estimate: Estimate, scores: Scores, skill: int) -> Bools:
+    """Who surely has the skill, but lacks another that its items need, and so falls in a low band."""
+    if estimate.chances is None or estimate.profiles is None:
+        return np.zeros(len(scores.tested), bool)
+    partners = scores.q[scores.q[:, skill]].any(axis=0)
+    return (estimate.chances[:, skill] >= SURE) & ~estimate.profiles[:, partners].all(axis=1)
 
 
 def without_bands(

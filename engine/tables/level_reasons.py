@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.common.arrays import Bools
 from engine.common.words import counted, listed
+from engine.methods.subspace.bands import levels_by_standing
 from engine.methods.subspace.wording import percent, percent_range_words
 from engine.model.fitted import BandsModel, NamedCentres
 from engine.model.grouping import Grouping
@@ -96,6 +97,9 @@ def by_band(grouping: Grouping, model: BandsModel, student: int, skill: int, own
     scores = percent_range_words((0, *cuts)[band], (*cuts, None)[band])
     if model.by_hand[skill]:
         return f"{own} is in the band that was set for {scores}."
+    named = levels_by_standing(model.standings[skill], grouping.pass_marks[skill])[band]
+    if grouping.calls is not None and grouping.calls[student, skill] != named:
+        return by_pattern(grouping, student, skill, own)
     mark, standing = grouping.pass_marks[skill], model.standings[skill][band]
     refuted = grouping.calls is not None and level != grouping.calls[student, skill]
     joint = "but" if refuted else "and"

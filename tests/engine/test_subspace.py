@@ -11,8 +11,10 @@ from engine.methods.profile_groups import build_grouping
 from engine.methods.subspace import WITHIN, SubspaceCache, cache, cells
 from engine.model.levels import Level
 from engine.model.settings import Settings, SubspaceSettings
+from engine.pipeline.analysis import analyse
 from engine.study.simulation import Design, simulate
-from tests.samples import scores_of
+from engine.tables.level_reasons import reason
+from tests.samples import project_of, scores_of
 
 
 def cluster(scores, settings, progress=silent):
@@ -161,3 +163,22 @@ def test_no_result_depends_on_the_order_of_the_rows(seed, within, students):
 def test_identical_students_form_one_group(within):
     scores = scores_of(np.tile([1, 0, 0.5], (60, 1)), np.eye(3))
     assert len(set(cluster(scores, SubspaceSettings(within=within)).groups.labels)) == 1
+
+
+def test_a_student_held_back_by_another_skill_is_not_judged_by_their_band():
+    """Ten of Add's fourteen items also need Divide, so having Add alone scores in the lower heap."""
+    rng = np.random.default_rng(0)
+    q = np.repeat([[1, 0], [0, 1], [1, 1]], [4, 4, 10], axis=0)
+    has = np.repeat([[0, 0], [1, 0], [1, 1]], [60, 60, 120], axis=0)
+    shares = rng.random((240, 18)) < np.where((1 - has) @ q.T == 0, 0.9, 0.08)
+    project = project_of(shares, q, ["Add", "Divide"])
+    ours, bands = (
+        analyse(project.edited(settings=Settings("subspace", subspace=SubspaceSettings(within=way)))).grouping
+        for way in ("profiles", "none")
+    )
+    assert ours.cutpoints == bands.cutpoints and len(ours.cutpoints["Add"]) == 1
+    assert (bands.levels[60:120, 0] == Level.MASTERED).mean() < 0.1
+    assert ((ours.levels[:, 0] == Level.MASTERED) == has[:, 0]).mean() > 0.95
+    assert ari(has.sum(axis=1), ours.groups.labels) > 0.9
+    student = 60 + int((ours.levels[60:120, 0] == Level.MASTERED).argmax())
+    assert "also need Divide" in reason(ours, student, 0)
