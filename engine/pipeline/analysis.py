@@ -18,6 +18,7 @@ from engine.methods.profile_groups import build_grouping, focus_on
 from engine.methods.refinement import on_known_items
 from engine.methods.scoring import score
 from engine.methods.subspace import SubspaceCache
+from engine.model.assessment import Assessment
 from engine.model.fitted import DinaModel
 from engine.model.grouping import Grouping
 from engine.model.project import Project
@@ -197,6 +198,7 @@ def judge(
     marks, focus = project.pass_marks, project.assessment.focus
     if project.shows_standing:
         year = year_of(project, analyse_each(project, earlier, portion(progress, 0, 0.5)))
+        require_current(project.assessment, year)
         track = follow(year, range(len(year.groupings)), portion(progress, 0.5, 1), with_before=False)
         estimate = standing_grouping(
             year, track, scores or score_project(project), marks, portion(progress, 1, 1)
@@ -223,6 +225,13 @@ def judge(
             return with_latecomers(analysis, project, rows, scores, afresh, progress), True
     estimate = afresh()
     return Analysis(project, estimate, focus_on(estimate, focus)), False
+
+
+def require_current(standing: Assessment, year: Year) -> None:
+    """The year's levels would otherwise be laid over other students or skills."""
+    assert standing.results and standing.q
+    if (len(standing.results.roster), standing.q.skills) != (year.people.count, year.skills):
+        raise InputError("The current standing is out of date. Choose a test, and then the standing again.")
 
 
 def yardstick(

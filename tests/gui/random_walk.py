@@ -231,7 +231,8 @@ class Walker(QObject):
         self.document.jobs.stop()
 
     def delete_a_skill(self):
-        if q := self.document.project.q:
+        # The standing has no Q-matrix tab.
+        if (q := self.document.project.q) and not self.document.project.shows_standing:
             fewer = replace(q, skills=q.skills[:-1], ticks=q.ticks[:, :-1])
             self.document.edit("Delete a skill", self.document.project.with_q(fewer))
 

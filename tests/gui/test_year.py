@@ -236,3 +236,18 @@ def test_matching_from_the_standing_turns_to_the_latest_test(window, example):
     with answering(press("Cancel")):
         open_tab(window, "Progress").assessments.match()
     assert window.document.project.chosen == window.document.project.assessments[-1].id
+
+
+def test_a_standing_with_other_skills_than_its_tests_gets_no_levels(window, example):
+    pick(window, window.picker.choice, "Current standing")
+    document, q = window.document, window.document.project.q
+    document.edit(
+        "Drop a skill", document.project.with_q(replace(q, skills=q.skills[1:], ticks=q.ticks[:, 1:]))
+    )
+    settle(window)
+    assert document.analysis is None and "out of date" in document.failure
+
+    document.choose(document.project.assessments[-1].id)
+    settle(window)
+    pick(window, window.picker.choice, "Current standing")
+    assert document.analysis.grouping.skills == q.skills
