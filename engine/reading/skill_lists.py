@@ -44,7 +44,7 @@ def read_prerequisites(path: Path, skills: Sequence[str], progress: Progress = s
     links = from_sheets(path, progress, lambda table: links_in(table, skills))
     if not links:
         raise InputError(f"{path.name} states no prerequisite.")
-    if not {folded(name) for link in links for name in link} & set(map(folded, skills)):
+    if skills and not {folded(name) for link in links for name in link} & set(map(folded, skills)):
         raise InputError(
             f"{path.name} names none of the test's skills. It has “{links[0][0]}”, "
             f"where the test has names such as “{skills[0]}”."

@@ -258,3 +258,8 @@ def test_the_command_line_names_groups_after_profiles(run, capsys):
     far = sum(row["far from every profile"] == "yes" for row in rows)
     assert f"Far from every expected profile: {far} students" in capsys.readouterr().out
     assert run("--profiles", text, "--method", "subspace") == 2
+
+
+def test_a_list_can_be_read_before_any_skill_is_known(tmp_path):
+    (tmp_path / "p.csv").write_text("Skill,Needs first\nB,A\n")
+    assert read_prerequisites(tmp_path / "p.csv", ()) == [("B", "A")]
